@@ -1,0 +1,68 @@
+package journey
+
+import "time"
+
+// Event is one thing that happened during a run. The types below are all of them.
+type Event interface{ event() }
+
+// Started opens a run.
+type Started struct {
+	Name  string
+	File  string
+	Steps int
+}
+
+// StepStarted opens the step at Index, counted from 0.
+type StepStarted struct {
+	Index int
+	Text  string
+}
+
+// Captioned says in one line what is being done in the step at Index.
+type Captioned struct {
+	Index   int
+	Caption string
+}
+
+// StepEnded closes the step at Index.
+type StepEnded struct {
+	Index  int
+	Result StepResult
+}
+
+// Pictured carries a JPEG. Evidence and results refer to it by Name, which the
+// runner turns into an artifact key.
+type Pictured struct {
+	Name string
+	JPEG []byte
+}
+
+// ConsoleLine is a console message or an uncaught error of the page.
+type ConsoleLine struct {
+	At    time.Time `json:"at"`
+	Level string    `json:"level"`
+	Text  string    `json:"text"`
+}
+
+// NetworkLine is a request that ended, or was still open when the run did.
+type NetworkLine struct {
+	At         time.Time `json:"at"`
+	Method     string    `json:"method"`
+	URL        string    `json:"url"`
+	Type       string    `json:"type,omitempty"`
+	Status     int       `json:"status,omitempty"`
+	Error      string    `json:"error,omitempty"`
+	DurationMS int64     `json:"duration_ms"`
+}
+
+// Ended closes a run.
+type Ended struct{ Result Result }
+
+func (Started) event()     {}
+func (StepStarted) event() {}
+func (Captioned) event()   {}
+func (StepEnded) event()   {}
+func (Pictured) event()    {}
+func (ConsoleLine) event() {}
+func (NetworkLine) event() {}
+func (Ended) event()       {}

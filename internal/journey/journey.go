@@ -1,0 +1,83 @@
+// Package journey holds the nouns that every other package shares: journeys,
+// plans, targets, events and verdicts. It does no I/O.
+package journey
+
+import "time"
+
+// Journey is a test as its author wrote it. A skill has the same shape.
+type Journey struct {
+	Name string `json:"name"`
+	// File is the path as the user gave it.
+	File string `json:"file,omitempty"`
+	// Start is an address, or a path under the base URL.
+	Start string `json:"start,omitempty"`
+	Goal  string `json:"goal,omitempty"`
+	Steps []Step `json:"steps,omitempty"`
+	// Expect is the closing check. Its Text is empty when there is none.
+	Expect Step     `json:"expect,omitzero"`
+	Tags   []string `json:"tags,omitempty"`
+	Device Device   `json:"device,omitzero"`
+}
+
+// Step is one sentence, or a reference to a skill.
+type Step struct {
+	// Text keeps its variables unresolved.
+	Text string `json:"text,omitempty"`
+	// Skill names the skill that stands in this place until it is expanded.
+	Skill  string `json:"skill,omitempty"`
+	Origin Origin `json:"origin,omitzero"`
+}
+
+// Origin says where a step was written. Files that a step uploads lie beside File.
+type Origin struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Skill is the innermost skill that the step was expanded from.
+	Skill string `json:"skill,omitempty"`
+}
+
+// Device is what the browser pretends to be. Its zero value is a 1280×720
+// desktop in the browser's own locale and time zone.
+type Device struct {
+	// Mobile is a 390×844 screen with touch.
+	Mobile   bool   `json:"mobile,omitempty"`
+	Locale   string `json:"locale,omitempty"`
+	Timezone string `json:"timezone,omitempty"`
+}
+
+// Job is all that is needed to run one journey.
+type Job struct {
+	// Journey has its skills expanded.
+	Journey Journey `json:"journey"`
+	BaseURL string  `json:"base_url,omitempty"`
+	// Variables includes the values of the secrets.
+	Variables map[string]string `json:"variables,omitempty"`
+	// Secrets names the variables whose values must reach no sink.
+	Secrets []string `json:"secrets,omitempty"`
+	// Timeout is how long one step waits for its element or its expectation.
+	Timeout time.Duration `json:"timeout"`
+	Mode    Mode          `json:"mode,omitempty"`
+}
+
+// Mode says when a model may be called.
+type Mode string
+
+// The modes of a run.
+const (
+	ModeAuto    Mode = "auto"
+	ModeOffline Mode = "offline"
+	ModeModel   Mode = "model"
+)
+
+// Sentences returns the steps in the order that they are run and reported:
+// the journey's steps, or its goal, and then the closing check.
+func (j Journey) Sentences() []Step {
+	steps := append([]Step(nil), j.Steps...)
+	if j.Goal != "" && len(steps) == 0 {
+		steps = append(steps, Step{Text: j.Goal, Origin: Origin{File: j.File}})
+	}
+	if j.Expect.Text != "" {
+		steps = append(steps, j.Expect)
+	}
+	return steps
+}

@@ -1,0 +1,95 @@
+package journey
+
+import "time"
+
+// Status is a verdict.
+type Status string
+
+// The verdicts. Failed is about the app; Indeterminate is about everything else.
+const (
+	Passed        Status = "passed"
+	Failed        Status = "failed"
+	Indeterminate Status = "indeterminate"
+	Skipped       Status = "skipped"
+)
+
+// Source says where a step's plan came from.
+type Source string
+
+// The sources of a plan.
+const (
+	ByReplay  Source = "replay"
+	ByLiteral Source = "literal"
+	ByModel   Source = "model"
+)
+
+// Result is one run of one journey, as the JSON report lists it.
+type Result struct {
+	ID         string       `json:"id,omitempty"`
+	Name       string       `json:"name"`
+	File       string       `json:"file"`
+	Status     Status       `json:"status"`
+	Reason     string       `json:"reason,omitempty"`
+	StartedAt  time.Time    `json:"started_at,omitzero"`
+	DurationMS int64        `json:"duration_ms"`
+	ModelCalls int          `json:"model_calls"`
+	Steps      []StepResult `json:"steps"`
+	// Screenshot, ConsoleLog and NetworkLog are artifact keys. The screenshot is
+	// of the moment at which a journey ended without passing.
+	Screenshot string `json:"screenshot,omitempty"`
+	ConsoleLog string `json:"console_log,omitempty"`
+	NetworkLog string `json:"network_log,omitempty"`
+}
+
+// StepResult is what became of one step.
+type StepResult struct {
+	Text       string     `json:"text"`
+	Status     Status     `json:"status"`
+	By         Source     `json:"by,omitempty"`
+	Reason     string     `json:"reason,omitempty"`
+	Origin     Origin     `json:"origin,omitzero"`
+	DurationMS int64      `json:"duration_ms"`
+	Evidence   []Evidence `json:"evidence,omitempty"`
+}
+
+// Evidence is the record of one op.
+type Evidence struct {
+	Op Kind `json:"op"`
+	// Caption says in one line what was done or checked.
+	Caption  string `json:"caption"`
+	Status   Status `json:"status"`
+	Expected string `json:"expected,omitempty"`
+	Seen     string `json:"seen,omitempty"`
+	// Where describes the element that was used or read.
+	Where string `json:"where,omitempty"`
+	URL   string `json:"url,omitempty"`
+	// Waited lists what the op waited for, in order.
+	Waited []string `json:"waited,omitempty"`
+	// Candidates are the nearest elements when the target was missing or tied.
+	Candidates []string `json:"candidates,omitempty"`
+	// Picture is the artifact key of a JPEG of the op's result.
+	Picture string `json:"picture,omitempty"`
+}
+
+// Overall is the verdict of several results: a failure outweighs a missing verdict.
+func Overall(results []Result) Status {
+	overall := Passed
+	for _, result := range results {
+		if result.Status == Failed {
+			return Failed
+		}
+		if result.Status != Passed {
+			overall = Indeterminate
+		}
+	}
+	return overall
+}
+
+// Unstarted is the result of a journey that ended before its first step.
+func Unstarted(j Journey, status Status, reason string) Result {
+	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, Steps: []StepResult{}}
+	for _, step := range j.Sentences() {
+		result.Steps = append(result.Steps, StepResult{Text: step.Text, Status: Skipped, Origin: step.Origin})
+	}
+	return result
+}

@@ -1,0 +1,44 @@
+package journey
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+// VariablePattern matches $NAME, ${NAME} and {{Name with spaces}}, and the
+// escapes $$NAME and $${NAME}, which stand for the text with one dollar sign.
+var VariablePattern = regexp.MustCompile(
+	`\$?\$([A-Za-z_][A-Za-z0-9_]*)|\$?\$\{([\pL_][\pL\pN_ .-]*)\}|\{\{\s*([\pL_][\pL\pN_ .-]*)\}\}`)
+
+// BuiltInVariables are made up anew for each run of a journey and keep their
+// value throughout it. A variable of the same name overrides one.
+var BuiltInVariables = []string{
+	"RANDOM_EMAIL", "RANDOM_NAME", "RANDOM_NUMBER", "RANDOM_PASSWORD", "RANDOM_STRING",
+	"RANDOM_USERNAME", "TIMESTAMP", "TODAY", "TOMORROW", "UUID",
+}
+
+// VariablesIn lists the names that text refers to, in order.
+func VariablesIn(text string) []string {
+	var names []string
+	Substitute(text, func(name string) (string, bool) {
+		names = append(names, name)
+		return "", false
+	})
+	return names
+}
+
+// Substitute fills in the variables that lookup knows and leaves the others.
+// A value is never searched for variables itself.
+func Substitute(text string, lookup func(name string) (string, bool)) string {
+	return VariablePattern.ReplaceAllStringFunc(text, func(reference string) string {
+		if strings.HasPrefix(reference, "$$") {
+			return reference[1:]
+		}
+		groups := VariablePattern.FindStringSubmatch(reference)
+		if value, known := lookup(strings.TrimSpace(cmp.Or(groups[1], groups[2], groups[3]))); known {
+			return value
+		}
+		return reference
+	})
+}
