@@ -54,6 +54,9 @@ type Job struct {
 	Variables map[string]string `json:"variables,omitempty"`
 	// Secrets names the variables whose values must reach no sink.
 	Secrets []string `json:"secrets,omitempty"`
+	// AllowedHosts are the project's allowed_hosts, in lower case: "host",
+	// "host:port" or "*.domain".
+	AllowedHosts []string `json:"allowed_hosts,omitempty"`
 	// Timeout is how long one step waits for its element or its expectation.
 	Timeout time.Duration `json:"timeout"`
 	Mode    Mode          `json:"mode,omitempty"`
