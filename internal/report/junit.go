@@ -1,0 +1,139 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+
+	"approxima/internal/journey"
+)
+
+// junitSteps is how many steps lead up to a failure's explanation. CI servers refuse large files.
+const junitSteps = 30
+
+type junitTotals struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+	Skipped  int    `xml:"skipped,attr"`
+	Time     string `xml:"time,attr"`
+}
+
+type junitReport struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitTotals
+	Suite junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitTotals
+	Cases []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
+	// Output holds attachments only: a page's text here could attach any file of the CI machine.
+	Output string `xml:"system-out,omitempty"`
+}
+
+// junitProblem avoids CDATA, the one place where encoding/xml lets illegal characters through.
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Details string `xml:",chardata"`
+}
+
+// WriteJUnit writes one test case per journey: a failure for a failed one, and
+// an error for one with no verdict. Attachment turns an artifact key into the
+// path that the CI server should attach. It may be nil, or return "".
+func WriteJUnit(w io.Writer, results []journey.Result, attachment func(key string) string) error {
+	suite := junitSuite{junitTotals: junitTotals{Name: "approxima", Tests: len(results)}}
+	var milliseconds int64
+	names := uniqueNames(results)
+	for i, result := range results {
+		milliseconds += result.DurationMS
+		test := junitCase{Class: "approxima", Name: names[i], File: result.File, Time: seconds(result.DurationMS)}
+		switch result.Status {
+		case journey.Passed:
+		case journey.Failed:
+			suite.Failures++
+			test.Failure = problemOf(result)
+		case journey.Skipped:
+			suite.Skipped++
+			test.Skipped = problemOf(result)
+		default:
+			suite.Errors++
+			test.Error = problemOf(result)
+		}
+		if result.Status != journey.Passed {
+			// The screenshot leads, because GitLab takes only the first.
+			for _, key := range []string{result.Screenshot, result.ConsoleLog, result.NetworkLog} {
+				if path := locateArtifact(attachment, key); path != "" {
+					test.Output += "[[ATTACHMENT|" + path + "]]\n"
+				}
+			}
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	suite.Time = seconds(milliseconds)
+
+	document, err := xml.MarshalIndent(junitReport{junitTotals: suite.junitTotals, Suite: suite}, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, document)
+	}
+	if err != nil {
+		return fmt.Errorf("write the JUnit report: %w", err)
+	}
+	return nil
+}
+
+// uniqueNames numbers repeats, since GitLab drops a case whose name it has seen.
+func uniqueNames(results []journey.Result) []string {
+	names := make([]string, len(results))
+	uses := map[string]int{}
+	for i, result := range results {
+		plain := oneLine(cmp.Or(result.Name, result.File, "journey"))
+		name := plain
+		for uses[name] > 0 {
+			uses[plain]++
+			name = fmt.Sprintf("%s (%d)", plain, uses[plain])
+		}
+		names[i], uses[name] = name, 1
+	}
+	return names
+}
+
+func problemOf(result journey.Result) *junitProblem {
+	var details strings.Builder
+	last := decidingStep(result)
+	for i := max(0, last+1-junitSteps); i <= last; i++ {
+		step := result.Steps[i]
+		fmt.Fprintf(&details, "%s %d. %s\n", marks[step.Status], i+1, oneLine(clip(step.Text, lineLetters)))
+	}
+	for _, fact := range explain(result).cut(listValues, lineLetters) {
+		for _, value := range fact.Values {
+			fmt.Fprintf(&details, "%s: %s\n", fact.Label, oneLine(value))
+		}
+	}
+	return &junitProblem{
+		Message: oneLine(clip(cmp.Or(result.Reason, word(result.Status)), lineLetters)),
+		Details: details.String(),
+	}
+}
+
+func locateArtifact(locate func(key string) string, key string) string {
+	if locate == nil || key == "" {
+		return ""
+	}
+	return locate(key)
+}
+
+func seconds(milliseconds int64) string { return fmt.Sprintf("%.3f", float64(milliseconds)/1000) }

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// clip keeps the first letters of text, as valid UTF-8.
+func clip(text string, letters int) string {
+	for offset := range text {
+		if letters == 0 {
+			text = text[:offset] + "…"
+			break
+		}
+		letters--
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// oneLine makes text safe for a terminal or a log. Whatever could move the
+// cursor, start an escape sequence or reorder the line is spelled out.
+func oneLine(text string) string {
+	var line strings.Builder
+	for _, letter := range text {
+		switch {
+		case unicode.IsSpace(letter):
+			line.WriteByte(' ')
+		case unicode.IsControl(letter) || unicode.Is(unicode.Bidi_Control, letter):
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(letter), "'"))
+		default:
+			line.WriteRune(letter)
+		}
+	}
+	return line.String()
+}
+
+func duration(milliseconds int64) string {
+	switch {
+	case milliseconds < 1000:
+		return fmt.Sprintf("%dms", milliseconds)
+	case milliseconds < 60_000:
+		return fmt.Sprintf("%.1fs", float64(milliseconds)/1000)
+	default:
+		return (time.Duration(milliseconds) * time.Millisecond).Round(time.Second).String()
+	}
+}
+
+func plural(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}
