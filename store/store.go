@@ -1,0 +1,136 @@
+// Package store keeps runs in one SQLite file. It holds all SQL and migrations.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // registers the driver
+)
+
+const (
+	databaseName = "approxima.db"
+	lockName     = "approxima.lock"
+	lockPatience = time.Minute
+
+	readOnly = "mode=ro&_pragma=busy_timeout(10000)"
+	// Pragmas go in the DSN so that they reach every connection. Transactions
+	// take the write lock at once, because one that upgrades to it later fails
+	// without waiting when another process has written in between.
+	readWrite = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)" +
+		"&_pragma=journal_size_limit(33554432)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(ON)"
+)
+
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+// ErrNewer means that a later version of Approxima has migrated the database.
+var ErrNewer = errors.New("it was written by a newer version of Approxima")
+
+// Store is the database of one data folder. Goroutines and processes may share it.
+type Store struct{ db *sql.DB }
+
+// Open opens the database in folder, creating or migrating it as needed.
+// It refuses a newer database with ErrNewer, before writing to it.
+func Open(ctx context.Context, folder string) (*Store, error) {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, fmt.Errorf("locate the data folder: %w", err)
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, fmt.Errorf("create the data folder: %w", err)
+	}
+	// SQLite's own locks cover neither the switch to WAL nor the gap between
+	// reading the schema's version and migrating it.
+	lock := flock.New(filepath.Join(folder, lockName))
+	patience, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(patience, 5*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock the data folder: %w", err)
+	}
+	defer func() { _ = lock.Close() }()
+
+	path := filepath.Join(folder, databaseName)
+	db, err := sql.Open("sqlite", dataSource(path, readWrite))
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	// Writers queue here instead of polling SQLite's lock.
+	db.SetMaxOpenConns(1)
+	if err := migrate(ctx, db, path); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	return &Store{db: db}, nil
+}
+
+// Close releases the database.
+func (s *Store) Close() error {
+	if err := s.db.Close(); err != nil {
+		return fmt.Errorf("close the database: %w", err)
+	}
+	return nil
+}
+
+// dataSource escapes path as a URI, so that "?", "#" and "%" stay part of it.
+func dataSource(path, settings string) string {
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: settings}).String()
+}
+
+func migrate(ctx context.Context, db *sql.DB, path string) error {
+	files, err := fs.Sub(migrationFiles, "migrations")
+	if err != nil {
+		return fmt.Errorf("read the migrations: %w", err)
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return fmt.Errorf("read the migrations: %w", err)
+	}
+	found, err := schemaVersion(ctx, path)
+	if err != nil {
+		return fmt.Errorf("read the schema's version: %w", err)
+	}
+	sources := provider.ListSources()
+	if known := sources[len(sources)-1].Version; found > known {
+		return fmt.Errorf("%w (schema %d, and this one knows %d)", ErrNewer, found, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate: %w", err)
+	}
+	// SQLite opens a write-protected file without complaint.
+	if _, err := db.ExecContext(ctx, `DELETE FROM runs WHERE false`); err != nil {
+		return fmt.Errorf("try a write: %w", err)
+	}
+	return nil
+}
+
+// schemaVersion reads through a connection of its own, since the pragmas of a
+// writable one already alter the file. A new database has version 0.
+func schemaVersion(ctx context.Context, path string) (version int64, err error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	db, err := sql.Open("sqlite", dataSource(path, readOnly))
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	var versioned bool
+	err = db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&versioned)
+	if err != nil || !versioned {
+		return 0, err
+	}
+	err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&version)
+	return version, err
+}
