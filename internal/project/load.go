@@ -2,8 +2,10 @@
 package project
 
 import (
-	"errors"
 	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
 
 	"approxima/internal/journey"
 )
@@ -16,28 +18,117 @@ type Options struct {
 	Secrets []string
 }
 
-// Problem is one fault in the user's input.
-type Problem struct {
-	File              string
-	Line              int
-	Cause, Suggestion string
+// Load reads journey files, and every journey under folders, each once. The
+// caller sets the jobs' Timeout and Mode. With an error it still returns the
+// jobs that have no problem, so that they can be checked further.
+func Load(paths []string, options Options) ([]journey.Job, error) {
+	return load(disk, paths, options)
 }
 
-func (p Problem) Error() string { return p.Cause }
-
-// Load reads journey files, and every journey under folders.
-func Load([]string, Options) ([]journey.Job, error) { return nil, errors.ErrUnsupported }
-
-// LoadFS reads every journey of an embedded project.
-func LoadFS(fs.FS, Options) ([]journey.Job, error) { return nil, errors.ErrUnsupported }
-
-// ReadEnvFile reads the variables of a dotenv file.
-func ReadEnvFile(string) (map[string]string, error) { return nil, errors.ErrUnsupported }
-
-// CheckUse reports unknown variables and, if uploads is set, missing files.
-func CheckUse(job journey.Job, plans func(text string) []journey.Plan, uploads bool) error {
-	return errors.ErrUnsupported
+// LoadFS reads every journey of an embedded project, as Load does.
+func LoadFS(fsys fs.FS, options Options) ([]journey.Job, error) {
+	return load(embedded(fsys), []string{"."}, options)
 }
 
-// NeedsBaseURL reports whether job lacks a base URL and cannot start without one.
-func NeedsBaseURL(job journey.Job) bool { return job.BaseURL == "" }
+// loader reads each project file and folder of skills once.
+type loader struct {
+	files     tree
+	options   Options
+	projects  map[string]shared
+	libraries map[string]*library
+}
+
+// shared is what the journeys of one project have in common.
+type shared struct {
+	job      journey.Job
+	problems []Problem
+}
+
+func load(files tree, paths []string, options Options) ([]journey.Job, error) {
+	l := loader{files: files, options: options, projects: map[string]shared{}, libraries: map[string]*library{}}
+	var jobs []journey.Job
+	var problems []Problem
+	seen := map[string]bool{}
+	for _, path := range paths {
+		found, faults := l.journeysAt(path)
+		problems = append(problems, faults...)
+		for _, file := range found {
+			identity := files.identity(file)
+			if seen[identity] {
+				continue
+			}
+			seen[identity] = true
+			job, faults := l.job(file)
+			if problems = append(problems, faults...); len(faults) == 0 {
+				jobs = append(jobs, job)
+			}
+		}
+	}
+	if len(jobs) == 0 && len(problems) == 0 {
+		problems = append(problems, Problem{Cause: "no journey was given", Suggestion: "Name a journey file, or a folder of them"})
+	}
+	return jobs, join(problems)
+}
+
+func (l *loader) journeysAt(path string) ([]string, []Problem) {
+	info, err := fs.Stat(l.files.FS, path)
+	switch {
+	case err != nil:
+		return nil, []Problem{unreadable(path, err)}
+	case info.IsDir():
+		found, problems := l.files.walk(path, map[string]bool{})
+		if len(found) == 0 && len(problems) == 0 {
+			problems = []Problem{{File: path, Cause: "the folder holds no journeys", Suggestion: "A journey is a .yaml or .yml file outside skills/"}}
+		}
+		return found, problems
+	case companion(filepath.Base(path)):
+		// The shell's *.yaml brings these along.
+		return nil, nil
+	default:
+		return []string{path}, nil
+	}
+}
+
+func (l *loader) job(file string) (journey.Job, []Problem) {
+	folder := l.files.join(file, "..")
+	projectFile := l.files.above(folder, false, projectFiles...)
+	project, read := l.project(projectFile), readJourney(l.files, file)
+	problems := slices.Concat(project.problems, read.problems)
+
+	job := project.job
+	job.Journey, job.Variables = read.Journey, maps.Clone(job.Variables)
+	job.Secrets, job.AllowedHosts = slices.Clone(job.Secrets), slices.Clone(job.AllowedHosts)
+	if slices.ContainsFunc(read.Steps, func(step journey.Step) bool { return step.Skill != "" }) {
+		var faults []Problem
+		job.Journey.Steps, faults = l.library(folder, projectFile).expand(read.Steps)
+		problems = append(problems, faults...)
+	}
+	return job, problems
+}
+
+func (l *loader) project(file string) shared {
+	project, known := l.projects[file]
+	if known {
+		return project
+	}
+	var found settings
+	if file != "" {
+		found, project.problems = readSettings(l.files, file)
+	}
+	if len(project.problems) == 0 {
+		project.job, project.problems = found.job(l.options)
+	}
+	l.projects[file] = project
+	return project
+}
+
+func (l *loader) library(journeyFolder, projectFile string) *library {
+	folder := l.files.join(projectFile, "..", skillsFolder)
+	if projectFile == "" {
+		folder = l.files.above(journeyFolder, true, skillsFolder)
+	}
+	if l.libraries[folder] == nil {
+		l.libraries[folder] = readLibrary(l.files, folder)
+	}
+	return l.libraries[folder]
+}

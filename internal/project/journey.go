@@ -1,0 +1,184 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // Time zones are checked alike on machines that have no database of them.
+
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
+	"golang.org/x/text/language"
+
+	"approxima/internal/journey"
+	"approxima/skills"
+)
+
+var (
+	journeyKeys   = []string{"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone"}
+	reservedSteps = []string{"if", "repeat", "each", "request"}
+)
+
+const signInInstead = "Sign in with steps or a skill"
+
+// written is a journey or a skill as its file has it.
+type written struct {
+	journey.Journey
+	startLine, goalLine int
+	problems            []Problem
+}
+
+func readJourney(files tree, file string) written {
+	d := &document{file: file}
+	w := written{Journey: journey.Journey{File: file}}
+	top := d.parse(files)
+	if top == nil && len(d.problems) == 0 {
+		d.report(1, "the file is empty", `Add "steps:" and a line such as: - Click "Sign in"`)
+	}
+	for _, f := range d.fields(field{"a journey", 1, top}, `"steps:" on a line above the list of steps`) {
+		w.set(d, f)
+	}
+	if w.Goal != "" && len(w.Steps) > 0 {
+		d.report(w.goalLine, "a journey has either a goal or steps, not both", "Remove one, or keep the goal as the description")
+	}
+	if len(d.problems) == 0 && len(w.Sentences()) == 0 {
+		d.report(1, "the journey has no steps", "Add steps, a goal or an expect")
+	}
+	w.Name, w.problems = cmp.Or(w.Name, stem(file)), byLine(d.problems)
+	return w
+}
+
+func (w *written) set(d *document, f field) {
+	switch f.key {
+	case "name":
+		w.Name = strings.Join(strings.Fields(d.text(f)), " ")
+	case "description":
+		d.text(f)
+	case "start":
+		w.Start, w.startLine = d.start(f), f.line
+	case "steps":
+		w.Steps = d.steps(f)
+	case "goal":
+		w.Goal, w.goalLine = d.sentence(f, "goal"), f.line
+	case "expect":
+		w.Expect = journey.Step{Text: d.sentence(f, "expect"), Origin: journey.Origin{File: d.file, Line: f.line}}
+	case "tags":
+		d.words(f, func(tag string, _ int) { w.Tags = append(w.Tags, tag) })
+	case "viewport":
+		viewport := strings.ToLower(d.text(f))
+		if w.Device.Mobile = viewport == "mobile"; !w.Device.Mobile && viewport != "desktop" {
+			d.report(f.line, "unknown viewport "+journey.Quote(viewport), suggest(viewport, []string{"desktop", "mobile"}, "viewports"))
+		}
+	case "locale":
+		tag, err := language.Parse(d.text(f))
+		if w.Device.Locale = tag.String(); err != nil || tag == language.Und {
+			d.report(f.line, "unknown locale "+journey.Quote(d.text(f)), "Use a language tag such as en-GB or de")
+		}
+	case "timezone":
+		zone := d.text(f)
+		if _, err := time.LoadLocation(zone); err != nil || zone == "" || zone == "Local" {
+			d.report(f.line, "unknown time zone "+journey.Quote(zone), "Use an IANA name such as Europe/Paris or UTC")
+		}
+		w.Device.Timezone = zone
+	case "credential", "credentials":
+		d.unsupported(f, signInInstead)
+	case "url":
+		d.report(f.line, `unknown key "url"`, `Use "start" for the first page, and --url or approxima.yaml for the app's address`)
+	case "variables", "secrets", "environments":
+		d.report(f.line, "unknown key "+journey.Quote(f.key), "It belongs in approxima.yaml")
+	default:
+		d.unknownKey(f, journeyKeys)
+	}
+}
+
+func (d *document) start(f field) string {
+	start := d.text(f)
+	if _, null := f.value.(*ast.NullNode); null {
+		return ""
+	}
+	if hostWithPortPattern.MatchString(start) {
+		return "http://" + start
+	}
+	if schemePattern.MatchString(start) && !webPattern.MatchString(start) {
+		d.report(f.line, "start is not an http or https address", "Give such an address, or a path such as /products")
+	}
+	return start
+}
+
+func (d *document) steps(f field) []journey.Step {
+	list, ok := f.value.(*ast.SequenceNode)
+	if !ok {
+		if !blank(f.value) {
+			d.report(f.line, "steps must be a list", `Put each step on a line of its own, after "- "`)
+		}
+		return nil
+	}
+	if len(list.Values) > skills.MaxSteps {
+		d.report(lineOf(list.Values[skills.MaxSteps]), "the journey has more than 2,000 steps", "Split it into several journeys")
+		return nil
+	}
+	var steps []journey.Step
+	for _, item := range items(f) {
+		step := journey.Step{Origin: journey.Origin{File: d.file, Line: item.line}}
+		if _, ok := item.value.(*ast.MappingNode); ok {
+			step.Skill = d.skillName(item)
+		} else {
+			step.Text = d.sentence(item, "the step")
+		}
+		if name, cramped := strings.CutPrefix(step.Text, "skill:"); cramped {
+			d.report(item.line, "this is read as a sentence, not as a skill", "Write, without quotes: - skill: "+strings.TrimSpace(name))
+		}
+		if typed := item.value.GetToken(); list.IsFlowStyle && typed.Type == token.StringType &&
+			(endsInsideQuotes(step.Text) || strings.Contains(strings.TrimSpace(typed.Origin), "\n")) {
+			d.report(item.line, "between brackets, YAML ends a step at each comma and nowhere else",
+				`Put each step on a line of its own, after "- "`)
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func (d *document) skillName(item field) string {
+	fields := d.fields(item, "")
+	if i := slices.IndexFunc(fields, func(f field) bool { return slices.Contains(reservedSteps, f.key) }); i >= 0 {
+		d.unsupported(fields[i], `A step is a sentence or "skill: Name"`)
+		return ""
+	}
+	name := ""
+	for _, f := range fields {
+		switch {
+		case f.key == "skill":
+			name = d.text(f)
+		case isStepKey(f.key):
+			d.unknownKey(f, []string{"skill"})
+		default:
+			d.report(f.line, "unknown key "+journey.Quote(f.key)+" in a step",
+				`A step is "skill: Name" or a sentence, in quotes if it holds a colon`)
+		}
+	}
+	if name == "" {
+		d.report(item.line, "the step names no skill", "Write: - skill: Name")
+	}
+	return name
+}
+
+// sentence reads a text that will be acted on, and so may not be left out or be a bare value.
+func (d *document) sentence(f field, subject string) string {
+	text, single := scalar(f.value)
+	text = strings.TrimSpace(text)
+	switch f.value.(type) {
+	case *ast.StringNode, *ast.LiteralNode:
+	default:
+		if !single {
+			d.report(f.line, subject+" must be one sentence, not a list or a mapping",
+				"Put it in quotes if it holds brackets, and list several sentences under steps")
+		} else if text != "" {
+			d.report(f.line, subject+" is the bare value "+text+", not a sentence", "Say what to do with it, as in: The page shows "+journey.Quote(text))
+		}
+	}
+	if text == "" {
+		d.report(f.line, subject+" is empty", "Write a sentence, or remove the line")
+	}
+	return text
+}

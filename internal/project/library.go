@@ -1,0 +1,110 @@
+package project
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"approxima/internal/journey"
+	"approxima/skills"
+)
+
+// library is a folder of skills. A faulty file in it matters only once it is used.
+type library struct {
+	folder         string
+	byName, byFile map[string][]written
+	names          []string
+	// unreadable has the first problem of each faulty file, any of which may hide a name.
+	unreadable []Problem
+}
+
+func readLibrary(files tree, folder string) *library {
+	l := &library{folder: folder, byName: map[string][]written{}, byFile: map[string][]written{}}
+	if folder == "" || !files.isFolder(folder) {
+		return l
+	}
+	var found []string
+	found, l.unreadable = files.walk(folder, map[string]bool{})
+	for _, file := range found {
+		skill := readJourney(files, file)
+		if len(skill.problems) > 0 {
+			l.unreadable = append(l.unreadable, skill.problems[0])
+		}
+		skill.Journey = skill.asSkill()
+		name, fileName := skills.Key(skill.Name), fileKey(stem(file))
+		l.byName[name], l.byFile[fileName] = append(l.byName[name], skill), append(l.byFile[fileName], skill)
+		l.names = append(l.names, skill.Name)
+	}
+	return l
+}
+
+// fileKey lets "Sign in" find sign-in.yaml.
+func fileKey(name string) string {
+	return skills.Key(strings.NewReplacer("-", " ", "_", " ").Replace(name))
+}
+
+// asSkill turns the start and the goal into steps, so that neither is lost in expansion.
+func (w written) asSkill() journey.Journey {
+	skill := w.Journey
+	if skill.Goal != "" {
+		skill.Steps = []journey.Step{{Text: skill.Goal, Origin: journey.Origin{File: w.File, Line: w.goalLine}}}
+	}
+	if skill.Start != "" {
+		path := skill.Start
+		if !webPattern.MatchString(path) && !strings.ContainsAny(path[:1], "/${") {
+			path = "/" + path
+		}
+		skill.Steps = slices.Insert(skill.Steps, 0, journey.Step{Text: "Go to " + path, Origin: journey.Origin{File: w.File, Line: w.startLine}})
+	}
+	return skill
+}
+
+func (l *library) expand(steps []journey.Step) ([]journey.Step, []Problem) {
+	var problems []Problem
+	expanded, err := skills.Expand(steps, func(key string) (journey.Journey, bool) {
+		found := l.byName[key]
+		if len(found) == 0 {
+			found = l.byFile[fileKey(key)]
+		}
+		if len(found) == 0 {
+			return journey.Journey{}, false
+		}
+		for _, twin := range found[1:] {
+			problems = append(problems, Problem{twin.File, 1,
+				"this skill and " + found[0].File + " are both called " + journey.Quote(key), "Rename one of them"})
+		}
+		problems = append(problems, found[0].problems...)
+		return found[0].Journey, true
+	})
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			if fault, ok := errors.AsType[*skills.Error](each); ok {
+				problems = append(problems, Problem{fault.Step.Origin.File, fault.Step.Origin.Line, fault.Error(), l.remedy(fault)})
+			}
+		}
+	}
+	return expanded, problems
+}
+
+func (l *library) remedy(fault *skills.Error) string {
+	switch {
+	case errors.Is(fault, skills.ErrCycle):
+		return "Remove one of these references"
+	case errors.Is(fault, skills.ErrTooLong):
+		return "Split it into several journeys"
+	}
+	remedy := "Add it as a file in a skills folder beside or above the journey"
+	if len(l.names) > 0 {
+		remedy = suggest(fault.Step.Skill, l.names, "skills in "+l.folder)
+	} else if l.folder != "" {
+		remedy = "Add it as a file in " + l.folder
+	}
+	if len(l.unreadable) == 0 {
+		return remedy
+	}
+	var files []string
+	for _, problem := range l.unreadable {
+		files = append(files, problem.place()+": "+problem.Cause)
+	}
+	return remedy + " (It may be in a file that cannot be read: " + strings.Join(files, "; ") + ")"
+}

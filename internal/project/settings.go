@@ -1,0 +1,166 @@
+package project
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"approxima/internal/journey"
+)
+
+var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts"}
+
+// settings are the contents of approxima.yaml. The zero value is a project without one.
+type settings struct {
+	file         string
+	environments []environment
+	variables    map[string]string
+	secrets      []string
+	allowedHosts []string
+}
+
+type environment struct {
+	name, url string
+	variables map[string]string
+}
+
+func readSettings(files tree, file string) (settings, []Problem) {
+	d, s := &document{file: file}, settings{file: file}
+	for _, f := range d.fields(field{"a project file", 1, d.parse(files)}, "name: Shop") {
+		switch f.key {
+		case "name":
+			d.text(f)
+		case "environments":
+			for _, listed := range d.fields(f, `staging: {url: "https://staging.example.com"}`) {
+				s.environments = append(s.environments, d.environment(listed))
+			}
+		case "variables":
+			s.variables = d.variables(f)
+		case "secrets":
+			s.secrets = d.secrets(f)
+		case "allowed_hosts":
+			d.words(f, func(host string, line int) {
+				if !validHost(strings.TrimPrefix(host, "*.")) {
+					d.report(line, journey.Quote(host)+" is not a host", `Write it like example.com, localhost:3000 or "*.example.com"`)
+				}
+				s.allowedHosts = append(s.allowedHosts, strings.ToLower(host))
+			})
+		case "credential", "credentials":
+			d.unsupported(f, signInInstead)
+		case "suites":
+			d.unsupported(f, "Group journeys in folders")
+		case "url":
+			d.report(f.line, `"url" belongs in an environment`, `Write: environments: {local: {url: "http://localhost:3000"}}`)
+		default:
+			d.unknownKey(f, projectKeys)
+		}
+	}
+	return s, byLine(d.problems)
+}
+
+func (d *document) environment(listed field) environment {
+	e := environment{name: listed.key}
+	for _, f := range d.fields(listed, listed.key+`: {url: "https://example.com"}`) {
+		switch f.key {
+		case "url":
+			var valid bool
+			if e.url, valid = baseURL(d.text(f)); !valid {
+				d.report(f.line, journey.Quote(d.text(f))+" cannot be a base URL", addressExample)
+			}
+		case "variables":
+			e.variables = d.variables(f)
+		default:
+			d.unknownKey(f, []string{"url", "variables"})
+		}
+	}
+	return e
+}
+
+func (d *document) variables(f field) map[string]string {
+	variables := map[string]string{}
+	for _, variable := range d.fields(f, "COUPON: SPRING10") {
+		if !validName(variable.key) {
+			d.report(variable.line, journey.Quote(variable.key)+" cannot name a variable", nameRule)
+		}
+		variables[variable.key] = d.exactText(variable)
+	}
+	return variables
+}
+
+// secrets echoes nothing that it refuses, which may be a secret's value.
+func (d *document) secrets(f field) []string {
+	var names []string
+	for _, item := range items(f) {
+		if _, single := scalar(item.value); !single {
+			d.report(item.line, "secrets lists names, not values", "Write: secrets: [PASSWORD], and set PASSWORD in the environment")
+		}
+	}
+	d.words(f, func(name string, line int) {
+		if !validName(name) {
+			d.report(line, "this cannot name a secret", nameRule)
+		}
+		names = append(names, name)
+	})
+	return names
+}
+
+const nameRule = `A name begins with a letter or "_", and has no "$" or "="`
+
+func validName(name string) bool {
+	reference := "{{" + name + "}}"
+	return journey.VariablePattern.FindString(reference) == reference && name == strings.TrimSpace(name)
+}
+
+// job returns what all journeys of the project share, once options have had their say.
+func (s settings) job(options Options) (journey.Job, []Problem) {
+	chosen, problems := s.environment(options.Environment)
+	job := journey.Job{BaseURL: chosen.url, Variables: map[string]string{}, AllowedHosts: s.allowedHosts}
+	if options.URL != "" {
+		var valid bool
+		if job.BaseURL, valid = baseURL(options.URL); !valid {
+			problems = append(problems, Problem{Cause: journey.Quote(options.URL) + " cannot be a base URL", Suggestion: addressExample})
+		}
+	}
+	maps.Copy(job.Variables, s.variables)
+	maps.Copy(job.Variables, chosen.variables)
+	for _, name := range s.secrets {
+		// One that is not set matters only to the journeys that use it, as CheckUse reports.
+		if value := os.Getenv(name); value != "" {
+			job.Variables[name] = value
+		}
+	}
+	maps.Copy(job.Variables, options.Variables)
+	for _, name := range options.Secrets {
+		if before, _, hasValue := strings.Cut(name, "="); hasValue {
+			problems = append(problems, Problem{Cause: "--secret takes a name, not a value", Suggestion: "Set " + before + " in the environment"})
+		} else if job.Variables[name] = cmp.Or(os.Getenv(name), job.Variables[name]); job.Variables[name] == "" {
+			problems = append(problems, unsetSecret(name))
+		}
+	}
+	job.Secrets = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.secrets, options.Secrets))))
+	return job, problems
+}
+
+func unsetSecret(name string) Problem {
+	return Problem{Cause: "the secret " + name + " has no value", Suggestion: "Set the environment variable " + name + ", or give it in --env-file"}
+}
+
+func (s settings) environment(name string) (environment, []Problem) {
+	var names []string
+	for _, candidate := range s.environments {
+		if name == "" || name == candidate.name {
+			return candidate, nil
+		}
+		names = append(names, candidate.name)
+	}
+	if name == "" {
+		return environment{}, nil
+	}
+	problem := Problem{File: s.file, Cause: "unknown environment " + journey.Quote(name), Suggestion: "List it under environments in approxima.yaml"}
+	if len(names) > 0 {
+		problem.Suggestion = suggest(name, names, "environments")
+	}
+	return environment{}, []Problem{problem}
+}
