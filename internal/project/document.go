@@ -23,6 +23,11 @@ const (
 	maxProblems  = 100
 )
 
+const (
+	tooManyEntries = "the file has more than 10,000 keys and items"
+	splitIt        = "Split it: a journey may have 2,000 steps"
+)
+
 // document is one YAML file being read, and what is wrong with it.
 type document struct {
 	file     string
@@ -111,7 +116,7 @@ func (d *document) withinLimits(tokens token.Tokens) bool {
 			return false
 		}
 		if entries > maxEntries {
-			d.report(line, "the file has more than 10,000 keys and items", "Split it: a journey may have 2,000 steps")
+			d.report(line, tooManyEntries, splitIt)
 			return false
 		}
 	}

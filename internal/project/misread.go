@@ -85,6 +85,7 @@ func (p *proofreader) quoted(e entry) int {
 
 // bracketed skips a list or mapping in brackets, which may span lines.
 func (p *proofreader) bracketed(e entry) int {
+	const quoteEnded = '\n' // No line holds one.
 	var quote, previous byte
 	depth := 0
 	for i := e.index; i < len(p.lines); i++ {
@@ -98,7 +99,7 @@ func (p *proofreader) bracketed(e entry) int {
 				if end < 0 {
 					break
 				}
-				at, quote, previous = at+end, 0, ','
+				at, quote, previous = at+end, 0, quoteEnded
 				continue
 			}
 			c, between := line[at], strings.IndexByte("[]{},:", previous) >= 0
@@ -111,6 +112,9 @@ func (p *proofreader) bracketed(e entry) int {
 				}
 				at = len(line)
 				continue
+			case previous == quoteEnded && strings.IndexByte("]},:", c) < 0:
+				p.report(i+1, "a text in quotes is not followed by a comma", "Add one, or put the whole text in quotes")
+				return p.abandon(e)
 			case (c == '"' || c == '\'') && between:
 				quote = c
 			case c == '[' || c == '{':
@@ -118,7 +122,13 @@ func (p *proofreader) bracketed(e entry) int {
 			case c == ']' || c == '}':
 				depth--
 			}
-			previous = c
+			if previous = c; c == ',' || c == ':' || c == '[' || c == '{' {
+				p.separators++
+			}
+			if p.separators > 2*maxEntries {
+				p.report(i+1, tooManyEntries, splitIt)
+				return p.abandon(e)
+			}
 			if depth == 0 && i == e.index && !finished(line[at+1:]) {
 				return p.refuse(e, "YAML reads the leading "+e.value[:1]+" as syntax")
 			}
@@ -128,6 +138,12 @@ func (p *proofreader) bracketed(e entry) int {
 		}
 	}
 	p.refuse(e, "the opening "+e.value[:1]+" is never closed")
+	return p.abandon(e)
+}
+
+// abandon drops the rest of the file, whose structure can no longer be told.
+func (p *proofreader) abandon(e entry) int {
+	clear(p.lines[e.index:])
 	return len(p.lines)
 }
 
@@ -186,8 +202,11 @@ func (p *proofreader) unfolding(text string) string {
 	return "Put one text on one line or in quotes; several checks belong under steps"
 }
 
-// joiningWords neither end one step nor begin another.
-var joiningWords = strings.Fields("and or in into to from of for with as at by is are be should contains shows than")
+// Words that mark a wrapped line. "Sign in" and "Save as" show why the lists differ.
+var (
+	neverFirst = strings.Fields("and or in into to from of for with as at by is are be should contains shows than")
+	neverLast  = strings.Fields("and or then the into of is are be should contains shows than")
+)
 
 // wraps reports whether next plainly goes on with the sentence of the line before it.
 func wraps(before, next string) bool {
@@ -196,6 +215,6 @@ func wraps(before, next string) bool {
 	initial, _ := utf8.DecodeRuneInString(first)
 	// Formatters wrap where the next word would pass column 80.
 	full := len(before)+1+len(first) > 80 && (unicode.IsLower(initial) || closers[initial] != 0)
-	return first != "-" && (full || slices.Contains(joiningWords, first) || slices.Contains(joiningWords, final) ||
-		final == "the" || final == "then" || strings.HasSuffix(final, ","))
+	return first != "-" && (full || slices.Contains(neverFirst, first) || slices.Contains(neverLast, final) ||
+		strings.HasSuffix(final, ","))
 }

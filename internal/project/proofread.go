@@ -18,6 +18,8 @@ type proofreader struct {
 	margin  int
 	// awaiting is the entry whose value is left to the lines below.
 	awaiting *entry
+	// separators counts roughly, to spare the lexer a file far past maxEntries.
+	separators int
 }
 
 // entry is one line, split where its value begins.
@@ -80,6 +82,10 @@ func (d *document) proofread(lines []string) string {
 		begun = true
 		if strings.Contains(lines[i][:len(lines[i])-len(strings.TrimLeftFunc(lines[i], unicode.IsSpace))], "\t") {
 			d.report(i+1, "the line is indented with a tab, which YAML does not allow", "Indent with spaces")
+		}
+		if p.separators++; p.separators > 2*maxEntries {
+			d.report(i+1, tooManyEntries, splitIt)
+			return ""
 		}
 		i = p.line(i)
 	}
