@@ -1,0 +1,181 @@
+package runner
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"github.com/google/uuid"
+
+	"approxima/internal/artifact"
+	"approxima/internal/journey"
+	"approxima/internal/secret"
+)
+
+// record is the one way out for all that a run produces. It redacts each event,
+// puts pictures and logs on disk as they come, and passes the event on.
+type record struct {
+	id        string
+	name      string
+	redactor  *secret.Redactor
+	artifacts *artifact.Folder
+	watch     func(journey.Event)
+	onWarning func(string)
+
+	mutex  sync.Mutex
+	closed bool
+	// keys holds the artifact key of each picture name that has been mentioned.
+	keys map[string]string
+	// saved holds the keys of the pictures that are on disk.
+	saved        map[string]bool
+	pictureFault error
+	console      logFile
+	network      logFile
+	// steps is what had become of each step so far, as the agent told it.
+	steps map[int]journey.StepResult
+}
+
+func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.Event), warn func(string)) *record {
+	redactor := secret.NewRedactor()
+	for _, name := range job.Secrets {
+		redactor.Add(name, job.Variables[name])
+	}
+	// Version 7 ids sort by time. Making one fails only if the system has no randomness.
+	id := uuid.Must(uuid.NewV7()).String()
+	return &record{
+		id: id, name: job.Journey.Name, redactor: redactor, artifacts: artifacts, watch: watch, onWarning: warn,
+		keys: map[string]string{}, saved: map[string]bool{}, steps: map[int]journey.StepResult{},
+		console: logFile{artifacts: artifacts, key: id + "/console.jsonl"},
+		network: logFile{artifacts: artifacts, key: id + "/network.jsonl"},
+	}
+}
+
+// emit takes an event from any goroutine.
+func (r *record) emit(event journey.Event) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.closed {
+		return
+	}
+	switch event := event.(type) {
+	case journey.Pictured:
+		r.savePicture(event)
+	case journey.ConsoleLine:
+		event = redacted(r.redactor, event)
+		event.Text = shortened(event.Text)
+		r.console.add(event)
+		r.send(event)
+	case journey.NetworkLine:
+		event = redacted(r.redactor, event)
+		event.URL = shortened(event.URL)
+		r.network.add(event)
+		r.send(event)
+	case journey.StepStarted:
+		r.steps[event.Index] = journey.StepResult{Text: event.Text, Status: journey.Indeterminate}
+		r.send(redacted(r.redactor, event))
+	case journey.StepEnded:
+		step := event.Result
+		step.Evidence = slices.Clone(step.Evidence)
+		r.steps[event.Index] = step
+		event = redacted(r.redactor, event)
+		linkPictures(event.Result, step, r.keyOf)
+		r.send(event)
+	default:
+		r.send(redacted(r.redactor, event))
+	}
+}
+
+// send passes on an event that is already redacted. It may be running on one of
+// the browser's goroutines, where a panic would end every journey.
+func (r *record) send(event journey.Event) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.warn(fmt.Sprintf("a bug in Approxima's display of progress: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	r.watch(event)
+}
+
+// keyOf numbers pictures, so that a key needs no redaction and is known before its picture arrives.
+func (r *record) keyOf(name string) string {
+	if name != "" && r.keys[name] == "" {
+		r.keys[name] = fmt.Sprintf("%s/%04d.jpg", r.id, len(r.keys)+1)
+	}
+	return r.keys[name]
+}
+
+func (r *record) savedKeyOf(name string) string {
+	if key := r.keys[name]; r.saved[key] {
+		return key
+	}
+	return ""
+}
+
+func (r *record) savePicture(picture journey.Pictured) {
+	if picture.Name == "" || len(picture.JPEG) == 0 {
+		return
+	}
+	key := r.keyOf(picture.Name)
+	err := r.artifacts.Put(key, picture.JPEG)
+	r.saved[key] = err == nil
+	if err != nil {
+		r.pictureFault = err
+		return
+	}
+	r.send(journey.Pictured{Name: key, JPEG: picture.JPEG})
+}
+
+// linkPictures takes the names from the original, since redaction may have altered them in the copy.
+func linkPictures(copied, original journey.StepResult, keyOf func(name string) string) {
+	for i, evidence := range original.Evidence {
+		copied.Evidence[i].Picture = keyOf(evidence.Picture)
+	}
+}
+
+// abandoned is the result of a run that the agent did not finish. It keeps the steps that had ended.
+func (r *record) abandoned(j journey.Journey, reason string) journey.Result {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	result := journey.Unstarted(j, journey.Indeterminate, reason)
+	for index, unstarted := range result.Steps {
+		if step, started := r.steps[index]; started {
+			step.Origin = unstarted.Origin
+			result.Steps[index] = step
+		}
+	}
+	return result
+}
+
+// close stops taking events and returns the result as every sink may see it:
+// redacted, and naming only artifacts that exist.
+func (r *record) close(original journey.Result) journey.Result {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.closed = true
+
+	result := redacted(r.redactor, original)
+	result.ID, result.Screenshot = r.id, r.savedKeyOf(original.Screenshot)
+	for i, step := range original.Steps {
+		linkPictures(result.Steps[i], step, r.savedKeyOf)
+	}
+	if r.pictureFault != nil {
+		r.lost("pictures", r.pictureFault)
+	}
+	var err error
+	if result.ConsoleLog, err = r.console.close(consoleNotice); err != nil {
+		r.lost("its console log", err)
+	}
+	if result.NetworkLog, err = r.network.close(networkNotice); err != nil {
+		r.lost("its network log", err)
+	}
+	return result
+}
+
+func (r *record) lost(what string, err error) {
+	r.warn(fmt.Sprintf("the verdict stands, but the run lost %s: %v", what, err))
+}
+
+func (r *record) warn(message string) {
+	r.onWarning(r.redactor.Redact(journey.Quote(r.name) + ": " + message))
+}
