@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"approxima/internal/journey"
+	"approxima/internal/project"
+)
+
+type checkFlags struct {
+	variableFlags
+	json string
+}
+
+// checkedJourney and checkedStep are what check prints and writes as JSON, already redacted.
+type checkedJourney struct {
+	Name  string        `json:"name"`
+	File  string        `json:"file"`
+	Steps []checkedStep `json:"steps"`
+}
+
+type checkedStep struct {
+	Text       string         `json:"text"`
+	NeedsModel bool           `json:"needs_model"`
+	Ops        []journey.Kind `json:"ops"`
+	// Reading words the ops of the first reading.
+	Reading []string `json:"reading,omitempty"`
+	// Reason says why a model is needed.
+	Reason string `json:"reason,omitempty"`
+	skill  string
+}
+
+func (p *program) checkCommand() *cobra.Command {
+	var f checkFlags
+	command := &cobra.Command{
+		Use:   "check [flags] PATH...",
+		Short: "Validate journeys and say how each step will be read",
+		Long: `Check validates journey files, or every journey under a folder, and says how each
+step will be read or why it needs a model. It starts no browser, and a secret
+need not have a value.
+
+It exits with 0 for valid files, also when steps need a model, and 3 otherwise.`,
+		Example: `  approxima check journeys
+  approxima check --var COUPON=SPRING --secret PASSWORD buy.yaml
+  approxima check --json steps.json journeys`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			// APPROXIMA_JSON names the report of run, which check must not replace.
+			if err := applyEnvironment(command.Flags(), "json"); err != nil {
+				return err
+			}
+			return p.check(f, paths)
+		},
+	}
+	command.Flags().SortFlags = false
+	f.register(command.Flags())
+	command.Flags().StringVar(&f.json, "json", "", "write the readings to `FILE` as JSON")
+	return command
+}
+
+func (p *program) check(f checkFlags, paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("nothing to check. Name a journey file, or a folder of them")
+	}
+	checked, err := p.checkFiles(f, paths)
+	if err != nil {
+		return err
+	}
+	outputs, err := openOutputs([]output{{flag: "json", path: f.json, write: func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(map[string]any{"journeys": checked})
+	}}}, append(paths, f.envFiles...))
+	if err != nil {
+		return err
+	}
+	// The file comes first, since a reader such as head may close the pipe.
+	err = writeOutputs(outputs)
+	printChecked(p.stdout, checked)
+	return err
+}
+
+func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, error) {
+	options, err := f.options(p.redactor)
+	if err != nil {
+		return nil, err
+	}
+	// Files can be checked where the secrets are not at hand: each stands for itself.
+	standIn := func(variables map[string]string, secrets []string) {
+		for _, name := range secrets {
+			variables[name] = cmp.Or(variables[name], "$"+name)
+		}
+	}
+	standIn(options.Variables, options.Secrets)
+	jobs, err := project.Load(paths, options)
+	p.learnSecrets(jobs)
+
+	faults := []error{err}
+	var checked []checkedJourney
+	var missingUploads []error
+	for _, job := range jobs {
+		standIn(job.Variables, job.Secrets)
+		readings := readSteps(job.Journey)
+		faults = append(faults, checkUse(job, readings, false))
+		missingUploads = append(missingUploads, checkUse(job, readings, true))
+		checked = append(checked, p.describe(job.Journey, readings))
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	// A build may still make these files before the run.
+	if err := errors.Join(missingUploads...); err != nil {
+		p.say("warning", err)
+	}
+	return checked, nil
+}
+
+func (p *program) describe(j journey.Journey, readings []reading) checkedJourney {
+	redact := p.redactor.Redact
+	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File)}
+	for _, r := range readings {
+		step := checkedStep{Text: redact(r.step.Text), Ops: []journey.Kind{}, skill: redact(r.step.Origin.Skill)}
+		if r.refusal != nil {
+			step.NeedsModel, step.Reason = true, redact(r.refusal.Error())
+		} else {
+			for _, op := range r.plans[0] {
+				step.Ops, step.Reading = append(step.Ops, op.Kind), append(step.Reading, redact(op.String()))
+			}
+		}
+		checked.Steps = append(checked.Steps, step)
+	}
+	return checked
+}
+
+func printChecked(w io.Writer, checked []checkedJourney) {
+	steps, forModel := 0, 0
+	for _, j := range checked {
+		var text strings.Builder
+		fmt.Fprintf(&text, "%s (%s)\n", printable(j.Name), printable(j.File))
+		for i, step := range j.Steps {
+			steps++
+			fmt.Fprintf(&text, "%4d. %s", i+1, printable(step.Text))
+			if step.skill != "" {
+				fmt.Fprintf(&text, "  (skill: %s)", printable(step.skill))
+			}
+			for _, op := range step.Reading {
+				fmt.Fprintf(&text, "\n      → %s", printable(op))
+			}
+			if step.NeedsModel {
+				forModel++
+				fmt.Fprintf(&text, "\n      ? needs a model: %s", printable(step.Reason))
+			}
+			text.WriteByte('\n')
+		}
+		fmt.Fprintln(w, text.String())
+	}
+	fmt.Fprintf(w, "%s, %s: %d read literally, %d left to a model\n",
+		counted(len(checked), "journey"), counted(steps, "step"), steps-forModel, forModel)
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

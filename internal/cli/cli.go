@@ -1,0 +1,120 @@
+// Package cli is the command line: flags and wiring.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"approxima/internal/secret"
+)
+
+// The exit codes, which users' scripts rely on.
+const (
+	exitPassed    = 0
+	exitFailed    = 1
+	exitNoVerdict = 2
+	exitBadInput  = 3
+)
+
+// program is one invocation. A command that returns an error has run no journey.
+type program struct {
+	stdout, stderr io.Writer
+	// redactor covers the program's own messages. The runner covers what journeys produce.
+	redactor *secret.Redactor
+	exitCode int
+}
+
+// Main runs the command line args, without the program's name, and returns the exit code.
+func Main(args []string, stdout, stderr io.Writer) int {
+	p := &program{stdout: stdout, stderr: stderr, redactor: secret.NewRedactor()}
+	root := &cobra.Command{
+		Use:   "approxima",
+		Short: "Test web apps from journeys written in plain English",
+		Long: `Approxima tests web apps from journeys written in plain English.
+A journey is a YAML file:
+
+  name: Buy a lamp
+  start: /products
+  steps:
+    - Click "Add to cart" in the "Desk lamp" row
+    - The total should be "$18.00"`,
+		Example: `  approxima run --demo
+  approxima check journeys
+  approxima run --url http://localhost:3000 journeys`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(p.runCommand(), p.checkCommand())
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
+	})
+	// Given nil, cobra would read the process's own arguments.
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := root.Execute(); err != nil {
+		p.say("error", err)
+		return exitBadInput
+	}
+	return p.exitCode
+}
+
+func version() string {
+	if info, known := debug.ReadBuildInfo(); known && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// say prints each of the errors joined in err once, though many journeys may share it.
+func (p *program) say(label string, err error) {
+	said := map[string]bool{}
+	for _, each := range separate(err) {
+		if message := strings.TrimSpace(each.Error()); !said[message] {
+			said[message] = true
+			lines := strings.Split(p.redactor.Redact(message), "\n")
+			for i, line := range lines {
+				lines[i] = printable(line)
+			}
+			fmt.Fprintf(p.stderr, "%s: %s\n", label, strings.Join(lines, "\n  "))
+		}
+	}
+}
+
+func (p *program) warn(message string) { p.say("warning", errors.New(message)) }
+
+func separate(err error) []error {
+	joined, several := err.(interface{ Unwrap() []error })
+	if !several {
+		return []error{err}
+	}
+	var all []error
+	for _, each := range joined.Unwrap() {
+		all = append(all, separate(each)...)
+	}
+	return all
+}
+
+// printable makes text one line that cannot command a terminal.
+func printable(text string) string {
+	var line strings.Builder
+	for _, letter := range text {
+		switch {
+		case unicode.IsSpace(letter):
+			line.WriteByte(' ')
+		case unicode.IsControl(letter) || unicode.Is(unicode.Bidi_Control, letter):
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(letter), "'"))
+		default:
+			line.WriteRune(letter)
+		}
+	}
+	return line.String()
+}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"approxima/internal/demo"
+	"approxima/internal/journey"
+	"approxima/internal/project"
+	"approxima/internal/report"
+	"approxima/internal/runner"
+)
+
+func (p *program) runCommand() *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "run [flags] PATH...",
+		Short: "Run journeys in a real browser",
+		Long: `Run runs journey files, or every journey under a folder, in a real browser.
+
+Each flag has a variable, such as APPROXIMA_URL for --url and APPROXIMA_ENV_FILE
+for --env-file. A flag wins over its variable, and a journey's own locale, time
+zone and mobile viewport win over both.
+
+Exit codes:
+  0  every journey passed
+  1  at least one failed: the app did not do what a step says
+  2  none failed, but one has no verdict, as when the app is unreachable
+  3  bad flags or files, or nothing to run; no journey ran`,
+		Example: `  approxima run --demo
+  approxima run --demo-bugs --html report.html
+  approxima run --url http://localhost:3000 journeys
+  approxima run --env staging --secret PASSWORD --junit junit.xml journeys
+  approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := f.complete(command.Flags(), paths); err != nil {
+				return err
+			}
+			return p.run(command.Context(), f, paths)
+		},
+	}
+	f.register(command.Flags())
+	return command
+}
+
+func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
+	if f.demo {
+		url, stop, err := serveDemo(f.shop)
+		if err != nil {
+			return err
+		}
+		defer stop()
+		f.url, f.environment = url, ""
+	}
+	jobs, err := p.loadJobs(f, paths)
+	if err != nil {
+		return err
+	}
+	data, err := openData(ctx, f.data)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err := data.close(); err != nil {
+			p.say("warning", err)
+		}
+	}()
+
+	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer restoreSignals()
+	// A second Ctrl-C ends the process at once.
+	context.AfterFunc(ctx, restoreSignals)
+
+	var results []journey.Result
+	outputs, err := openOutputs([]output{
+		{flag: "json", path: f.json, write: func(w io.Writer) error { return report.WriteJSON(w, results) }},
+		{flag: "junit", path: f.junit, write: func(w io.Writer) error { return report.WriteJUnit(w, results, data.artifacts.Path) }},
+		{flag: "html", path: f.html, write: func(w io.Writer) error { return report.WriteHTML(w, results, data.artifacts.Read) }},
+	}, slices.Concat(paths, f.envFiles))
+	if err != nil {
+		return err
+	}
+	p.warnOfOrdinarySecrets(jobs)
+	results = p.runJobs(ctx, f, data, jobs)
+
+	unwritten := writeOutputs(outputs)
+	if unwritten != nil {
+		p.say("error", unwritten)
+	}
+	switch overall := journey.Overall(results); {
+	case overall == journey.Failed:
+		p.exitCode = exitFailed
+	case overall == journey.Passed && unwritten == nil:
+		p.exitCode = exitPassed
+	default:
+		p.exitCode = exitNoVerdict
+	}
+	return nil
+}
+
+// loadJobs reports every problem of every file at once.
+func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
+	options, err := f.options(p.redactor)
+	if err != nil {
+		return nil, err
+	}
+	var jobs []journey.Job
+	if f.demo {
+		jobs, err = project.LoadFS(demo.Journeys(), options)
+	} else {
+		jobs, err = project.Load(paths, options)
+	}
+	p.learnSecrets(jobs)
+	faults := []error{err}
+	for i, job := range jobs {
+		faults = append(faults, checkUse(job, readSteps(job.Journey), true))
+		f.configure(&jobs[i])
+	}
+	if i := slices.IndexFunc(jobs, project.NeedsBaseURL); i >= 0 {
+		faults = append(faults, project.Problem{
+			File: jobs[i].Journey.File, Cause: "the app's address is not known",
+			Suggestion: "Give it with --url, as an environment in approxima.yaml, or as the journey's start",
+		})
+	}
+	return jobs, errors.Join(faults...)
+}
+
+// runJobs shows progress, and returns once the browser has closed.
+func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs []journey.Job) []journey.Result {
+	// Warnings wait until the end, where live progress cannot draw over them.
+	var mutex sync.Mutex
+	var warnings []string
+	r := runner.New(runner.Options{
+		Browser: f.browser, Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
+		Warn: func(message string) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			warnings = append(warnings, message)
+		},
+	})
+	defer r.Close()
+
+	start := time.Now()
+	progress := report.NewProgress(p.stdout, isTerminal(p.stdout), len(jobs), data.artifacts.Path)
+	results := r.Run(ctx, jobs, progress.Event)
+	progress.Finish(results, time.Since(start))
+	for _, message := range warnings {
+		p.warn(message)
+	}
+	if ctx.Err() != nil {
+		p.warn("the run was interrupted")
+	}
+	return results
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
