@@ -9,9 +9,10 @@ import (
 	"unicode/utf8"
 )
 
+const expressFee money = 9_00
+
 const (
-	expressFee       money = 9_00
-	mostFieldLetters       = 200
+	mostFieldLetters = 200
 	// mostOrders bounds a session. Past it, the oldest order is forgotten.
 	mostOrders = 50
 )

@@ -55,8 +55,9 @@ func fitPicture(data []byte, limit int) (picture, error) {
 	}
 	var encoded bytes.Buffer
 	for width := config.Width; ; {
-		// Bytes go roughly with area. Aiming a little low spares most pictures a second try.
-		width = int(float64(width) * math.Sqrt(float64(limit)/float64(size)) * 0.95)
+		// A page's bytes fall more slowly than its area, since its text gets denser.
+		// Aiming a little low spares most pictures a second try.
+		width = int(float64(width) * math.Pow(float64(limit)/float64(size), 0.65) * 0.97)
 		if width < leastWidth {
 			return picture{}, errOverLimit
 		}
