@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"approxima/internal/journey"
+)
+
+var screencast = page.StartScreencastParams{Format: "jpeg", Quality: new(int64(60)), MaxWidth: 960, MaxHeight: 844}
+
+const (
+	// frameInterval keeps a page that animates from spending a core on frames.
+	frameInterval = 40 * time.Millisecond
+	// frameLag is how long after a change its frame can be expected.
+	frameLag    = 200 * time.Millisecond
+	captureTime = 2 * time.Second
+)
+
+// camera gives each action a picture of its result, taken from the screencast so
+// that no step waits for it. The result is the page as the next action finds it.
+type camera struct {
+	emit func(journey.Event)
+
+	mu       sync.Mutex
+	taken    int
+	finished bool
+	// latest is the newest frame event, decoded only if it is used.
+	latest   []byte
+	latestAt time.Time
+	// changedAt is the last moment at which the page was known to be changing.
+	changedAt time.Time
+	// open is the picture of the latest action. owed are earlier ones whose frame is still on its way.
+	open string
+	owed []string
+}
+
+func (c *camera) receive(from session, event []byte, isCurrent bool) {
+	var frame struct {
+		SessionID int64
+		Metadata  struct{ Timestamp float64 }
+	}
+	if json.Unmarshal(event, &frame) != nil {
+		return
+	}
+	time.AfterFunc(frameInterval, func() {
+		send(from, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: frame.SessionID}).drop()
+	})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if isCurrent {
+		c.latest, c.latestAt = event, time.UnixMicro(int64(frame.Metadata.Timestamp*1e6))
+		c.payOwed()
+	}
+}
+
+func (c *camera) payOwed() {
+	var frame struct{ Data []byte }
+	if len(c.owed) == 0 || c.finished || json.Unmarshal(c.latest, &frame) != nil {
+		return
+	}
+	for _, name := range c.owed {
+		c.emit(journey.Pictured{Name: name, JPEG: frame.Data})
+	}
+	c.owed = nil
+}
+
+func (c *camera) noteChange() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.changedAt = time.Now()
+}
+
+// promise names the picture of the action that has just been done.
+func (c *camera) promise() string {
+	c.closeOpen()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.taken++
+	c.open, c.changedAt = fmt.Sprintf("action-%d.jpg", c.taken), time.Now()
+	return c.open
+}
+
+// closeOpen is called as the next action begins.
+func (c *camera) closeOpen() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.open == "" {
+		return
+	}
+	c.owed, c.open = append(c.owed, c.open), ""
+	if c.isUpToDate() {
+		c.payOwed()
+	}
+}
+
+func (c *camera) isUpToDate() bool {
+	return c.latest != nil && (c.latestAt.After(c.changedAt) || time.Since(c.changedAt) > frameLag)
+}
+
+// finish settles the pictures that are still due, with a screenshot if no frame shows the end.
+func (c *camera) finish(capture func(context.Context) ([]byte, error)) {
+	c.closeOpen()
+	var picture []byte
+	c.mu.Lock()
+	isOwing := len(c.owed) > 0
+	c.mu.Unlock()
+	if isOwing {
+		picture, _ = capture(context.Background()) // The latest frame stands in.
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if picture == nil {
+		c.payOwed()
+	}
+	for _, name := range c.owed {
+		if picture != nil {
+			c.emit(journey.Pictured{Name: name, JPEG: picture})
+		}
+	}
+	c.owed, c.finished = nil, true
+}
+
+// capture takes a screenshot. The browser does not answer during a navigation or a dialog.
+func (p *Page) capture(ctx context.Context) ([]byte, error) {
+	t, err := p.currentTab()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := t.watching(ctx, captureTime, func() bool { return !t.frame(t.mainID()).startedAt.IsZero() })
+	defer cancel()
+	shot, err := send(t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(80))}).wait(ctx)
+	return shot.Data, err
+}
+
+// Screenshot is a JPEG of the viewport at full size. Of a page that does not
+// answer, it is the last frame that was seen.
+func (p *Page) Screenshot(ctx context.Context) ([]byte, error) {
+	picture, err := p.capture(ctx)
+	if err == nil {
+		return picture, nil
+	}
+	p.camera.mu.Lock()
+	defer p.camera.mu.Unlock()
+	var frame struct{ Data []byte }
+	if json.Unmarshal(p.camera.latest, &frame) != nil {
+		return nil, fmt.Errorf("taking a screenshot: %w", err)
+	}
+	return frame.Data, nil
+}

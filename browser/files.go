@@ -1,0 +1,196 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/input"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"approxima/internal/journey"
+)
+
+// fileChooser is one that the page opened, and that the browser did not show.
+type fileChooser struct {
+	session session
+	input   cdp.BackendNodeID
+}
+
+func (a *attempt) chooser() *fileChooser {
+	return peek(a.page, func() *fileChooser { return a.page.since.chooser })
+}
+
+func (a *attempt) upload() error {
+	for _, path := range a.op.Values {
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			return finalFault(journey.Unsure, "there is no file %s to upload", path)
+		}
+	}
+	var clicked element
+	err := a.until(func() error {
+		if chooser := a.chooser(); chooser != nil && a.op.Target == nil {
+			return a.answerChooser(chooser)
+		}
+		e, err := a.one(cmp.Or(a.op.Target, &journey.Target{Role: journey.RoleField, Noun: "file field"}), forUpload, nil)
+		if err != nil {
+			return err
+		}
+		field, err := a.invoke(e.view.world, false, "fileInput", e.Ref)
+		if err != nil {
+			return err
+		}
+		if field.ObjectID == "" {
+			clicked = e
+			return a.clickOn(e, plainClick)
+		}
+		if found, err := a.inspect(e); err != nil || found.Disabled {
+			return cmp.Or[error](err, &fault{cause: journey.Blocked, reason: found.Where + " is disabled"})
+		}
+		if err := a.begin(); err != nil {
+			return err
+		}
+		_, err = ask(a, e.view.world, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.op.Values, ObjectID: field.ObjectID})
+		return ignoreIf(!isRefusal(err), err)
+	})
+	if err != nil || clicked.view == nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(a.ctx, min(a.timeout, resourceTime))
+	defer cancel()
+	if a.page.await(ctx, func() bool { return a.page.since.chooser != nil }) == nil {
+		return a.answerChooser(a.chooser())
+	}
+	return a.dropFiles(clicked)
+}
+
+func (a *attempt) answerChooser(chooser *fileChooser) error {
+	if err := a.begin(); err != nil {
+		return err
+	}
+	ctx, cancel := a.root.tab.watching(a.ctx, a.answerTime(), nil)
+	defer cancel()
+	_, err := send(chooser.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.op.Values, BackendNodeID: chooser.input}).wait(ctx)
+	return ignoreInterruption(err)
+}
+
+// dropFiles is for a drop zone that opens no chooser. A page that does not take
+// the files is never given them, since the browser would open them instead.
+func (a *attempt) dropFiles(zone element) error {
+	spot, err := a.aim(zone, aimNeeds{})
+	if err != nil {
+		return err
+	}
+	event := func(kind input.DispatchDragEventType) func(*batch) {
+		return func(b *batch) {
+			add(b, input.DispatchDragEvent, input.DispatchDragEventParams{
+				Type: kind, X: spot.X, Y: spot.Y, Data: &dragData{Items: []*input.DragDataItem{}, Files: a.op.Values, DragOperationsMask: 1},
+			})
+		}
+	}
+	w := zone.view.world
+	if err := cmp.Or(a.tell(w, "watchDragOver"), a.deliver(event("dragEnter")), a.deliver(event("dragOver"))); err != nil {
+		return err
+	}
+	if takes, err := call[bool](a, w, "takesDrop"); err != nil || !takes {
+		return cmp.Or[error](err, a.deliver(event("dragCancel")),
+			finalFault(journey.Blocked, "%s opens no file chooser and takes no dropped file", a.outcome.Evidence.Where))
+	}
+	return a.deliver(event("drop"))
+}
+
+// download is a file that the browser has begun to save under its guid.
+type download struct {
+	guid, name string
+	began      time.Time
+	state      cdpbrowser.DownloadProgressState
+	// claimed says that a check has seen it.
+	claimed bool
+}
+
+func (p *Page) downloadBegan(event cdpbrowser.EventDownloadWillBegin) {
+	if !p.frameIDs[event.FrameID] {
+		return
+	}
+	p.downloads = append(p.downloads, &download{guid: event.GUID, name: event.SuggestedFilename, began: time.Now(), state: "inProgress"})
+	for _, t := range p.tabs {
+		if f := t.frames[event.FrameID]; f != nil {
+			f.requestedAt, f.startedAt = time.Time{}, time.Time{}
+			// A tab that was opened for a download has nothing to show.
+			if t.isPopup && f.parent == "" && (t.url == "" || t.url == "about:blank") {
+				p.visits = append([]*tab{t}, slices.DeleteFunc(p.visits, func(other *tab) bool { return other == t })...)
+			}
+		}
+	}
+}
+
+func (p *Page) downloadProgressed(event cdpbrowser.EventDownloadProgress) {
+	for _, d := range p.downloads {
+		if d.guid == event.GUID {
+			d.state = event.State
+		}
+	}
+}
+
+// recentDownloads are those since the last action, and earlier ones that no check
+// has seen. So a file that was checked once never answers for a later click.
+func (a *attempt) recentDownloads() (complete []download, pending bool) {
+	a.page.mu.Lock()
+	defer a.page.mu.Unlock()
+	for _, d := range a.page.downloads {
+		if d.began.After(a.page.since.at) || !d.claimed {
+			pending = pending || d.state == "inProgress"
+			if d.state == "completed" {
+				complete = append(complete, *d)
+			}
+		}
+	}
+	return complete, pending
+}
+
+func (p *Page) claimDownloads() {
+	p.update(func() {
+		for _, d := range p.downloads {
+			d.claimed = d.claimed || d.state == "completed"
+		}
+	})
+}
+
+func (a *attempt) download() error {
+	if err := a.click(); err != nil {
+		return err
+	}
+	a.renew()
+	return a.until(func() error {
+		complete, _ := a.recentDownloads()
+		if len(complete) == 0 || complete[len(complete)-1].began.Before(a.began) {
+			return &fault{cause: journey.Mismatch, reason: "no file was downloaded", awaited: "a download"}
+		}
+		a.outcome.Evidence.Seen = complete[len(complete)-1].name
+		return nil
+	})
+}
+
+const largestDownloadRead = 16 << 20
+
+func (a *attempt) readDownload(d download) (string, error) {
+	file, err := os.Open(filepath.Join(a.page.downloadFolder(), d.guid))
+	if err != nil {
+		return "", fmt.Errorf("reading the download %s: %w", d.name, err)
+	}
+	defer file.Close()
+	content, err := io.ReadAll(transform.NewReader(io.LimitReader(file, largestDownloadRead+1), unicode.BOMOverride(transform.Nop)))
+	if len(content) > largestDownloadRead {
+		return "", finalFault(journey.Unsure, "%s is larger than the 16 MiB that a check reads", d.name)
+	}
+	return string(content), err
+}

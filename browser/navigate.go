@@ -1,0 +1,227 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"approxima/internal/compare"
+	"approxima/internal/journey"
+)
+
+// leastLoadTime keeps a short step timeout from giving up on an app that is warming up.
+const leastLoadTime = 30 * time.Second
+
+// beginLeaving lets what the last action sent arrive before the page is left.
+func (a *attempt) beginLeaving() (*tab, error) {
+	t, err := a.page.currentTab()
+	if err != nil {
+		return nil, err
+	}
+	if peek(a.page, func() bool { return t.unreachable != "" || a.page.since.at.IsZero() }) {
+		return t, a.begin()
+	}
+	if err := a.until(a.begin); err != nil {
+		return nil, err
+	}
+	return a.root.tab, nil
+}
+
+func (a *attempt) open() error {
+	address, err := url.Parse(a.op.Value())
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return finalFault(journey.Unsure, "%s is no http or https address", journey.Quote(a.op.Value()))
+	}
+	t, err := a.beginLeaving()
+	if err != nil {
+		return err
+	}
+	limit := max(a.timeout, leastLoadTime)
+	ctx, cancel := context.WithTimeoutCause(a.ctx, limit, finalFault(journey.Broken, "%s did not answer within %s; check that the app is running", address, limit))
+	defer cancel()
+	if a.op.How == journey.InNewTab {
+		if t, err = a.page.openTab(ctx); err != nil {
+			return err
+		}
+		a.page.update(func() { t.unannounced, t.frame(t.mainID()).requestedAt = false, time.Time{} })
+	}
+	arrived, err := send(t.session, page.Navigate, page.NavigateParams{URL: a.op.Value()}).wait(ctx)
+	if err != nil || arrived.IsDownload {
+		return err
+	}
+	// An answer with an error status and no body is still the app's answer.
+	if arrived.ErrorText != "" && arrived.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+		return finalFault(journey.Broken, "could not reach %s (%s); check that the app is running and that --url names it", address, arrived.ErrorText)
+	}
+	if err := a.page.await(ctx, func() bool {
+		return t.frame(t.mainID()).startedAt.IsZero() || t.closed || t.crashed || a.page.dialog != nil
+	}); err != nil {
+		return err
+	}
+	status := peek(a.page, func() int { return t.status })
+	a.outcome.Evidence.Seen = fmt.Sprint("HTTP ", status)
+	if status >= 502 && status <= 504 {
+		return finalFault(journey.Broken, "could not reach the app behind %s (HTTP %d); check that it is running", address, status)
+	}
+	return nil
+}
+
+// unreachable is the fault of a tab that shows the browser's error page.
+func (a *attempt) unreachable(t *tab, address string) error {
+	if status := peek(a.page, func() int { return t.status }); status >= 400 {
+		return finalFault(journey.Mismatch, "%s answered HTTP %d with no page", address, status)
+	}
+	return finalFault(journey.Broken, "could not reach %s; check that the app is running", address)
+}
+
+func (a *attempt) travel() error {
+	t, err := a.beginLeaving()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := t.watching(a.ctx, a.answerTime(), nil)
+	defer cancel()
+	b := &batch{session: t.session}
+	// The browser answers before it begins, and until then the old page must not be read.
+	expect := func() { a.page.update(func() { t.frame(t.mainID()).requestedAt = time.Now() }) }
+	if a.op.Kind == journey.Reload {
+		expect()
+		add(b, page.Reload, page.ReloadParams{})
+		return ignoreInterruption(b.wait(ctx))
+	}
+	history, err := send(t.session, page.GetNavigationHistory, cdp.Empty{}).wait(ctx)
+	if err != nil {
+		return err
+	}
+	index := int(history.CurrentIndex) + map[journey.Kind]int{journey.Back: -1, journey.Forward: 1}[a.op.Kind]
+	if index < 0 || index >= len(history.Entries) || history.Entries[index].URL == "about:blank" {
+		return finalFault(journey.Missing, "there is no page to go %s to", a.op.Kind)
+	}
+	expect()
+	add(b, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+	return ignoreInterruption(b.wait(ctx))
+}
+
+func (a *attempt) switchTab() error {
+	if current, err := a.page.currentTab(); err == nil && peek(a.page, func() bool { return current.unreachable != "" }) {
+		return a.showTab()
+	}
+	return a.until(a.showTab)
+}
+
+func (a *attempt) showTab() error {
+	p := a.page
+	chosen, err := a.chosenTab()
+	if err != nil {
+		return err
+	}
+	p.camera.closeOpen()
+	a.outcome.Acted = true
+	ctx, cancel := context.WithTimeoutCause(a.ctx, a.answerTime(), errFrozen)
+	defer cancel()
+	if a.op.How == journey.Close {
+		send(p.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: chosen.id}).drop()
+		return p.await(ctx, func() bool { return chosen.closed })
+	}
+	p.update(func() {
+		p.visits = append(slices.DeleteFunc(p.visits, func(t *tab) bool { return t == chosen }), chosen)
+		// What another tab showed for a moment is no evidence about this one.
+		for w := range p.since.sightings {
+			if w.tab != chosen {
+				delete(p.since.sightings, w)
+			}
+		}
+		for _, t := range p.tabs {
+			t.unannounced = false
+		}
+	})
+	// Starting anew makes a tab that has not changed send a frame.
+	send(chosen.session, page.BringToFront, cdp.Empty{}).drop()
+	send(chosen.session, page.StopScreencast, cdp.Empty{}).drop()
+	send(chosen.session, page.StartScreencast, screencast).drop()
+	return nil
+}
+
+func (a *attempt) chosenTab() (*tab, error) {
+	p := a.page
+	p.mu.Lock()
+	tabs, visits := slices.Clone(p.tabs), slices.Clone(p.visits)
+	p.mu.Unlock()
+	absent := func(which string) error {
+		return &fault{cause: journey.Missing, reason: fmt.Sprintf("there is no %s (%d open)", which, len(tabs)), awaited: "the " + which}
+	}
+	if len(tabs) == 0 {
+		return nil, errNoTab
+	}
+	switch a.op.How {
+	case journey.Newest:
+		if newest := tabs[len(tabs)-1]; newest.isPopup {
+			return newest, nil
+		}
+		return nil, absent("new tab")
+	case journey.Close:
+		if len(tabs) == 1 {
+			return nil, absent("other tab to go on in")
+		}
+		return visits[len(visits)-1], nil
+	case journey.Previous:
+		// A pop-up that closed itself has already led back.
+		return visits[max(0, len(visits)-2)], nil
+	case journey.ByPosition:
+		position, _ := strconv.Atoi(a.op.Value()) // With no number there is no such tab.
+		if position < 0 {
+			position += len(tabs) + 1
+		}
+		if position < 1 || position > len(tabs) {
+			return nil, absent("tab " + a.op.Value())
+		}
+		return tabs[position-1], nil
+	}
+	var named []*tab
+	for _, t := range tabs {
+		info, err := send(p.browser.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id}).wait(a.ctx)
+		if err == nil && compare.Same(info.TargetInfo.Title, a.op.Value()) {
+			return t, nil
+		}
+		if err == nil && (compare.Mentions(info.TargetInfo.Title, a.op.Value()) || compare.Mentions(info.TargetInfo.URL, a.op.Value())) {
+			named = append(named, t)
+		}
+	}
+	// With one tab there is nothing to switch to: the step meant a tab of the page, and it is missing.
+	if len(named) == 0 || len(tabs) == 1 {
+		return nil, absent("tab called " + journey.Quote(a.op.Value()))
+	}
+	if len(named) > 1 {
+		return nil, &fault{cause: journey.Unsure, reason: fmt.Sprintf("%d tabs match %s", len(named), journey.Quote(a.op.Value()))}
+	}
+	return named[0], nil
+}
+
+const largestViewport = 4096
+
+func (a *attempt) resize() error {
+	size, known := map[string]viewport{"mobile": mobile, "desktop": desktop}[a.op.Value()]
+	if !known && len(a.op.Values) == 2 {
+		width, widthErr := strconv.ParseInt(a.op.Values[0], 10, 64)
+		height, heightErr := strconv.ParseInt(a.op.Values[1], 10, 64)
+		size = viewport{width, height, peek(a.page, func() bool { return a.page.viewport.touch })}
+		known = errors.Join(widthErr, heightErr) == nil && min(width, height) >= 100 && max(width, height) <= largestViewport
+	}
+	if !known {
+		return finalFault(journey.Unsure, "a viewport is mobile, desktop, or a width and a height from 100 to %d", largestViewport)
+	}
+	if err := a.until(a.begin); err != nil {
+		return err
+	}
+	a.page.update(func() { a.page.viewport = size })
+	return cmp.Or(a.deliver(func(b *batch) { b.resize(size) }), ignoreInterruption(a.tell(a.root.world, "afterPaint")))
+}

@@ -1,0 +1,189 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"approxima/internal/journey"
+)
+
+// Page is one journey's browser: a context of its own with the tabs in it. One
+// goroutine at a time may use it.
+type Page struct {
+	browser   *instance
+	contextID cdp.BrowserContextID
+	device    journey.Device
+	camera    *camera
+	log       *networkLog
+	emit      func(journey.Event)
+
+	mu sync.Mutex
+	// changed is closed and replaced whenever anything below has changed.
+	changed chan struct{}
+	closed  bool
+	// tabs are the open ones, oldest first. visits are the same, the current one last.
+	tabs, visits []*tab
+	// sessions are all that were ever attached, so that Close can let go of them.
+	sessions  []session
+	frameIDs  map[cdp.FrameID]bool
+	viewport  viewport
+	dialog    *dialog
+	downloads []*download
+	// actions counts those begun, the opening of the start page included.
+	actions int
+	since   sinceAction
+}
+
+// sinceAction is what has happened since the last action began.
+type sinceAction struct {
+	at time.Time
+	// sightings are the texts that appeared, by the document that showed them.
+	sightings map[*world][]string
+	// alerts are the messages of alerts that were accepted to let a step go on.
+	alerts        []string
+	requestFailed bool
+	// tabAwaitedAt is when the page asked for a tab that has not come yet.
+	tabAwaitedAt time.Time
+	chooser      *fileChooser
+	drag         *dragData
+}
+
+func openPage(ctx context.Context, browser *instance, device journey.Device, emit func(journey.Event)) (*Page, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, errSlowStart)
+	defer cancel()
+	created, err := send(browser.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)}).wait(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("opening a browser context: %w", err)
+	}
+	p := &Page{
+		browser: browser, contextID: created.BrowserContextID, device: device, emit: emit,
+		camera: &camera{emit: emit}, log: newNetworkLog(emit), changed: make(chan struct{}),
+		frameIDs: map[cdp.FrameID]bool{}, viewport: desktop, since: sinceAction{sightings: map[*world][]string{}},
+	}
+	if device.Mobile {
+		p.viewport = mobile
+	}
+	browser.mu.Lock()
+	browser.pages[p.contextID] = p
+	browser.mu.Unlock()
+	if err := p.openFirstTab(ctx); err != nil {
+		p.Close()
+		return nil, fmt.Errorf("opening a tab: %w", err)
+	}
+	return p, nil
+}
+
+func (p *Page) openFirstTab(ctx context.Context) error {
+	downloads := send(p.browser.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", BrowserContextID: p.contextID, DownloadPath: p.downloadFolder(), EventsEnabled: new(true),
+	})
+	if _, err := p.openTab(ctx); err != nil {
+		return err
+	}
+	_, err := downloads.wait(ctx)
+	return err
+}
+
+func (p *Page) openTab(ctx context.Context) (*tab, error) {
+	created, err := send(p.browser.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: p.contextID}).wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var opened *tab
+	err = p.await(ctx, func() bool {
+		if index := slices.IndexFunc(p.tabs, func(t *tab) bool { return t.id == created.TargetID }); index >= 0 {
+			opened = p.tabs[index]
+		}
+		return opened != nil && opened.prepared
+	})
+	if err != nil {
+		return nil, err
+	}
+	return opened, opened.prepareErr
+}
+
+func (p *Page) downloadFolder() string {
+	return filepath.Join(p.browser.folder.path, "downloads", string(p.contextID))
+}
+
+// update changes the page's state and wakes whoever waits on it.
+func (p *Page) update(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return
+	}
+	change()
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+// peek reads the page's state.
+func peek[T any](p *Page, read func() T) T {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return read()
+}
+
+// await returns once the page's state meets a condition.
+func (p *Page) await(ctx context.Context, met func() bool) error {
+	for {
+		p.mu.Lock()
+		done, changed := met(), p.changed
+		p.mu.Unlock()
+		if done {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-p.browser.conn.lost:
+			return errBrowserGone
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+var errNoTab = errors.New("the page closed its last tab")
+
+func (p *Page) currentTab() (*tab, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.visits) == 0 {
+		return nil, errNoTab
+	}
+	return p.visits[len(p.visits)-1], nil
+}
+
+// Close emits the last pictures and log lines, and discards the context with all its tabs.
+func (p *Page) Close() {
+	p.camera.finish(p.capture)
+	p.update(func() {
+		p.closed = true
+		p.log.flush()
+		for _, attached := range p.sessions {
+			attached.listen(nil)
+		}
+	})
+	p.browser.mu.Lock()
+	delete(p.browser.pages, p.contextID)
+	p.browser.mu.Unlock()
+	disposal := send(p.browser.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: p.contextID})
+	// Nobody needs to wait for this, and what it leaves goes with the browser's folder.
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
+		defer cancel()
+		_, _ = disposal.wait(ctx)
+		_ = os.RemoveAll(p.downloadFolder())
+	}()
+}

@@ -1,0 +1,131 @@
+// Whether an element is ready for input, where to point, and a guard that stops
+// a click which would land on anything else.
+
+const RECENT_RESTYLE_MS = 100;
+
+/**
+ * @typedef {object} Aim
+ * @property {string} [obstacle] what must change first
+ * @property {boolean} [gone] the element has left the page
+ * @property {boolean} [scrolled]
+ * @property {boolean} [restless] it may be moving, so its place must be seen twice
+ * @property {Spot} [spot]
+ * @property {string} [where]
+ */
+
+/** @param {Element} el @param {Element|null} hit */
+function receives(el, hit) {
+  if (!hit) return false;
+  const control = nearestAbove(el, above => roleOf(above) && roleOf(above) !== 'listbox') ?? el, face = faceOf(el) ?? el;
+  const hitControl = nearestAbove(hit, roleOf);
+  // The middle of a card may be its Delete button.
+  if (holds(face, hit)) return !hitControl || holds(hitControl, face) || hitControl === el || !PRESSED_ROLES.includes(roleOf(hitControl)) || face !== el && roleOf(hitControl) !== 'link' || textOf(hitControl) === textOf(el) || /** @type {HTMLLabelElement} */ (el).control === hitControl;
+  if (holds(control, hit) || labelsOf(el).some(label => label instanceof HTMLLabelElement && holds(label, hit))) return true;
+  // A shadow host answers for its slotted text, and a shape for a label that lets the pointer through.
+  if (hit === /** @type {ShadowRoot} */ (el.getRootNode()).host) return true;
+  return styleOf(el).pointerEvents === 'none' && !roleOf(el) && lineage(el).take(3).some(above => holds(above, hit) && !isPageRoot(above));
+}
+
+/** Places to try, the middle first. @param {Element} face @returns {Spot[]} */
+function spotsOn(face) {
+  const boxes = face.getClientRects().length > 1 ? [...face.getClientRects()] : [boxOf(face)];
+  return boxes.map(box => onScreenPart(face, box)).filter(hasArea).flatMap(part =>
+    [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.5], [0.1, 0.1], [0.9, 0.9]].map(([across, down]) =>
+      ({ x: part.left + (part.right - part.left) * across, y: part.top + (part.bottom - part.top) * down })));
+}
+
+/** @param {Element} face */
+function isRestless(face) {
+  const now = performance.now(), around = new Set(lineage(face));
+  if ([...around].some(el => now - (restyledAt.get(el) ?? -Infinity) < RECENT_RESTYLE_MS) || now - scrolledAt < RECENT_RESTYLE_MS) return true;
+  return [...document.getAnimations(), ...face.getAnimations()].some(animation => animation.playState === 'running' && animation.effect instanceof KeyframeEffect &&
+    animation.effect.getKeyframes().some(frame => Object.keys(frame).some(property => /transform|translate|scale|rotate|^(top|left|right|bottom|inset)|margin|padding|idth$|eight$|grid/.test(property) &&
+      (!/transform|translate|scale|rotate/.test(property) || around.has(/** @type {Element} */ (/** @type {KeyframeEffect} */ (animation.effect).target))))));
+}
+
+let scrolledAt = -Infinity;
+
+/** @param {Element} el @param {{enabled?: boolean, editable?: boolean, still?: boolean}} needs @returns {Aim} */
+function aimAt(el, needs) {
+  if (!el.isConnected) return { gone: true };
+  const face = faceOf(el), where = describe(el);
+  if (!face) return { obstacle: 'is hidden', where };
+  if (needs.enabled && isDisabled(el)) return { obstacle: 'is disabled', where };
+  if (nearestAbove(face, isBusy)) return { obstacle: 'is in a part of the page that is busy', where };
+  if (needs.enabled && awaitsHydration(el)) return { obstacle: 'has no listener yet', where };
+  const restless = isRestless(face);
+  /** @type {Element|null} */
+  let cover = null;
+  // Each alignment gets out from under a different sticky bar.
+  for (const block of /** @type {const} */ ([null, 'center', 'end', 'start'])) {
+    if (block) {
+      if (needs.still) break;
+      (styleOf(face).display === 'contents' ? face.firstElementChild ?? parentOf(face) : face)?.scrollIntoView({ block, inline: block === 'center' ? 'center' : 'nearest', behavior: 'instant' });
+      forget();
+    }
+    const spots = spotsOn(face), spot = spots.find(place => receives(el, elementAt(place)));
+    if (spot) return { spot, where, restless, scrolled: !!block };
+    if (spots.length) cover ??= elementAt(spots[0]);
+  }
+  if (!cover) return { obstacle: 'cannot be scrolled into view', where };
+  return { obstacle: holds(cover, face) ? 'takes no input' : `is covered by ${describe(cover)}`, where };
+}
+
+/**
+ * @typedef {object} Guard
+ * @property {Element} el
+ * @property {''|'hit'|'missed'|'slipped'} outcome
+ * @property {boolean} hovered
+ * @property {boolean} clicked
+ * @property {Box} box
+ */
+
+/** @type {Guard|null} */
+let guard = null;
+
+/** @param {Element} el */
+function armGuard(el) {
+  guard = { el, outcome: '', hovered: false, clicked: false, box: boxOf(faceOf(el) ?? el) };
+}
+
+/** @param {Event} event */
+function guardPointer(event) {
+  if (!guard || !event.isTrusted) return;
+  const { el } = guard;
+  if (event.type === 'pointermove') {
+    guard.hovered = true;
+    return;
+  }
+  if (event instanceof MouseEvent && (!guard.outcome || event.type === 'click' && guard.outcome === 'hit' && !guard.clicked)) {
+    forget();
+    const isOnTarget = el.isConnected && receives(el, elementAt({ x: event.clientX, y: event.clientY }));
+    if (!guard.outcome) guard.outcome = isOnTarget ? 'hit' : 'missed';
+    // Pressing took the focus from a field, whose message then pushed the button from under the pointer.
+    else if (!isOnTarget && el.isConnected && el.matches('button, a, input, label') && isVisible(el) && boxOf(el).top !== guard.box.top && !holds(el, /** @type {Node} */ (event.target))) guard.outcome = 'slipped';
+  }
+  if (event.type === 'click') guard.clicked = true;
+  if (guard.outcome === 'missed' || guard.outcome === 'slipped') {
+    event.stopImmediatePropagation();
+    if (event.cancelable) event.preventDefault();
+  }
+}
+
+/** Listeners are added before the page's own, so that they run first. */
+function watchInput() {
+  for (const type of ['pointermove', 'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu']) {
+    addEventListener(type, guardPointer, true);
+  }
+  for (const type of MUTED_EVENTS) addEventListener(type, muteNudge, true);
+  addEventListener('scroll', noteScroll, { capture: true, passive: true });
+}
+
+function noteScroll() {
+  scrolledAt = performance.now();
+}
+
+/** A link into a native app would open a browser prompt that swallows all further input. */
+function stayInBrowser() {
+  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+    if (!/^(https?|about|blob|data|file|javascript):/.test(event.destination.url) && event.cancelable) event.preventDefault();
+  });
+}

@@ -1,0 +1,102 @@
+// What has changed since the last action, and the texts that came and went.
+
+const LONGEST_MESSAGE = 600;
+const MOST_WATCHED = 80;
+const MOST_SIGHTINGS = 100;
+/** A toast may fade in, so a changed element is looked at for this long. */
+const WATCH_MS = 1000;
+const LOOK_EVERY_MS = 50;
+
+/**
+ * @typedef {object} Sighting a text that appeared since the last action
+ * @property {string} text
+ * @property {Element[]} around the element that showed it, and its ancestors
+ */
+
+/** Elements added or restyled since the last action. @type {Set<Element>} */
+const newNodes = new Set();
+/** When an element's inline style last changed, which is how scripts animate. @type {WeakMap<Element, number>} */
+const restyledAt = new WeakMap();
+/** Changed elements, each with the time until which it is watched. @type {Map<Element, number>} */
+const watched = new Map();
+/** @type {Sighting[]} */
+let sightings = [];
+let textBeforeAction = '';
+let isLookPlanned = false;
+
+const watchedRoots = new WeakSet();
+const observer = new MutationObserver(records => {
+  const now = performance.now();
+  for (const record of records) {
+    if (record.attributeName === 'style') restyledAt.set(/** @type {Element} */ (record.target), now);
+    for (const node of record.type === 'childList' ? record.addedNodes : [record.target]) {
+      const el = node instanceof Element ? node : parentOf(node);
+      if (!el || el === document.body || el === document.documentElement) continue;
+      if (newNodes.size < 5000) newNodes.add(el);
+      if (watched.size < MOST_WATCHED) watched.set(el, now + WATCH_MS);
+    }
+  }
+  planLook(requestAnimationFrame);
+});
+
+/** @param {Node} root */
+function watchRoot(root) {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'style', 'hidden', 'open', 'data-state'] });
+}
+
+/** Watching starts after parsing, which would report every node. Messages that came with the page count as new. */
+function watchChanges() {
+  watchRoot(document);
+  const messages = '[role=alert], [role=status], [aria-live], [class*=toast], [class*=flash], [class*=alert], [class*=notif], [class*=message]';
+  for (const el of document.querySelectorAll(messages).values().take(MOST_WATCHED)) watched.set(el, performance.now() + WATCH_MS);
+  planLook(requestAnimationFrame);
+}
+
+/** @param {(callback: () => void) => unknown} schedule */
+function planLook(schedule) {
+  if (isLookPlanned || !watched.size) return;
+  isLookPlanned = true;
+  schedule(() => {
+    isLookPlanned = false;
+    lookAtChanges();
+    planLook(callback => setTimeout(callback, LOOK_EVERY_MS));
+  });
+}
+
+/** @param {Element} el */
+const isNew = el => !!nearestAbove(el, above => newNodes.has(above));
+
+/** @param {Element} el */
+const isInMessage = el => !!nearestAbove(el, above => isRegion(above, 'message') || styleOf(above).position === 'fixed' && !fillsViewport(above));
+
+function lookAtChanges() {
+  forget();
+  const before = sightings;
+  for (const [el, until] of watched) {
+    if (!el.isConnected || (el.textContent ?? '').length > LONGEST_MESSAGE || performance.now() > until) watched.delete(el);
+    if (!watched.has(el) || !isVisible(el) || nearestAbove(el, isEditableRoot)) continue;
+    const text = visibleText([el], { uncovered: textOf(el) }).split('\n').filter(line => !textBeforeAction.includes(line)).join('\n');
+    if (!text) continue;
+    watched.delete(el);
+    // A row that is shown and taken back is a rollback, not a message.
+    if (!isInMessage(el) && (closestOf(el, ITEM) || el.querySelector(ITEM))) continue;
+    const around = [...lineage(el)];
+    // What a later text replaced is no longer the page's word, unless it only reported progress.
+    const standing = sightings.filter(old => /(…|\.\.\.)$|^\p{L}+ing\b/u.test(old.text) ||
+      !(old.around[0] === el || old.around.includes(el) && !textOf(el).includes(old.text) || !old.around[0].isConnected && old.around[1] === around[1] && !isInMessage(el)));
+    sightings = [...standing, { text, around }].slice(-MOST_SIGHTINGS);
+  }
+  // They are sent at once because a navigation may end this document before anyone asks.
+  if (sightings !== before) /** @type {any} */ (globalThis).approximaSighted?.(JSON.stringify(sightings.map(({ text }) => text)));
+}
+
+function forgetChanges() {
+  observer.takeRecords();
+  newNodes.clear();
+  watched.clear();
+  sightings = [];
+  // The source text of a large page is a superset that is far cheaper to get.
+  textBeforeAction = isLargePage(document) ? (document.body?.textContent ?? '').replace(/\s+/g, ' ') : visibleText(wholePage());
+}
