@@ -57,8 +57,11 @@ var propertyRules = []rule{
 	on(`(<actor>|<page>|the browser) ({is} (redirected|taken|sent|returned|brought) [back] to|{does} be [back] (on|at)|
 		[{does}] (land~ (on|at)|end~ up (on|at)|arrive~ (on|at)|redirect~ to)|am (redirected|taken|sent) to) [the] [page|url] {address} [page]`, atAddress),
 	on(`[the] page [{does}] (has|have) [the|a] (title|url) [of] {text}|<page> {is} titled {text}`, func(m match) []phrase {
-		subject := map[bool]journey.Subject{true: journey.URL, false: journey.Title}[m.said("url")]
+		subject := either(m.said("url"), journey.URL, journey.Title)
 		return costing(-5, checks(m, journey.Plan{expect(nil, journey.Check{Subject: subject, Compare: journey.Equals, Value: m.text("text")})}))
+	}),
+	on(`(no file|nothing) {is} downloaded`, func(m match) []phrase {
+		return asserted(m, journey.Plan{expect(nil, journey.Check{Subject: journey.DownloadName})}, m.negation()^negated)
 	}),
 	on(`([a|the] [file|download] [named|called] {file} [file]|(a|the) file) ({is} downloaded|[{does}] (download~|has downloaded))|
 		(a|the) download [(of|named|called) {file}] ([{does}] (start~|begin~|finish~|complete~)|{is} (started|complete|finished))|
@@ -86,6 +89,8 @@ func canBeSubject(m match) bool {
 		return setOf("password email new")[second.lower]
 	case "check":
 		return setOf("in out")[second.lower]
+	case "remember":
+		return setOf("me my this")[second.lower]
 	case "type", "store":
 		return second.lower == "is" || second.lower == "should"
 	default:
@@ -105,14 +110,14 @@ var aspectRules = []rule{
 		if found.is(indefinite) && t.Role != journey.RoleMessage || tickable(t) {
 			return nil
 		}
-		found.check.Subject = map[bool]journey.Subject{true: journey.Value, false: journey.Text}[holdsValue(t)]
+		found.check.Subject = either(holdsValue(t), journey.Value, journey.Text)
 		found.text = "itself"
 		return one(found.plus(swallowing(found)))
 	}),
 	on(`[the] (text|content~|label|wording) (of|in|on|inside|from) {target}|{target} ['s] (text|label)`, aspect(journey.Text, "")),
 	on(`[the] [current] value (of|in|from) {target}|{target} ['s] value`, func(m match) []phrase {
 		// What is not a field has a value all the same: the text that it labels.
-		return aspect(map[bool]journey.Subject{true: journey.Value, false: journey.Text}[holdsValue(m.target("target"))], "")(m)
+		return aspect(either(holdsValue(m.target("target")), journey.Value, journey.Text), "")(m)
 	}),
 	on(`[the] (selected|chosen) (option|value|item) (of|in|for) {target}`, aspect(journey.Value, "")),
 	on(`[the] options (of|in|for) {target}|{target} ['s] options`, aspect(journey.Options, "")),
@@ -126,7 +131,7 @@ var aspectRules = []rule{
 		if m.said("confirmation") && !m.said("browser", "native", "javascript", "js", "dialog", "box") {
 			return costing(6, found) // after a message on the page
 		}
-		return found
+		return costing(-1, found)
 	}),
 	on(`<download> ['s] (name|filename|file name)|[the] (name|filename|file name) of <download>|[the] downloaded filename`, aspect(journey.DownloadName, "")),
 	on(`[[the] (content~|text) of] (<download> [{file}]|[the] downloaded {file} [file])|<download> ['s] content~`, func(m match) []phrase {

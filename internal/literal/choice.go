@@ -93,11 +93,11 @@ var sourceRules = []rule{
 		autocomplete [list|dropdown]|(dropdown|drop-down|drop down) [menu|list|options]|list) [that (appears|opens)|shown]`, means(phrase{cost: -3})),
 	on(`{target} [options|suggestions]`, func(m match) []phrase {
 		source := m.get("target")
-		if source.is(indefinite) {
+		if source.is(indefinite) || isControl(source.target) && !offersOptions(source.target) && source.target.Role != journey.RoleTab {
 			return nil
 		}
-		if !offersOptions(source.target) {
-			source.cost += 3
+		if !offersOptions(source.target) && !hasRole(source.target, journey.RoleRow, journey.RoleForm, journey.RoleCell) {
+			source.cost += 3 // after a click on the name
 		}
 		source.cost += swallowing(source) - 2*len(m.words)
 		source.target = chooser(source.target)

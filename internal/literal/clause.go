@@ -102,7 +102,8 @@ var verifiedRules = []rule{
 
 // sequelRules read what can only follow another clause.
 var sequelRules = []rule{on(`{word}`, func(m match) []phrase {
-	return when(m.first().among(buttonVerbs), plan(journey.Op{Kind: journey.Click, Target: &journey.Target{Name: m.text("word")}}))
+	found := when(m.first().among(buttonVerbs), plan(journey.Op{Kind: journey.Click, Target: &journey.Target{Name: m.text("word")}}))
+	return append(found, when(m.first().among(setOf("confirm accept")), costing(1, plan(accept)))...)
 })}
 
 // scanWaiver reads an aside that asks for less, which a check may ignore.

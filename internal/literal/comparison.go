@@ -104,11 +104,14 @@ func comparing(m match) []phrase {
 		}
 		subject.check = journey.Check{Subject: journey.DownloadName}
 	}
+	if subject.check.Subject == journey.DownloadContent && compare == journey.Equals && fileForm.MatchString(comparison.ops[0].Check.Value) {
+		subject.check = journey.Check{Subject: journey.DownloadName}
+	}
 	adjective := comparison.is(indefinite) && !token{text: comparison.ops[0].Check.Value + "a"}.data()
 	switch kind := subject.check.Subject; {
 	case !canBeSubject(m),
 		adjective && !takesAnyWord(subject, compare),
-		itself && compare == journey.Contains && !(adjective && kind == journey.Value), // holding reads these
+		itself && compare == journey.Contains && (!adjective || kind != journey.Value), // holding reads these
 		(kind == journey.Count || kind == journey.TabCount || kind == journey.Box) && (compare == journey.Contains || !numeric(comparison.ops)),
 		kind == journey.Options && compare != journey.Contains:
 		return nil

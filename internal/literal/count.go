@@ -13,6 +13,9 @@ var countedRules = []rule{
 		quantity, things := m.get("quantity"), m.get("countable")
 		check := quantity.check
 		check.Subject = journey.Count
+		if _, known := nouns[things.target.Noun]; quantity.is(indefinite) && (!known || things.target.Name != "") {
+			return nil // "no duplicates" is no count, and `no "Delete" link` is an absence
+		}
 		cost := 0
 		if things.target.Role == journey.RoleItem && !quantity.is(article) && !things.is(article) {
 			cost = 3 // "3 results" is more often the page's own words
@@ -25,7 +28,7 @@ var countedRules = []rule{
 	on(`{quantity} (open [browser] (tab~|window~)|browser (tab~|window~))`, tabCount),
 }
 
-// quantityRules read how many. One that cannot be page text is marked article.
+// quantityRules read how many. One that cannot be page text is marked article, and "no" indefinite.
 var quantityRules = []rule{
 	on(`{number:tally}`, func(m match) []phrase {
 		found := phrase{check: journey.Check{Compare: journey.Equals, Value: m.text("number")}}
@@ -40,7 +43,9 @@ var quantityRules = []rule{
 	on(`(more than|over) {number:tally}`, quantity(journey.Greater)),
 	on(`(fewer than|less than|under) {number:tally}`, quantity(journey.Less)),
 	on(`[only] a single`, means(phrase{marks: article, check: journey.Check{Compare: journey.Equals, Value: "1"}})),
-	on(`no`, means(phrase{cost: 1, marks: article | indefinite, check: journey.Check{Compare: journey.Equals, Value: "0"}})),
+	on(`no`, func(m match) []phrase {
+		return when(!m.first().proper(), one(phrase{cost: 1, marks: article | indefinite, check: journey.Check{Compare: journey.Equals, Value: "0"}}))
+	}),
 }
 
 func quantity(compare journey.Comparison) builder {
@@ -91,6 +96,9 @@ var countRules = []rule{
 	on(`{quantity} <tabs> {is} open|there {is} {quantity} <tabs> open`, tabCount),
 	on(`(a new <tab>|a (pop-up|popup) window|a second <tab>|another <tab>) ([{does}] (open~|appear~|has opened)|{is} (open|opened))`, func(m match) []phrase {
 		return costing(-3, checks(m, journey.Plan{expect(nil, journey.Check{Subject: journey.TabCount, Compare: journey.Greater, Value: "1"})}))
+	}),
+	on(`<new-tab> ([{does}] (close~ [itself]|has closed)|{is} closed)`, func(m match) []phrase {
+		return costing(-3, checks(m, journey.Plan{expect(nil, equal(journey.TabCount, "", "1"))}))
 	}),
 	on(`{name:quotedName} ({is} <shown>|[{does}] <appear>) [exactly|only] (once|{times}) [{places}]`, func(m match) []phrase {
 		count := journey.Check{Subject: journey.Count, Compare: journey.Equals, Value: strconv.Itoa(max(m.get("times").number, 1))}

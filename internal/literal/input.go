@@ -17,6 +17,9 @@ var inputRules = []rule{
 			costing(1, plan(fill(nil, value.text))))
 	}),
 	on(`<type> {namedValues}`, func(m match) []phrase { return costing(2, pass(m)) }),
+	on(`(in|into|for) {field} [,] [<actor>] <type> {value}`, func(m match) []phrase {
+		return when(holdsValue(m.target("field")) || m.get("field").named(), costing(1, filling(m)))
+	}),
 	on(`<fill> {fillings}`, pass),
 	on(`<set> {settings}`, pass),
 	on(`rename~ {field} to {value}`, func(m match) []phrase { return when(holdsValue(m.target("field")), filling(m)) }),
@@ -121,7 +124,7 @@ var (
 	// namedValueRules read `the username "ann"`.
 	namedValueRules = pairs("namedValues", `{field} [as|:|of] {value}`, func(m match) []phrase {
 		field := m.get("field")
-		given := m.get("value").is(inQuotes) || m.slots[1].to-m.slots[1].from == 1 && m.parser.tokens[m.slots[1].from].data() && !field.named()
+		given := m.said(":") || m.get("value").is(inQuotes) || m.slots[1].to-m.slots[1].from == 1 && m.parser.tokens[m.slots[1].from].data() && !field.named()
 		isFiller := textNouns[strings.ToLower(field.target.Name)] || slices.ContainsFunc(m.parser.tokens[m.from:m.slots[0].to], func(t token) bool {
 			return t.among(setOf("in into to on for"))
 		})
@@ -176,7 +179,7 @@ var keysRules = []rule{
 	on(`{first:key} (<and>|[,] [and] then|followed by) {rest:keys}`, func(m match) []phrase { return costing(-1, list(m)) }),
 }
 
-var keyOnlyRules = []rule{on(`{keys} [(in|on|inside|within|from) {anything}]`, func(m match) []phrase {
+var keyOnlyRules = []rule{on(`{keys} [(in|on|inside|within|from|and|,) {anything}|<please>|to <purpose> [{anything}]]`, func(m match) []phrase {
 	return when(!m.get("keys").members()[0].is(capital), pass(m))
 })}
 

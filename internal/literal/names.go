@@ -67,9 +67,12 @@ func bare(p *parser, s span) (phrase, bool) {
 }
 
 var (
-	arrows      = setOf(strings.ReplaceAll(synonyms["arrow"], "|", " "))
-	newSubjects = setOf(`the a an it i you we user`)
-	pageWords   = setOf(`page pages screen view window app application site website user ui step`)
+	arrows       = setOf(strings.ReplaceAll(synonyms["arrow"], "|", " "))
+	articles     = setOf(`the a an`)
+	placeWords   = setOf(`in on at for`)
+	controlWords = setOf(`button link icon field checkbox dropdown tab`)
+	newSubjects  = setOf(`the a an it i you we user`)
+	pageWords    = setOf(`page pages screen view window app application site website user ui step`)
 	// afterOrdinal are the words with which "first" and "last" are part of a name.
 	afterOrdinal = setOf(`name names login seen updated modified`)
 )
@@ -111,13 +114,18 @@ func scanLabel(p *parser, s span) []phrase {
 		switch {
 		case t.lower == ":", t.kind == asideToken && (len(hintsIn(t.text)) > 0 || strings.Count(t.text, " ") > 1 || altersStep(t.text)):
 			return nil
-		case t.among(newSubjects) && t.lower == "the" && scopeWords[tokens[i].lower]:
+		case t.small() && t.lower == "the" && scopeWords[tokens[i].lower]:
 			if endsInNoun || slices.ContainsFunc(tokens, smallNoun) || last.among(sides) || last.among(pageWords) {
 				return nil
 			}
 			label.cost += 4
 		case t.lower == ",":
 			label.cost += 3
+		case t.lower == "and" && slices.ContainsFunc(tokens[i+2:], func(t token) bool { return t.among(articles) }),
+			t.among(placeWords) && tokens[i].among(controlWords):
+			return nil
+		case t.lower == "and" && slices.ContainsFunc(tokens, func(t token) bool { return t.among(scopeWords) }):
+			label.cost += 4 // "Size to Large and Colour" is two names
 		case t.among(sides) && scopeWords[tokens[i].lower], t.among(colours) && tokens[i].lower == "in":
 			return nil
 		}
@@ -133,7 +141,7 @@ func smallNoun(t token) bool {
 
 func plainName(tokens []token) bool {
 	const longest = 4
-	if len(tokens) > longest || len(tokens) == 1 && tokens[0].among(pageWords) && tokens[0].lower != "user" {
+	if len(tokens) > longest || tokens[0].lower == "all" && smallNoun(tokens[len(tokens)-1]) || len(tokens) == 1 && tokens[0].among(pageWords) && tokens[0].lower != "user" {
 		return false
 	}
 	for i, t := range tokens {
@@ -203,7 +211,7 @@ func scanText(p *parser, s span) []phrase {
 		switch {
 		case t.among(vagueWords) && !first.data(), t.among(colours), t.among(setOf("the a an more less fewer")) && !last.proper():
 			return nil
-		case t.among(setOf("in on at with as from and")):
+		case t.among(setOf("in on at with as from and by")):
 			if !last.proper() {
 				return nil
 			}

@@ -59,7 +59,7 @@ var nounsByRole = map[journey.Role]string{
 }
 
 // textNouns say only that a name is text on the page.
-var textNouns = setOf(`text word words phrase string sentence value`)
+var textNouns = setOf(`text word words phrase string sentence value tooltip`)
 
 type nounEntry struct {
 	role   journey.Role
@@ -113,7 +113,10 @@ func scanKind(p *parser, s span) []phrase {
 	}
 	for from := s.to - 1; from > s.from; from-- {
 		if entry, known := nouns[p.lower(span{from, s.to})]; known {
-			kind.target.Role = entry.role
+			// A "policy group" is no group of the page.
+			if t := (&journey.Target{Role: entry.role}); isControl(t) || hasRole(t, journey.RoleMessage, journey.RoleHeading, journey.RoleDialog, journey.RoleRow) {
+				kind.target.Role = entry.role
+			}
 		}
 	}
 	return one(kind)

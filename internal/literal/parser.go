@@ -99,6 +99,13 @@ func when(ok bool, meanings []phrase) []phrase {
 	return meanings
 }
 
+func either[T any](ok bool, yes, no T) T {
+	if ok {
+		return yes
+	}
+	return no
+}
+
 func costing(cost int, meanings []phrase) []phrase {
 	dearer := make([]phrase, len(meanings))
 	for i, meaning := range meanings {

@@ -119,7 +119,10 @@ func (p *parser) align(elements pattern, at int, a *alignment, then func(at int)
 			}
 		}
 	case first.slot != "":
-		// Short symbols are read at once, to cut the search. Long ones wait until the whole pattern fits.
+		// Short symbols are read at once, to cut the search. A long one waits until the words after it fit.
+		if last := len(a.slots) - 1; at == a.to || last >= 0 && len(p.parse(a.slots[last].slot, a.slots[last].span)) == 0 {
+			return
+		}
 		longest := cmp.Or(p.grammar[first.slot].longest, maxTokens)
 		for end := at + 1; end <= min(a.to, at+longest); end++ {
 			if longest <= shortSymbol && len(p.parse(first.slot, span{at, end})) == 0 {

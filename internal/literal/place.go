@@ -26,7 +26,7 @@ var targetRules = []rule{
 	on(`[the] {name} 's {head}`, func(m match) []phrase {
 		owner, owned := m.get("name"), m.get("head")
 		anchor := &journey.Target{Name: owner.text, Quoted: owner.is(inQuotes)}
-		return when(owner.named() && (owned.target.Name != "" || isControl(owned.target)),
+		return when(isOwner(owner) && (owned.target.Name != "" && owned.target.Name != "row" || isControl(owned.target)),
 			costing(2, placed(owned, phrase{target: anchor, relation: journey.Near, text: "for"})))
 	}),
 	on(`[the cell (at|in)] {row:head} (,|and) {column:head}`, crossing),
@@ -83,7 +83,8 @@ func scope(m match) []phrase {
 	switch {
 	case found.is(indefinite) && !hasRole(t, journey.RoleDialog, journey.RoleMessage),
 		hasRole(t, journey.RoleButton, journey.RoleLink, journey.RoleIcon) || tickable(t),
-		t.Role == "" && !found.named() && !found.is(article):
+		t.Role == "" && !found.named() && !found.is(article),
+		t.Role == "" && !t.Quoted && hasSuffix(t.Name, " page", " screen", " window", " field", " button", " link"):
 		return nil
 	case m.said("of") && t.Role == "":
 		// "the price of Lamp"

@@ -13,13 +13,11 @@ const maxRepeats = 100
 // pointerRules read clicking, hovering, ticking and dragging.
 var pointerRules = []rule{
 	on(`(<click>|<push> [on]|follow~|activate~) {things} [{times}]`, func(m match) []phrase {
-		if m.said("press", "hit", "push") && len(m.parser.parse("keyOnly", m.slots[0].span)) > 0 {
-			return nil
-		}
-		return repeated(m, each(m, journey.Op{Kind: journey.Click}))
+		return when(!pressesKey(m), repeated(m, each(m, journey.Op{Kind: journey.Click})))
 	}),
 	on(`(<click>|<push>) {thing} [in order] to <purpose> [{ownWords}]`, func(m match) []phrase {
-		return when(m.get("thing").named() || m.target("thing").Name != "" && isControl(m.target("thing")), costing(3, click(m)))
+		named := m.get("thing").named() || m.target("thing").Name != "" && isControl(m.target("thing"))
+		return when(named && !pressesKey(m), costing(3, click(m)))
 	}),
 	on(`<click> {thing} as [the|my] {name}`, func(m match) []phrase {
 		return when(m.get("thing").is(inQuotes), costing(2, plan(journey.Op{Kind: journey.Select, Values: []string{m.target("thing").Name},
@@ -65,7 +63,7 @@ var pointerRules = []rule{
 		(move~|put~|place~|rest~|hold~) [the|your|my] (mouse [pointer|cursor]|cursor|pointer) (over|to|onto|on)) {things}`, acting(journey.Hover, "")),
 	on(`[click~ to] (expand~|unfold~) {things}`, sure(acting(journey.Click, journey.Expand))),
 	on(`[click~ to] (collapse~|fold~) {things}`, sure(acting(journey.Click, journey.Collapse))),
-	on(`(toggle~|flip~) {things}`, sure(acting(journey.Click, ""))),
+	on(`(toggle~|flip~) {things}`, func(m match) []phrase { return costing(3, sure(acting(journey.Click, ""))(m)) }),
 	on(`(focus~ [on]|click~ (in|into|inside)) {things:field}`, func(m match) []phrase {
 		return when(holdsValue(m.target("things")) || m.get("things").named() && m.target("things").Role == "", each(m, journey.Op{Kind: journey.Click}))
 	}),
@@ -185,6 +183,11 @@ var timesRules = []rule{
 	on(`{number} [more] time~ [in a row]`, func(m match) []phrase {
 		return when(m.get("number").number >= 1 && m.get("number").number <= maxRepeats, pass(m))
 	}),
+}
+
+// pressesKey reports whether "press" is followed by what can only be a key.
+func pressesKey(m match) bool {
+	return m.said("press", "hit", "push") && len(m.parser.parse("keyOnly", m.slots[0].span)) > 0
 }
 
 func repeated(m match, meanings []phrase) []phrase {

@@ -49,12 +49,12 @@ func inState(name string, negation mark) builder {
 // predicateRules read what is said of an element.
 var predicateRules = []rule{
 	on(`{is} [marked [as]|shown as|displayed as|in [a|an|the]] {state} [state|by default]`, func(m match) []phrase {
-		return stating(m.get("state"), m.negation())
+		return stating(m.get("state"), m.get("is").marks&negated)
 	}),
 	on(`[{does}] (has|have|get~|receive~|keep~) [the] [keyboard] focus`, func(m match) []phrase { return stating(phrase{text: journey.Focused}, m.negation()) }),
 	on(`[{does}] (has|have) no (value|text)`, func(m match) []phrase { return stating(phrase{text: journey.Empty}, m.negation()) }),
 	on(`[{does}] (expand~|collapse~)`, func(m match) []phrase {
-		return stating(phrase{text: journey.Expanded}, m.negation()^map[bool]mark{true: negated}[m.said("collapse")])
+		return stating(phrase{text: journey.Expanded}, m.negation()^either(m.said("collapse"), negated, 0))
 	}),
 	on(`[{does}] (has|have) [the|a|an] (disabled|required|readonly) attribute`, func(m match) []phrase {
 		name := strings.Replace(m.words[len(m.words)-2], "readonly", journey.ReadOnly, 1)
@@ -80,22 +80,37 @@ var predicateRules = []rule{
 	}),
 	on(`[{does}] (link~|point~|lead~) to {address}`, func(m match) []phrase { return says(m, equal(journey.Attribute, "href", m.text("address"))) }),
 	on(`{is} [{bound}] {length} (wide|tall|high|in (width|height))`, func(m match) []phrase {
-		check := equal(journey.Box, map[bool]string{true: "width", false: "height"}[m.said("wide", "width")], m.text("length"))
+		check := equal(journey.Box, either(m.said("wide", "width"), "width", "height"), m.text("length"))
 		if m.has("bound") {
 			check.Compare = m.get("bound").check.Compare
 		}
 		return when(!strings.HasSuffix(check.Value, "%"), costing(-4, says(m, check)))
 	}),
+	on(`{is} {size}`, func(m match) []phrase {
+		size := texts(m.get("size"))
+		return when(m.negation() == 0 && hasSuffix(m.parser.lower(m.span), "px", "pixels"), costing(-4,
+			joinPredicates(says(m, equal(journey.Box, "width", size[0]))[0], says(m, equal(journey.Box, "height", size[1]))[0])))
+	}),
+	on(`{is} {looks}`, func(m match) []phrase {
+		// Only a text is sure to mean its letters rather than its background.
+		colour := says(m, equal(journey.Style, "color", m.text("looks")))[0]
+		return when(colours[m.text("looks")], one(phrase{settles: loose, about: func(subject phrase) journey.Plan {
+			if !textNouns[subject.target.Noun] {
+				return nil
+			}
+			return colour.about(subject)
+		}}))
+	}),
 	on(`{is} (wider|narrower|taller|shorter) than {length}`, func(m match) []phrase {
-		check := equal(journey.Box, map[bool]string{true: "width", false: "height"}[m.said("wider", "narrower")], m.text("length"))
-		check.Compare = map[bool]journey.Comparison{true: journey.Greater, false: journey.Less}[m.said("wider", "taller")]
+		check := equal(journey.Box, either(m.said("wider", "narrower"), "width", "height"), m.text("length"))
+		check.Compare = either(m.said("wider", "taller"), journey.Greater, journey.Less)
 		return when(!strings.HasSuffix(check.Value, "%"), says(m, check))
 	}),
 	on(`({is} [positioned|located|placed]|[{does}] (come~|sit~)) {relation} {other:subject}`, placing),
 	on(`({is} <shown>|[{does}] <appear>) {relation} {other:subject}`, func(m match) []phrase {
 		// "Under" a heading and "next to" a label tell where to look, and have their own rule.
 		relation := m.get("relation").relation
-		isOrder := relation != journey.Near && (relation != journey.Under || m.parser.tokens[m.slots[len(m.slots)-2].from].lower == "after")
+		isOrder := relation != journey.Near && m.parser.tokens[m.slots[len(m.slots)-2].to-1].lower != "under"
 		return when(isOrder, costing(-2, placing(m)))
 	}),
 }
@@ -112,7 +127,7 @@ var predicatesRules = []rule{
 	on(`{predicate}`, pass),
 	on(`{first:predicate} ([,] (and|but)|,) {rest:predicates}`, bothPredicates),
 	on(`{first:predicate} (and|but) [not] {state}`, func(m match) []phrase {
-		rest := stating(m.get("state"), m.get("state").marks&negated^map[bool]mark{true: negated}[m.said("not")])
+		rest := stating(m.get("state"), either(m.said("not"), negated, 0))
 		return when(!m.get("first").is(negated), joinPredicates(m.get("first"), rest[0]))
 	}),
 	on(`{is} <shown> (and|but) ([not] {state}|{rest:predicates})`, func(m match) []phrase {
@@ -124,7 +139,7 @@ var predicatesRules = []rule{
 		}}
 		rest := m.get("rest")
 		if m.has("state") {
-			rest = stating(m.get("state"), m.get("state").marks&negated^map[bool]mark{true: negated}[m.said("not")])[0]
+			rest = stating(m.get("state"), either(m.said("not"), negated, 0))[0]
 		}
 		return when(!m.get("is").is(negated), joinPredicates(shown, rest))
 	}),
@@ -166,7 +181,8 @@ func says(m match, check journey.Check) []phrase {
 	}})
 }
 
-func stating(named phrase, negation mark) []phrase {
+func stating(named phrase, denied mark) []phrase {
+	negation := denied ^ named.marks&negated
 	return one(phrase{marks: negation, about: func(subject phrase) journey.Plan {
 		t, name := subject.target, named.text
 		switch {
@@ -189,7 +205,7 @@ func stating(named phrase, negation mark) []phrase {
 func placing(m match) []phrase {
 	other, negation := m.get("other"), m.negation()
 	check := journey.Check{Subject: journey.Placement, Name: string(m.get("relation").relation), Other: other.target}
-	if m.text("relation") == "for" || amountForm.MatchString(other.target.Name) || !other.named() && other.target.Role == "" ||
+	if m.text("relation") == "for" || amountForm.MatchString(other.target.Name) || !isElement(other) ||
 		!other.is(inQuotes) && len(m.parser.parse("measure", m.slots[len(m.slots)-1].span)) > 0 {
 		return nil
 	}
@@ -198,16 +214,22 @@ func placing(m match) []phrase {
 		cost = 2 // "above $LIMIT" compares numbers
 	}
 	return one(phrase{cost: cost, marks: negation, about: func(subject phrase) journey.Plan {
-		if !subject.named() && subject.target.Role == "" {
+		if !isElement(subject) {
 			return nil
 		}
 		return signed(subject.target, check, negation)
 	}})
 }
 
+// isElement tells "the logo" from "the average".
+func isElement(p phrase) bool {
+	_, isNoun := nouns[p.target.Name]
+	return p.named() || p.target.Role != "" || isNoun
+}
+
 // traitRules read an attribute, a CSS property or a dimension.
 var traitRules = []rule{
-	on(`href|src|placeholder|alt [text]|[css] class|aria-label|maxlength`, func(m match) []phrase {
+	on(`href|src|placeholder|alt [text]|[css] class|maxlength`, func(m match) []phrase {
 		name := m.words[0]
 		if name == "css" {
 			name = "class"
@@ -215,6 +237,9 @@ var traitRules = []rule{
 		return trait(journey.Attribute, name)
 	}),
 	on(`{name:traitName} attribute|attribute {name:traitName}`, func(m match) []phrase { return trait(journey.Attribute, m.text("name")) }),
+	on(`{name:traitName}`, func(m match) []phrase {
+		return when(prefixAmong(m.text("name"), []string{"aria-", "data-"}) != "", trait(journey.Attribute, m.text("name")))
+	}),
 	on(`{name:traitName} (css [property]|style)|(css [property]|[computed] style) {name:traitName}`, func(m match) []phrase {
 		return when(m.text("name") != "class", trait(journey.Style, m.text("name")))
 	}),

@@ -51,8 +51,10 @@ func read(step string, closing bool) ([]journey.Plan, error) {
 	}
 	whole := span{0, len(p.tokens)}
 	meanings := p.parse("step", whole)
-	if keyword == "given" || keyword == "then" || closing {
-		meanings = append(p.parse(map[bool]string{true: "arrival", false: "whereabouts"}[keyword == "given" && !closing], whole), meanings...)
+	if closing || keyword == "then" {
+		meanings = slices.Concat(p.parse("whereabouts", whole), meanings)
+	} else if keyword == "given" {
+		meanings = slices.Concat(p.parse("arrival", whole), meanings)
 	}
 	switch {
 	case p.work > maxWork:
@@ -142,7 +144,9 @@ func readingsOf(meanings []phrase) []journey.Plan {
 			agreed = needs
 		}
 		key := fingerprint(meaning.ops)
-		if seen[key] || needs != "" && needs != agreed || len(readings) == maxReadings ||
+		// "Terms and Conditions is not shown" does not also deny "Terms".
+		recut := len(readings) > 0 && denials(meaning.ops) != denials(readings[0])
+		if seen[key] || recut || needs != "" && needs != agreed || len(readings) == maxReadings ||
 			slices.ContainsFunc(readings, func(better journey.Plan) bool { return preempts(better, meaning.ops) }) {
 			continue
 		}
@@ -155,6 +159,15 @@ func readingsOf(meanings []phrase) []journey.Plan {
 		readings = append(readings, reading)
 	}
 	return readings
+}
+
+func denials(ops journey.Plan) (count int) {
+	for _, op := range ops {
+		if op.Kind == journey.ExpectNot {
+			count++
+		}
+	}
+	return count
 }
 
 // preempts reports whether a worse reading could never be reached, because the
@@ -192,6 +205,6 @@ func presupposed(ops journey.Plan) string {
 }
 
 func fingerprint[T journey.Plan | journey.Op | *journey.Target](value T) string {
-	encoded, _ := json.Marshal(value) //nolint:errchkjson // these types hold only strings and finite numbers
+	encoded, _ := json.Marshal(value) // cannot fail: these types hold only strings and finite numbers
 	return string(encoded)
 }

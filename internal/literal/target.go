@@ -81,7 +81,7 @@ var headRules = []rule{
 		return when(counted && t.Ordinal > 0, one(phrase{cost: -1, target: t, marks: article}))
 	}),
 	on(`[the] {name} 's {noun}`, func(m match) []phrase {
-		return when(m.get("name").named() && !isControl(m.target("noun")), head(m))
+		return when(isOwner(m.get("name")) && !isControl(m.target("noun")), head(m))
 	}),
 	on(`[{lead}] search (bar|area)`, func(m match) []phrase {
 		return one(phrase{cost: -1, marks: article,
@@ -90,7 +90,7 @@ var headRules = []rule{
 	on(`[{lead}] [element~ (with|matching|at) [the]] (css [selector]|selector) {quoted}`, selector),
 	on(`[{lead}] element~ matching {quoted}`, selector),
 	on(`[{lead}] ({noun}) with [the] (id|test id|testid|data-testid) {quoted}`, func(m match) []phrase {
-		attribute := map[bool]string{true: "data-testid", false: "id"}[m.said("test", "testid", "data-testid")]
+		attribute := either(m.said("test", "testid", "data-testid"), "data-testid", "id")
 		css := "[" + attribute + `="` + m.text("quoted") + `"]`
 		return when(!strings.ContainsAny(m.text("quoted"), "\"\\\n") && hasRole(m.target("noun"), "", journey.RoleButton, journey.RoleField),
 			one(phrase{cost: -1, marks: inQuotes, target: &journey.Target{CSS: css, Ordinal: m.get("lead").number}}))
@@ -100,6 +100,11 @@ var headRules = []rule{
 func selector(m match) []phrase {
 	return when(m.text("quoted") != "",
 		one(phrase{cost: -2, marks: inQuotes, target: &journey.Target{CSS: m.text("quoted"), Ordinal: m.get("lead").number}}))
+}
+
+// isOwner keeps "Delete in Ann" from owning the row in "Delete in Ann's row".
+func isOwner(name phrase) bool {
+	return name.is(inQuotes) || name.named() && !slices.ContainsFunc(strings.Fields(name.text), func(word string) bool { return placeWords[word] })
 }
 
 func isAddress(text string) bool {
@@ -145,6 +150,8 @@ func nameAlone(m match) []phrase {
 		item := &journey.Target{Role: journey.RoleItem, Noun: name.text, Ordinal: led.number}
 		return when(!strings.Contains(name.text, " ") || name.is(nounInName), append(costing(2, found),
 			when(!name.is(nounInName), one(phrase{cost: 3, target: item, marks: led.marks}))...))
+	case name.is(nounInName) && strings.Contains(name.text, " and "):
+		return costing(8, found)
 	case m.has("lead"):
 		return costing(2, found)
 	default:
@@ -167,6 +174,12 @@ func nameThenNoun(m match) []phrase {
 		}
 		found[0].cost += 2
 	}
+	if noun.is(plural) && len(words) == 1 && (amountForm.MatchString(words[0]) || words[0] == "no" || words[0] == "all" || slices.Contains(numberWords, words[0])) {
+		return nil // a count
+	}
+	if noun.is(plural) && slices.Contains(words, "and") {
+		found[0].cost += 6 // "the Name and Email fields"
+	}
 	switch {
 	case !name.is(proper) && len(words) == 1 && passingWords[words[0]] && !hasRole(t, journey.RoleButton, journey.RoleLink),
 		!name.named() && !holdsValue(t) && !tickable(t) && (colours[words[0]] || shapes[words[0]] && len(words) == 1 || sides[words[0]]),
@@ -180,6 +193,10 @@ func nameThenNoun(m match) []phrase {
 			found[0].marks |= bareRegion
 		}
 		return costing(1, found)
+	case t.Noun == "box":
+		region := found[0].plus(1)
+		region.target = withRole(t, journey.RoleSection)
+		return append(found, region)
 	case noun.is(proper) && !isControl(t):
 		return costing(3, found)
 	default:

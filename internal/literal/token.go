@@ -44,6 +44,9 @@ var quotePairs = []struct {
 	{"`", []string{"`"}}, {"**", []string{"**"}}, {`\"`, []string{`\"`}},
 }
 
+// mayStandAlone are the openers that are also apostrophes, arrows or asterisks.
+var mayStandAlone = setOf(`' » › **`)
+
 var errOpenQuote = errors.New("a quote is opened and never closed")
 
 // tokenize stops once it is past maxTokens, which bounds its own cost too.
@@ -81,7 +84,7 @@ func scan(rest string, attached bool) (token, error) {
 		if quote, closed := scanQuote(rest, pair.opener, pair.closers); closed {
 			return quote, nil
 		}
-		if !strings.Contains("'»›**", pair.opener) {
+		if !mayStandAlone[pair.opener] {
 			return token{}, errOpenQuote
 		}
 	}

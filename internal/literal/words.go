@@ -66,7 +66,7 @@ var synonyms = map[string]string{
 	"appear": `appear~|reappear~|show~ [up]|pop~ up|come~ (up|back)|turn~ up|display~|appeared|
 		(has|have) (appeared|shown up|popped up)`,
 	"vanish": `disappear~|vanish~|go~ away|fade~ (out|away)|hide~|[has|have] (disappeared|vanished)|(has|have) gone [away]`,
-	"later":  `any more|anymore|any longer|again|now|yet|anywhere|somewhere|too|as well`,
+	"later":  `any more|anymore|any longer|again|now|yet|briefly|anywhere|somewhere|too|as well`,
 	"say":    `say~|read~|state~|ask~|report~|mention~|announce~|warn~`,
 	"show":   `show~|display~|present~|indicate~|(is|are|be) (showing|displaying)`,
 	"hold":   `contain~|include~|list~|hold~|offer~`,
@@ -88,7 +88,7 @@ var clauseWords = setOf(`if unless when whenever while whether until till once b
 	shows says contains displays appears appear disappears disappear opens closes reads includes lists equals exists
 	shown displayed visible called named labelled labeled titled saying containing showing using via
 	any some each every both several few many another other same different various certain whichever whatever
-	something anything nothing everything someone anyone these those its their his her them they he she
+	something anything nothing everything someone anyone anywhere somewhere elsewhere outside these those its their his her them they he she
 	twice thrice times beside near above below under beneath underneath within inside between before after
 	correctly properly successfully randomly slowly quickly only just earlier previously respectively`)
 
@@ -118,7 +118,7 @@ var passingWords = setOf(`new old added created deleted removed updated edited c
 // valueKinds stand for a value that the step does not give: "Enter password".
 var valueKinds = setOf(`text data value values details credentials information info input password username email name
 	address number date characters character string keyword keywords term query amount code comment description
-	message title content today tomorrow yesterday default maximum minimum max min long short`)
+	message title content errors words today tomorrow yesterday default maximum minimum max min long short`)
 
 var (
 	colours = setOf(`red green blue yellow orange purple pink grey gray black white brown violet teal gold`)
