@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,19 +26,18 @@ var hookScript string
 //go:embed page/*.js
 var pageFiles embed.FS
 
-// pageScript joins the page scripts into one closure. api.js starts them, so it comes last.
+// pageScript joins the page scripts into one closure. The others use tree.js and
+// roles.js as they load, so those come first; api.js starts them, so it comes last.
 var pageScript = sync.OnceValue(func() string {
 	names, _ := fs.Glob(pageFiles, "page/*.js") // The pattern is constant and the files embedded.
-	var parts, api []byte
+	place := map[string]int{"page/tree.js": -2, "page/roles.js": -1, "page/api.js": 1}
+	slices.SortStableFunc(names, func(a, b string) int { return place[a] - place[b] })
+	var joined []byte
 	for _, name := range names {
 		source, _ := pageFiles.ReadFile(name)
-		if name == "page/api.js" {
-			api = source
-		} else {
-			parts = append(parts, source...)
-		}
+		joined = append(joined, source...)
 	}
-	return fmt.Sprintf("(() => {\n'use strict';\n%s%s})();", parts, api)
+	return fmt.Sprintf("(() => {\n'use strict';\n%s})();", joined)
 })
 
 type viewport struct {

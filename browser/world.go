@@ -109,22 +109,23 @@ func ask[P, R any](a *attempt, w *world, command cdp.Command[P, R], params P) (R
 	return result, err
 }
 
-// invoke runs one of the calls of page/api.js. An argument that is a remote
+// invoke runs one of the calls of page/api.js. A first argument that is a remote
 // object's id stands for that object.
 func (a *attempt) invoke(w *world, byValue bool, name string, arguments ...any) (*runtime.RemoteObject, error) {
-	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: "(...all) => approxima(...all)", UniqueContextID: w.uniqueID, ReturnByValue: &byValue, AwaitPromise: new(true),
+	// They travel as one array, since cdproto leaves out an argument that is an empty string.
+	encoded, err := json.Marshal(append([]any{name}, arguments...))
+	if err != nil {
+		return nil, fmt.Errorf("encoding the arguments of %s: %w", name, err)
 	}
-	for _, argument := range append([]any{name}, arguments...) {
-		if id, isObject := argument.(runtime.RemoteObjectID); isObject {
+	params := runtime.CallFunctionOnParams{
+		FunctionDeclaration: "(all, node) => approxima(...node ? all.with(1, node) : all)",
+		Arguments:           []*runtime.CallArgument{{Value: encoded}},
+		UniqueContextID:     w.uniqueID, ReturnByValue: &byValue, AwaitPromise: new(true),
+	}
+	if len(arguments) > 0 {
+		if id, isObject := arguments[0].(runtime.RemoteObjectID); isObject {
 			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: id})
-			continue
 		}
-		encoded, err := json.Marshal(argument)
-		if err != nil {
-			return nil, fmt.Errorf("encoding an argument of %s: %w", name, err)
-		}
-		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: encoded})
 	}
 	answer, err := ask(a, w, runtime.CallFunctionOn, params)
 	if err != nil {
