@@ -57,6 +57,12 @@ func (r *run) resolve(step journey.Step, op journey.Op) (journey.Op, error) {
 			return value, known
 		})
 	})
+	if check := op.Check; err == nil && check != nil && check.Subject == journey.URL && check.Compare == journey.Equals && strings.HasPrefix(check.Value, "/") {
+		// A path means the same in a check as in "Go to".
+		if base, parseErr := url.Parse(r.job.BaseURL); parseErr == nil && !strings.HasPrefix(check.Value, base.Path) {
+			check.Value = strings.TrimSuffix(base.Path, "/") + check.Value
+		}
+	}
 	for i := 0; i < len(op.Values) && err == nil; i++ {
 		switch value := op.Values[i]; {
 		case op.Kind == journey.Open:

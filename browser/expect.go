@@ -242,7 +242,14 @@ func (a *attempt) evaluatePresence() error {
 	if found.busy {
 		return a.mismatch("that part of the page is still busy")
 	}
-	return nil
+	if !target.Described() || target.Role == "" && target.Noun == "" || a.page.located[regionKey(target)] {
+		return nil
+	}
+	// A description that fits nothing on this app would always be absent.
+	if known, err := call[bool](a, a.root.world, "hasTraceOf", target); known || err != nil {
+		return err
+	}
+	return a.missing(found, false)
 }
 
 func (a *attempt) isShownAsWords(target *journey.Target) (bool, error) {

@@ -95,6 +95,8 @@ type finding struct {
 	absent *journey.Target
 	scopes int
 	busy   bool
+	// doubtful says that a control with no words on it may be the target.
+	doubtful bool
 }
 
 // standing ranks readings that all failed, by how much of each was found.
@@ -134,6 +136,9 @@ func (a *attempt) locate(target *journey.Target, use purpose, inside *element) (
 		})
 	}
 	found.beforeOrdinal = len(found.matches)
+	for part := target; part != nil && len(found.matches) > 0; part = part.Within {
+		a.page.located[regionKey(part)] = true
+	}
 	if target.Ordinal != 0 {
 		index := target.Ordinal - 1
 		if target.Ordinal < 0 {
@@ -146,6 +151,10 @@ func (a *attempt) locate(target *journey.Target, use purpose, inside *element) (
 		}
 	}
 	return found, nil
+}
+
+func regionKey(target *journey.Target) string {
+	return strings.ToLower(cmp.Or(target.Name, string(target.Role)))
 }
 
 // isPopupWindow reports whether a scope may mean the whole of a pop-up window.
@@ -161,11 +170,11 @@ func unscoped(target *journey.Target) *journey.Target {
 
 func (a *attempt) searchView(v *view, target *journey.Target, within int, found *finding) error {
 	answer, err := call[struct {
-		Missing      string
-		Scopes       int
-		ScopedFrames []cdp.FrameID
-		Busy         bool
-		Candidates   []element
+		Missing        string
+		Scopes         int
+		ScopedFrames   []cdp.FrameID
+		Busy, Doubtful bool
+		Candidates     []element
 	}](a, v.world, "find", target, found.purpose, within, !a.op.IsCheck())
 	if err != nil {
 		return err
@@ -175,6 +184,7 @@ func (a *attempt) searchView(v *view, target *journey.Target, within int, found 
 		found.absent = absent
 	}
 	found.scopes, found.busy = found.scopes+answer.Scopes, found.busy || answer.Busy
+	found.doubtful = found.doubtful || answer.Doubtful
 	for _, e := range answer.Candidates {
 		e.view = v
 		e.Box = box{v.origin.X + e.Box.X*v.scale, v.origin.Y + e.Box.Y*v.scale, e.Box.Width * v.scale, e.Box.Height * v.scale}
@@ -281,6 +291,8 @@ func (a *attempt) missing(found finding, isNamed bool) *fault {
 	f := &fault{cause: journey.Missing, absent: true, reason: absent.String() + " is not on the page", awaited: absent.String() + " to appear"}
 	if found.beforeOrdinal > 0 {
 		f.reason += fmt.Sprintf(", which has only %d", found.beforeOrdinal)
+	} else if found.doubtful {
+		f.cause, f.reason = journey.Unsure, f.reason+", unless it is one of the icons that have no label"
 	} else if absent.Described() && (!isNamed || absent.Role == journey.RoleIcon || absent.Role == journey.RoleImage || absent.Name == "") {
 		f.cause = journey.Unsure
 		f.reason = "could not locate " + absent.String() + "; name it by its label or heading, in quotes"

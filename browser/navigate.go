@@ -189,7 +189,7 @@ func (a *attempt) chosenTab() (*tab, error) {
 	var named []*tab
 	for _, t := range tabs {
 		info, err := send(p.browser.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id}).wait(a.ctx)
-		if err == nil && compare.Same(info.TargetInfo.Title, a.op.Value()) {
+		if err == nil && len(tabs) > 1 && compare.Same(info.TargetInfo.Title, a.op.Value()) {
 			return t, nil
 		}
 		if err == nil && (compare.Mentions(info.TargetInfo.Title, a.op.Value()) || compare.Mentions(info.TargetInfo.URL, a.op.Value())) {

@@ -26,6 +26,8 @@ type Page struct {
 	camera    *camera
 	log       *networkLog
 	emit      func(journey.Event)
+	// located has the regions that a step has found, whose descriptions therefore fit the app.
+	located map[string]bool
 
 	mu sync.Mutex
 	// changed is closed and replaced whenever anything below has changed.
@@ -68,7 +70,7 @@ func openPage(ctx context.Context, browser *instance, device journey.Device, emi
 	p := &Page{
 		browser: browser, contextID: created.BrowserContextID, device: device, emit: emit,
 		camera: &camera{emit: emit}, log: newNetworkLog(emit), changed: make(chan struct{}),
-		frameIDs: map[cdp.FrameID]bool{}, viewport: desktop, since: sinceAction{sightings: map[*world][]string{}},
+		located: map[string]bool{}, frameIDs: map[cdp.FrameID]bool{}, viewport: desktop, since: sinceAction{sightings: map[*world][]string{}},
 	}
 	if device.Mobile {
 		p.viewport = mobile

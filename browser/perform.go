@@ -117,11 +117,21 @@ func (a *attempt) choose(choices []journey.Op) error {
 	if len(choices) == 1 {
 		return nil
 	}
+	isAboutDialog := func(op journey.Op) bool {
+		return op.Kind == journey.Dialog || op.Check != nil && op.Check.Subject == journey.DialogText
+	}
+	if index := slices.IndexFunc(choices, isAboutDialog); index >= 0 && peek(a.page, func() bool { return a.page.dialog != nil }) {
+		a.op, a.outcome.Choice = choices[index], index
+		return nil
+	}
 	err := a.until(func() error {
 		var best *fault
 		bestStanding := -1
 		for index, op := range choices {
-			if op.Target == nil {
+			if a.op = op; op.Target == nil {
+				if index > 0 && !a.appliesWithoutTarget() {
+					continue
+				}
 				a.outcome.Choice = index
 				return nil
 			}
@@ -145,6 +155,20 @@ func (a *attempt) choose(choices []journey.Op) error {
 		return nil
 	}
 	return err
+}
+
+// appliesWithoutTarget keeps a later reading that names no element from standing
+// in for an earlier one whose element is missing.
+func (a *attempt) appliesWithoutTarget() bool {
+	switch a.op.Kind {
+	case journey.Tab:
+		_, err := a.chosenTab()
+		return err == nil
+	case journey.Dialog:
+		return peek(a.page, func() bool { return len(a.page.since.alerts) > 0 })
+	default:
+		return true
+	}
 }
 
 func (a *attempt) conclude(err error) {

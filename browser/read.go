@@ -194,6 +194,10 @@ func (a *attempt) readPage() ([]string, error) {
 	case journey.DialogText:
 		texts := peek(a.page, func() []string { return slices.Clone(a.page.since.alerts) })
 		seen, err := a.readMatches(&journey.Target{Role: journey.RoleDialog}, forValue, question{Subject: journey.Text, Negated: a.isNegated()})
+		if _, isFault := errors.AsType[*fault](err); isFault && check.Compare != "" {
+			// People also say "alert" of a message in the page.
+			seen, err = a.readMatches(&journey.Target{CSS: "[role=alert], .alert"}, forValue, question{Subject: journey.Text, Negated: a.isNegated()})
+		}
 		for _, one := range seen {
 			// Its title and buttons are lines of their own.
 			texts, evidence.Where = append(append(texts, one.Texts...), strings.Split(one.Texts[0], "\n")...), one.Where
@@ -207,6 +211,13 @@ func (a *attempt) readPage() ([]string, error) {
 
 func (a *attempt) count() ([]string, error) {
 	target := a.op.Target
+	if target.Role == journey.RoleOption && target.Name == "" && target.Within != nil && target.Within.Role == journey.RoleDropdown {
+		seen, err := a.readMatches(target.Within, forSelect, question{Subject: journey.Options})
+		if err != nil || len(seen) > 1 {
+			return nil, cmp.Or[error](err, &fault{cause: journey.Unsure, reason: "several dropdowns match " + target.Within.String()})
+		}
+		return []string{strconv.Itoa(len(seen[0].Texts))}, nil
+	}
 	found, err := a.locate(target, forPresence, nil)
 	switch {
 	case err != nil:

@@ -57,12 +57,15 @@ const calls = {
     return {
       missing, scopes, scopedFrames: missing ? [] : framesIn(roots).map(frame => frame.id),
       busy: !missing && roots.some(root => root instanceof Element && (nearestAbove(root, isBusy) || elementsUnder(root).some(isBusy))),
+      doubtful: !matches.length && !missing && purpose === 'click' && hasWordlessRival(target, roots),
       candidates: inScreenOrder(lead ? matches.slice(0, 1) : matches).map(match => candidate(match, target, ranked && matches.length <= MOST_RIVALS)),
     };
   },
 
   /** @param {Target} target @param {Purpose} purpose */
   nearest: (target, purpose) => nearestTo(target, purpose, search(target, purpose).roots),
+
+  hasTraceOf,
 
   /** @param {number} ref */
   describe: ref => describeInPlace(heldAs(ref).el),

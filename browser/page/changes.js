@@ -21,6 +21,8 @@ const restyledAt = new WeakMap();
 const watched = new Map();
 /** @type {Sighting[]} */
 let sightings = [];
+/** The latest elements to have left the page. @type {Element[]} */
+const removedElements = [];
 let textBeforeAction = '';
 let isLookPlanned = false;
 
@@ -29,6 +31,7 @@ const observer = new MutationObserver(records => {
   const now = performance.now();
   for (const record of records) {
     if (record.attributeName === 'style') restyledAt.set(/** @type {Element} */ (record.target), now);
+    for (const node of record.removedNodes) if (node instanceof Element && removedElements.push(node) > MOST_WATCHED) removedElements.shift();
     for (const node of record.type === 'childList' ? record.addedNodes : [record.target]) {
       const el = node instanceof Element ? node : parentOf(node);
       if (!el || el === document.body || el === document.documentElement) continue;

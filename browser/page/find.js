@@ -124,6 +124,8 @@ function findFieldGroups(target, roots, purpose) {
     if (group.rank < 60) return [];
     if (fields.length && fields.every(isBox)) return purpose === 'tick' && fields.length > 1 ? [] : [fields.length > 1 ? { ...group, rank: 20 } : { el: fields[0], rank: 20 }];
     if (fields.length && (digitBoxes(fields[0]).length === fields.length || fields.length === 1 && !ownNames(fields[0]).length)) return [{ el: fields[0], rank: 20 }];
+    const [typed, ...others] = fields.filter(takesText);
+    if (purpose === 'fill' && typed && !others.length && !ownNames(typed).length && !placeholdersOf(typed).length) return [{ el: typed, rank: 20 }];
     const widgets = outermost(all.filter(el => !isCalled(textOf(el), target.name ?? '') && isVisible(el) && (roleOf(el) === 'button' || styleOf(el).cursor === 'pointer')));
     return purpose === 'select' && !fields.length && widgets.length === 1 ? [{ el: widgets[0], rank: 15 }] : [];
   });
@@ -198,7 +200,8 @@ function search(target, purpose, outer = wholePage()) {
   }
   /** @param {Node[]} within */
   const findIn = within => {
-    const found = target.css ? [] : findByWords(target, within, purpose), selector = target.css ?? target.name ?? '';
+    const found = target.css ? [] : findByWords(target, within, purpose).filter(({ el }) => purpose !== 'presence' || faceOf(el));
+    const selector = target.css ?? target.name ?? '';
     return found.length || !target.css && !/^[#.[]|^[a-z][\w-]*[#.[:]\S| > /.test(selector) ? found : findBySelector(selector, within);
   };
   if (!target.anchor) return { matches: bestOf(unveiled(findIn(roots))), roots, scopes, missing: '' };

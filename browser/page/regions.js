@@ -104,8 +104,8 @@ function codedAs(roots, spellings) {
     pattern.test(`${attr(el, 'id')} ${attr(el, 'class')} ${attr(el, 'data-testid')} ${attr(el, 'data-test')} ${attr(el, 'data-cy')} ${el.localName}`));
   for (const words of wanted) {
     for (const fits of [(/** @type {string} */ code) => code === words, (/** @type {string} */ code) => code.endsWith(` ${words}`)]) {
-      const found = all.filter(el => codeNames(el).some(fits) && isVisible(el));
-      if (found.length) return outermost(found);
+      const found = all.filter(el => codeNames(el).some(fits) && isLaidOut(el));
+      if (found.length) return outermost(found.some(isVisible) ? found.filter(isVisible) : found);
     }
   }
   return [];
@@ -113,7 +113,7 @@ function codedAs(roots, spellings) {
 
 /** Regions of a kind, by markup first. @param {Node[]} roots @param {string} role */
 function regionsOfKind(roots, role) {
-  const all = elementsIn(roots).filter(el => isRegion(el, role) && isVisible(el));
+  const all = elementsIn(roots).filter(el => isRegion(el, role) && (role === 'list' ? isLaidOut(el) : isVisible(el)));
   if (role === 'canvas') {
     /** @param {Element} el */
     const area = el => { const part = onScreenPart(el); return hasArea(part) ? (part.right - part.left) * (part.bottom - part.top) : 0; };
@@ -161,7 +161,7 @@ function regionsCalled(target, roots) {
   const found = [];
   for (const el of elementsIn(roots)) {
     if (!el.matches('[aria-label], [aria-labelledby], iframe') || roleOf(el) && roleOf(el) !== 'listbox') continue;
-    if (regionNames(el).some(label => spellings.some(spelling => isCalled(label, spelling))) && isVisible(el)) {
+    if (regionNames(el).some(label => spellings.some(spelling => isCalled(label, spelling))) && isLaidOut(el)) {
       if (role !== 'frame' && role !== 'dialog' || isRegion(el, role)) found.push({ el, rank: isSpecific && isRegion(el, role) ? 95 : 85 });
     }
   }

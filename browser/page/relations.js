@@ -131,3 +131,18 @@ function nearestTo(target, purpose, roots) {
     .filter(faceOf).map(el => ({ el, score: likeness(wanted, ownNames(el)[0] ?? placeholdersOf(el)[0] ?? '') }))
     .toSorted((a, b) => b.score - a.score).slice(0, 5).map(({ el, score }) => ({ label: describeInPlace(el), score }));
 }
+
+/** Whether a control that shows no words may be the target, going by its id or class. @param {Target} target @param {Node[]} roots */
+function hasWordlessRival(target, roots) {
+  const words = codeWords(target.name ?? '').split(' ').filter(word => word.length > 3);
+  return elementsIn(roots).some(el => PRESSED_ROLES.includes(roleOf(el)) && !isField(el) &&
+    elementsUnder(el).some(part => codeNames(part).some(code => code.split(' ').some(word => words.includes(word)))) &&
+    isVisible(el) && ![...ownNames(el), ...titlesOf(el)].some(label => /\p{L}{2}/u.test(label)));
+}
+
+/** Whether a described region is hidden or was removed, which shows that the description fits this page. @param {Target} target */
+function hasTraceOf(target) {
+  const pattern = roughly(target.name ?? target.noun ?? target.role ?? '');
+  return [...elementsIn(wholePage()).filter(el => !isVisible(el) && isVisible(parentOf(el) ?? el)), ...removedElements].some(root =>
+    target.name ? pattern.test(root.outerHTML.slice(0, 20_000)) : [root, ...root.querySelectorAll('*')].some(el => isRegion(el, target.role ?? '') || hasCodeName(el, pattern)));
+}

@@ -40,7 +40,7 @@ function findValues(target, roots) {
   }
   for (const el of elementsIn(roots)) {
     if (el.matches('[aria-label], [aria-labelledby], output') && !roleOf(el) &&
-      [...regionNames(el), ...labelsOf(el).map(spokenText)].some(label => isCalled(label, wanted)) && isVisible(el)) found.push({ el, rank: 85 });
+      [...regionNames(el), ...labelsOf(el).map(spokenText)].some(label => isCalled(label, wanted)) && isLaidOut(el)) found.push({ el, rank: 85 });
   }
   for (const holder of holdersOf(roots, wanted)) {
     const control = nearestAbove(holder, roleOf), inline = valueAfterLabel(holder, wanted);

@@ -172,3 +172,7 @@ function isCovered(text, el) {
     return !bar || fillsViewport(bar) || !!nearestAbove(el, isPinned);
   });
 }
+
+/** An empty list has no size, but it is there. @param {Element} el */
+const isLaidOut = el => isVisible(el) || strengthOf(el) > FAINTEST && !el.textContent?.trim() && !roleOf(el) && !shadowOf(el) &&
+  el.getClientRects().length > 0 && styleOf(el).visibility === 'visible' && !el.matches('iframe');
