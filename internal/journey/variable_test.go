@@ -1,0 +1,50 @@
+package journey_test
+
+import (
+	"flag"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"approxima/internal/journey"
+)
+
+func TestSubstitute(t *testing.T) {
+	values := map[string]string{"USER": "mira", "Plan name": "Gold", "Größe": "L", "EMPTY": ""}
+	lookup := func(name string) (string, bool) {
+		value, known := values[name]
+		return value, known
+	}
+	for _, c := range []struct {
+		text, want string
+		names      []string
+	}{
+		{"Hi $USER.", "Hi mira.", []string{"USER"}},
+		{"${USER}_2 $USER_2", "mira_2 $USER_2", []string{"USER", "USER_2"}},
+		{"{{ Plan name }}/{{Größe}}", "Gold/L", []string{"Plan name", "Größe"}},
+		{"[$EMPTY]", "[]", []string{"EMPTY"}},
+		{"$$USER $${USER}", "$USER ${USER}", nil},
+		{`$18.00, $ and {{"a": 1}}`, `$18.00, $ and {{"a": 1}}`, nil},
+	} {
+		if got := journey.Substitute(c.text, lookup); got != c.want {
+			t.Errorf("Substitute(%q) = %q, want %q", c.text, got, c.want)
+		}
+		if got := journey.VariablesIn(c.text); !slices.Equal(got, c.names) {
+			t.Errorf("VariablesIn(%q) = %q, want %q", c.text, got, c.names)
+		}
+	}
+}
+
+func TestValuesAreInsertedAsTheyAre(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.StringMatching(`(\$|\$A|\$1|\{\{A\}\}|\$\{A\}|\\|.){0,6}`).Draw(t, "value")
+		got := journey.Substitute("$A ${A} {{A}}", func(string) (string, bool) { return value, true })
+		if got != value+" "+value+" "+value {
+			t.Fatalf("%q became %q", value, got)
+		}
+	})
+}
