@@ -69,6 +69,9 @@ type Reply struct {
 	Text  string
 	Calls []Call
 	Usage Usage
+	// Blind is set when the conversation's pictures were left out because the
+	// server takes none. Such a reply is no evidence of how anything looks.
+	Blind bool
 }
 
 // Conversation is an append-only history. It is not safe for concurrent use.
