@@ -69,6 +69,11 @@ func (a *attempt) selectValue(value string, adds bool) error {
 		case "group":
 			return a.clickOption(value, &field.element, 0)
 		}
+		if a.op.Kind == journey.Deselect {
+			if removed, err := a.removeChip(value); err != nil || removed {
+				return err
+			}
+		}
 		opened = field
 		if field.Expanded != nil && *field.Expanded || adds && a.isOffered(value) {
 			return nil
@@ -80,6 +85,23 @@ func (a *attempt) selectValue(value string, adds bool) error {
 	}
 	a.renew()
 	return a.selectFromOpen(opened, value)
+}
+
+// removeChip deselects an option that a dropdown shows as a chip with a cross.
+func (a *attempt) removeChip(value string) (bool, error) {
+	chip := &journey.Target{Name: value, Quoted: true}
+	for _, cross := range []*journey.Target{
+		{Name: "Remove " + value}, {Name: "×", Anchor: chip, Relation: journey.RightOf}, {Name: "Remove", Anchor: chip, Relation: journey.Near},
+	} {
+		found, err := a.locate(cross, forClick, nil)
+		if err != nil {
+			return false, err
+		}
+		if len(found.matches) == 1 {
+			return true, a.clickOn(found.matches[0], plainClick)
+		}
+	}
+	return false, nil
 }
 
 func (a *attempt) isRegion(target *journey.Target) bool {
@@ -162,8 +184,11 @@ func (a *attempt) clickOption(value string, inside *element, leastRank int) erro
 	if err != nil {
 		return err
 	}
-	isChosen := entry.Selected || entry.Checked != nil && *entry.Checked
-	if isChosen && a.op.Kind != journey.Deselect || entry.Checked != nil && !isChosen && a.op.Kind == journey.Deselect {
+	isKnown, isChosen := entry.Selected != nil || entry.Checked != nil, *cmp.Or(entry.Checked, entry.Selected, new(false))
+	if a.op.Kind == journey.Deselect && !isKnown {
+		return finalFault(journey.Unsure, "%s does not say whether it is chosen, so a click might choose it", entry.Where)
+	}
+	if isChosen == (a.op.Kind != journey.Deselect) {
 		return nil
 	}
 	return a.clickOn(e, plainClick)

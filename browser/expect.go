@@ -79,7 +79,10 @@ func (a *attempt) evaluate() error {
 	if err != nil {
 		return err
 	}
-	return a.judgeEach(seen)
+	if err := a.judgeEach(seen); err != nil {
+		return a.afterUncovering(err)
+	}
+	return nil
 }
 
 // pageStands refuses to find anything absent from a page that shows nothing, or only an error.
@@ -181,6 +184,9 @@ func (a *attempt) judgeOne(one observation) error {
 	if check.Subject != journey.State {
 		check.Value = cmp.Or(one.Expected, check.Value)
 		texts := one.Texts
+		if one.Chosen != nil && check.Compare == journey.Contains {
+			texts, check.Subject = one.Chosen, journey.Options
+		}
 		if !a.isNegated() && (check.Compare == journey.Contains || one.IsPassingOnly) {
 			texts = append(texts, one.Passing...)
 		}

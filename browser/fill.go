@@ -15,11 +15,11 @@ import (
 type control struct {
 	element
 	// Kind is text, digits, select, list, widget, group, box, aria-slider, other, or the type of a picker or file input.
-	Kind, Role, Where, Value                                string
-	Checked, Expanded                                       *bool
-	Disabled, ReadOnly, Gone, Multiline, Password, Selected bool
-	Options                                                 []option
-	Boxes                                                   []int
+	Kind, Role, Where, Value                      string
+	Checked, Expanded, Selected                   *bool
+	Disabled, ReadOnly, Gone, Multiline, Password bool
+	Options                                       []option
+	Boxes                                         []int
 }
 
 func (a *attempt) inspect(e element) (control, error) {

@@ -288,7 +288,7 @@ func (a *attempt) missing(found finding, isNamed bool) *fault {
 	if absent != found.target {
 		use, isNamed = forScope, false
 	}
-	f := &fault{cause: journey.Missing, absent: true, reason: absent.String() + " is not on the page", awaited: absent.String() + " to appear"}
+	f := &fault{cause: journey.Missing, absent: true, reason: "did not find " + absent.String() + " on the page", awaited: absent.String() + " to appear"}
 	if found.beforeOrdinal > 0 {
 		f.reason += fmt.Sprintf(", which has only %d", found.beforeOrdinal)
 	} else if found.doubtful {

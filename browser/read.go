@@ -34,6 +34,8 @@ type observation struct {
 	element element
 	// Texts are the ways in which its subject can be read; the first is the fullest.
 	Texts []string
+	// Chosen are a dropdown's chosen options, each of which must match whole.
+	Chosen []string
 	// Passing are the texts that appeared in it since the last action, and may have gone again.
 	Passing []string
 	// IsPassingOnly says that the element itself has gone.

@@ -64,6 +64,10 @@ func (a *attempt) scroll() error {
 			return err
 		}
 		moved, err := call[bool](a, region.view.world, "scroll", region.Ref, direction, "")
+		// With no direction given, what is not below may be above.
+		if !moved && a.op.How == "" && direction == journey.Down && time.Until(a.deadline) < a.timeout/2 {
+			direction, moved = journey.Up, true
+		}
 		if moved {
 			a.renewWithin(scrollTime)
 		}

@@ -51,7 +51,8 @@ function inspectControl(match) {
     kind, role: roleOf(el), where: describe(el), value: valueIn(el), checked: checkedState(el), expanded: expandedState(el),
     disabled: isDisabled(el), readOnly: el.matches('[readonly], [aria-readonly=true]'), gone: !el.isConnected,
     multiline: !(el instanceof HTMLInputElement), password: el.matches('[type=password]'),
-    selected: el.matches('[aria-selected=true]') && !!closestOf(el, '[aria-multiselectable=true]'),
+    // In a list of single choice, aria-selected also marks the option that is merely highlighted.
+    selected: closestOf(el, '[aria-multiselectable=true]') ? el.matches('[aria-selected=true]') : null,
     options: el instanceof HTMLSelectElement ? [...el.options].map(option => ({
       text: option.label, value: option.value, selected: option.selected, disabled: option.matches(':disabled') || option.hidden,
     })) : null,

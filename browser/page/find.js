@@ -73,7 +73,7 @@ function findTexts(target, roots, purpose) {
   const needsToBeControl = target.role === 'button' || target.role === 'link' || target.role === 'tab';
   const titled = elementsIn(roots).filter(el => el.matches('[title], [alt], [aria-label], svg') && !roleOf(el) &&
     [attr(el, 'title'), attr(el, 'alt'), attr(el, 'aria-label'), el.localName === 'svg' ? el.querySelector(':scope > title')?.textContent ?? '' : '']
-      .some(label => pattern.test(label) && isCalled(label, wanted)) && isVisible(el) && !textOf(el));
+      .some(label => pattern.test(label) && isCalled(label, wanted)) && isVisible(el) && !/\p{L}{2}/u.test(textOf(el)));
   return [...textsCalled(roots, wanted), ...titled.map(el => ({ el, rank: 3 }))].flatMap(({ el, rank }) => {
     const control = nearestAbove(el, above => roleOf(above) && roleOf(above) !== 'listbox');
     const label = nearestAbove(el, above => above instanceof HTMLLabelElement && above.control);
@@ -92,7 +92,7 @@ function findTexts(target, roots, purpose) {
 function isWholeNameOfWidget(el, wanted) {
   let widget = el;
   for (let above; (above = parentOf(widget)) && styleOf(above).cursor === 'pointer' && amountIn(above) <= 3;) widget = above;
-  return widget === el || isCalled(textOf(widget), wanted) || !textOf(el) || hasPieceCalled(widget, wanted);
+  return widget === el || isCalled(textOf(widget), wanted) || !isCalled(textOf(el), wanted) || hasPieceCalled(widget, wanted);
 }
 
 /** @param {Target} target @param {Node[]} roots @returns {Match[]} */
@@ -123,9 +123,11 @@ function findFieldGroups(target, roots, purpose) {
     const all = elementsIn(nodesOf(group)), fields = all.filter(el => isField(el) && faceOf(el));
     if (group.rank < 60) return [];
     if (fields.length && fields.every(isBox)) return purpose === 'tick' && fields.length > 1 ? [] : [fields.length > 1 ? { ...group, rank: 20 } : { el: fields[0], rank: 20 }];
-    if (fields.length && (digitBoxes(fields[0]).length === fields.length || fields.length === 1 && !ownNames(fields[0]).length)) return [{ el: fields[0], rank: 20 }];
-    const [typed, ...others] = fields.filter(takesText);
-    if (purpose === 'fill' && typed && !others.length && !ownNames(typed).length && !placeholdersOf(typed).length) return [{ el: typed, rank: 20 }];
+    if (fields.length > 1 && digitBoxes(fields[0]).length === fields.length) return [{ el: fields[0], rank: 20 }];
+    const [only, ...others] = purpose === 'fill' && fields.length > 1 ? fields.filter(takesText) : fields;
+    const captions = nodesOf(group).flatMap(node => node instanceof Element ? looseTextsIn(node) : []).filter(text => !isCalled(text.textContent ?? '', target.name ?? ''));
+    if (only && !others.length && !ownNames(only).length && !placeholdersOf(only).length &&
+      !captions.some(text => labelDistance(boxOf(text), only) < 60)) return [{ el: only, rank: 20 }];
     const widgets = outermost(all.filter(el => !isCalled(textOf(el), target.name ?? '') && isVisible(el) && (roleOf(el) === 'button' || styleOf(el).cursor === 'pointer')));
     return purpose === 'select' && !fields.length && widgets.length === 1 ? [{ el: widgets[0], rank: 15 }] : [];
   });
@@ -154,7 +156,10 @@ function findByWords(target, roots, purpose) {
     const inItems = purpose === 'tick' ? bestOf(itemsCalled({ name: wanted }, roots)).flatMap(item => findControls({}, nodesOf(item), purpose))
       .filter(({ el }) => isBox(el) && !labelsOf(el).some(textOf)).map(({ el }) => ({ el, rank: 18 })) : [];
     const opener = purpose === 'select' ? findTexts(target, roots, 'click').filter(match => match.rank > IMPLIED_RANKS).map(({ el }) => ({ el, rank: 12 })) : [];
-    return [...controls, ...findFieldGroups(target, roots, purpose), ...inItems, ...opener];
+    const inColumn = target.within?.role === 'row' ? findByWords({ column: wanted, within: target.within }, roots, purpose).map(({ el }) => ({ el, rank: 45 })) : [];
+    const codes = purpose === 'fill' ? elementsIn(roots).filter(el => roleOf(el) === 'field' && digitBoxes(el).length > 1 &&
+      lineage(el).take(4).some(above => textOf(above).length < 200 && hasPhrase(textOf(above), wanted))).map(el => ({ el, rank: 10 })) : [];
+    return [...controls, ...findFieldGroups(target, roots, purpose), ...inItems, ...opener, ...inColumn, ...codes];
   }
   if (role === 'heading') return findHeadings(target, roots);
   if (role === 'cell') return (wanted ? textsCalled(roots, wanted).flatMap(({ el }) => closestOf(el, CELL) ?? []) : itemsIn(roots).flatMap(cellsOf)).map(el => ({ el, rank: 50 }));

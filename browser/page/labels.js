@@ -76,13 +76,16 @@ function lookOf(el) {
  * @param {Element} el @param {string} wanted
  */
 function hasPieceCalled(el, wanted) {
-  const leaves = elementsUnder(el).filter(inner => [...childrenOf(inner)].some(child => child instanceof Text && /\S/.test(child.data)) && textOf(inner));
+  const leaves = [...new Set(elementsUnder(el).filter(inner => [...childrenOf(inner)].some(child => child instanceof Text && /\S/.test(child.data)) && textOf(inner))
+    .map(inner => holds(el, runAround(inner)) ? runAround(inner) : el))];
+  /** @param {Element} leaf */
+  const ownText = leaf => visibleText([leaf], { without: inner => leaves.includes(inner) });
   /** @param {Element} a @param {Element|undefined} b */
-  const runsOn = (a, b) => !!b && /\p{L}/u.test(textOf(b)) && Math.abs(centreOf(boxOf(a)).y - centreOf(boxOf(b)).y) < 8 &&
-    (lookOf(a) === lookOf(b) || !breakAround(a) && !breakAround(b));
+  const runsOn = (a, b) => !!b && /\p{L}/u.test(ownText(b)) && Math.abs(centreOf(boxOf(a)).y - centreOf(boxOf(b)).y) < 8 &&
+    (lookOf(a) === lookOf(b) || holds(a, b) || holds(b, a));
   if (isCalled(visibleText([el], { without: inner => /^\d+\+?$/.test(textOf(inner)) && lookOf(inner) !== lookOf(el) || isIconWord(inner) }), wanted)) return true;
   return leaves.length <= 12 && leaves.some((first, start) => leaves.slice(start, start + 3).some((last, extra) =>
-    isCalled(leaves.slice(start, start + extra + 1).map(textOf).join(' '), wanted) &&
+    isCalled(leaves.slice(start, start + extra + 1).map(ownText).join(' '), wanted) &&
     !runsOn(first, leaves[start - 1]) && !runsOn(last, leaves[start + extra + 1])));
 }
 
@@ -169,7 +172,9 @@ function fieldBeside(text) {
   if (label || !group) return null;
   const fields = fieldsUnder(group), texts = looseTextsIn(group);
   /** @param {Element} field */
-  const isUnlabelled = field => !labelsOf(field).some(own => textOf(own) && !holds(own, text));
+  const isUnlabelled = field => !labelsOf(field).some(own => textOf(own) && !holds(own, text)) &&
+    // A field with a name of its own takes a second only from a caption that is plainly its.
+    (!ownNames(field).length || !nearestAbove(parentOf(text), headingLevel) && (texts.length === 1 || labelDistance(boxOf(text), field) < 20));
   const faces = outermost(fields.map(field => faceOf(field) ?? field));
   const isSmallGroup = group !== document.body && !group.matches('main, form') && texts.length <= 8;
   if (faces.length === 1 && isSmallGroup && texts[0] === text && (group.matches(ROW) || texts.length === 1)) return isUnlabelled(fields[0]) ? fields[0] : null;

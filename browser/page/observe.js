@@ -59,7 +59,7 @@ function textsOf(match, question) {
   const text = visibleText(nodes, { uncovered: question.negated ? '' : question.value });
   if (text.length > 2000) return [text];
   const fields = elementsIn(nodes).filter(inner => isField(inner) && !isBox(inner) && faceOf(inner));
-  const bare = visibleText(nodes, { uncovered: question.value, without: inner => roleOf(inner) === 'button' });
+  const bare = visibleText(nodes, { uncovered: question.value, without: inner => roleOf(inner) === 'button' || isStruckOut(inner) });
   const isJustAField = fields.length === 1 && (!/[\p{L}\p{N}]/u.test(bare) || el.matches(CELL));
   return isJustAField ? [`${valueIn(fields[0])} ${bare}`.trim(), valueIn(fields[0])] : [text, bare || text];
 }
@@ -67,7 +67,7 @@ function textsOf(match, question) {
 /** @param {Match} match @param {Question} question */
 function observeMatch(match, question) {
   const { el } = match, nodes = nodesOf(match), property = question.name ?? '';
-  /** @type {{texts?: string[], state?: boolean|null, expected?: string, passing?: string[], frames?: string[]}} */
+  /** @type {{texts?: string[], chosen?: string[], state?: boolean|null, expected?: string, passing?: string[], frames?: string[]}} */
   let answer = {};
   switch (question.subject) {
     case 'text':
@@ -79,6 +79,8 @@ function observeMatch(match, question) {
     case 'value':
       answer.texts = isField(el) || fieldsUnder(el).length && !match.parts && match.text === undefined ? [valueIn(el)] : textsOf(match, question);
       if (el instanceof HTMLSelectElement && !el.multiple) answer.texts.push(el.value);
+      if (el instanceof HTMLSelectElement) answer.chosen = [...el.selectedOptions].map(option => option.label);
+      else if (roleOf(el) !== 'field' && !FIELD_TAGS.has(el.localName) && (isField(el) || fieldsUnder(el).length)) answer.chosen = answer.texts[0].split(/, |[\n\t]+/).map(text => text.replace(/^×|×$/g, '')).concat(answer.texts[0]);
       break;
     case 'options':
       answer.texts = el instanceof HTMLSelectElement ? [...el.options].filter(option => !option.hidden).map(option => option.label)

@@ -82,7 +82,7 @@ function sectionUnder(text) {
       above.matches('header') || hasCodeName(above, /\b(header|head|heading|title)$/));) head = above;
   const container = parentOf(head) ?? head, siblings = [...childrenOf(container)];
   /** @param {Node} node */
-  const opensAnother = node => node instanceof Element && node !== head && (isPeer(node) || !!level && elementsUnder(node).slice(0, 4).some(isPeer));
+  const opensAnother = node => node instanceof Element && node !== head && (isPeer(node) || elementsUnder(node).slice(0, 4).some(isPeer));
   const following = siblings.slice(siblings.indexOf(head));
   const end = following.findIndex(opensAnother);
   if (!siblings.some(opensAnother) && container !== document.body) return { el: container, rank: 0 };
@@ -142,7 +142,8 @@ function itemsCalled(target, roots) {
     return (rows.length ? rows.filter(isDataRow) : coded.length ? coded : itemsIn(roots)).map(el => ({ el, rank: 50 }));
   }
   const wanted = target.name, fields = elementsIn(roots).filter(el => el instanceof HTMLInputElement && takesText(el) && el.closest(ROW) && isCalled(el.value, wanted));
-  return [...textsCalled(roots, wanted), ...fields.filter(isVisible).map(el => ({ el, rank: 1 }))].flatMap(({ el, rank }) => {
+  const texts = target.partial ? holdersOf(roots, wanted).filter(el => hasPhrase(textOf(runAround(el)), wanted)).map(el => ({ el, rank: 1 })) : textsCalled(roots, wanted);
+  return [...texts, ...fields.filter(isVisible).map(el => ({ el, rank: 1 }))].flatMap(({ el, rank }) => {
     const item = target.role === 'row' && closestOf(el, ROW) || itemAround(el);
     if (item.matches(ROW) && isHeaderRow(item) || target.role === 'row' && item === el && !el.matches(ITEM) && isRegion(el, 'message')) return [];
     const isMarked = item.matches(target.role === 'row' ? ROW : ITEM) && !closestOf(item, 'nav, [role=navigation]');

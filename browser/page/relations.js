@@ -127,7 +127,7 @@ function nearestTo(target, purpose, roots) {
   const wanted = target.name ?? target.column ?? '', isRegionSought = purpose === 'scope' || purpose === 'value';
   const roles = fitsFor(target, purpose).flat();
   const pool = elementsIn(roots).filter(el => isRegionSought ? headingLevel(el) || el.matches('th, dt, label, tr > :first-child, li') : roles.includes(roleOf(el)));
-  return [...pool.slice(0, 600), ...wanted ? holdersOf(roots, wanted).slice(0, 20).filter(el => !nearestAbove(el, roleOf)) : []]
+  return innermost([...pool.slice(0, 600), ...wanted ? holdersOf(roots, wanted).slice(0, 20).filter(el => !nearestAbove(el, roleOf)) : []])
     .filter(faceOf).map(el => ({ el, score: likeness(wanted, ownNames(el)[0] ?? placeholdersOf(el)[0] ?? '') }))
     .toSorted((a, b) => b.score - a.score).slice(0, 5).map(({ el, score }) => ({ label: describeInPlace(el), score }));
 }

@@ -49,7 +49,10 @@ function cellUnder(row, header) {
     if (headers.length === cells.length) return cells[headers.indexOf(header)];
   }
   const { x } = centreOf(boxOf(header));
-  return cells.find(cell => boxOf(cell).left <= x && x < boxOf(cell).right);
+  /** @param {Element} cell */
+  const isInColumn = cell => boxOf(cell).left <= x && x < boxOf(cell).right;
+  return cells.find(isInColumn) ?? [...parentOf(row)?.querySelectorAll(':scope > tr > [rowspan]') ?? []]
+    .find(cell => isInColumn(cell) && hasArea(overlap(boxOf(cell), boxOf(row))));
 }
 
 /** @param {Element} row @param {string} column a header, or a number from 1 @returns {Element[]} */

@@ -1,4 +1,5 @@
-// The text that a person reads. Blocks end in a line break and cells in a tab.
+// The text that a person reads. Cells end in a tab, blocks in a line break, and rows
+// and list items in an empty line, across which no phrase is matched.
 
 const FIELD_TAGS = new Set(['input', 'textarea', 'select']);
 const PICTURE_TAGS = new Set(['iframe', 'img', 'canvas', 'video', 'audio', 'object']);
@@ -29,7 +30,7 @@ function generatedText(el, side) {
   const style = getComputedStyle(el, side), quoted = /^"(.*?)"( \/ .*)?$/.exec(style.content)?.[1];
   // Icon fonts draw their glyphs from the private use area.
   return quoted && style.display !== 'none' && Number(style.opacity) > FAINTEST && style.visibility === 'visible' && isVisible(el)
-    ? quoted.replace(/\p{Co}|\\a ?/gu, ' ').replace(/\\(.)/g, '$1') : '';
+    ? quoted.replace(/\p{Co}|\\a ?/gu, ' ').replace(/\\(.)/g, '$1').replace(/^.*\p{L}.*$/u, ' $& ') : '';
 }
 
 /**
@@ -71,20 +72,20 @@ function visibleText(roots, { uncovered = '', without } = {}) {
       text += ' ';
       return;
     }
-    const gap = breakAround(node);
+    const gap = /^(li|tr)$/.test(node.localName) || /^(row|listitem|option)$/.test(attr(node, 'role')) ? '\f' : breakAround(node);
     text += gap + generatedText(node, '::before');
     for (const child of childrenOf(node)) visit(child, node, false);
     text += generatedText(node, '::after') + gap;
   };
 
   for (const root of roots) visit(root, parentOf(root) ?? document.documentElement, roots.length === 1);
-  return text.replace(/\s+/g, gap => gap.includes('\n') ? '\n' : gap.includes('\t') ? '\t' : ' ').trim();
+  return text.replace(/\s+/g, gap => gap.includes('\f') ? '\n\n' : gap.includes('\n') ? '\n' : gap.includes('\t') ? '\t' : ' ').trim();
 }
 
 const textOf = memo((/** @type {Element} */ el) => visibleText([el]));
 
 /** The separate pieces of an element's text. @param {Element} el */
-const piecesOf = el => textOf(el).split(/[\n\t]/);
+const piecesOf = el => textOf(el).split(/[\n\t]+/);
 
 /** An element's text for a screen reader, which includes what is clipped or drawn as a picture. @type {(el: Element) => string} */
 const spokenText = memo((/** @type {Element} */ el) => {

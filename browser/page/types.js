@@ -5,6 +5,7 @@
  * @typedef {object} Target journey.Target, as JSON
  * @property {string} [name]
  * @property {boolean} [quoted]
+ * @property {boolean} [partial]
  * @property {string} [role]
  * @property {string} [noun]
  * @property {Target} [within]

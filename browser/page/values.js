@@ -1,13 +1,16 @@
 // The value that a name stands for in a check: "the total", "the Request URL".
 
+/** An old price. @param {Element} el */
+const isStruckOut = el => styleOf(el).textDecorationLine.includes('line-through');
+
 /** What follows a label on its own line, as in "Total: $18". @param {Element} holder @param {string} wanted */
 function valueAfterLabel(holder, wanted) {
   const isOwnElement = isCalled(textOf(holder), wanted);
-  for (const piece of piecesOf(runAround(holder))) {
+  for (const piece of visibleText([runAround(holder)], { without: isStruckOut }).split(/[\n\t]+/)) {
     const spaced = piece.normalize('NFKC').replace(/\s+/g, ' ');
     const label = new RegExp(`(?:^|[,;|·•(] ?|\\. )(?:your |the )?${escaped(wanted.trim()).replace(/\s+/g, ' ')}(?: \\([^)]*\\))?(?![\\p{L}\\p{N}])( ?[:=]| is\\b| [-–—] )? ?(.+)$`, 'iu').exec(spaced);
     if (!label || !/[\p{L}\p{N}]/u.test(label[2])) continue;
-    if (label[1] || isOwnElement || /^[-−(#]?\p{Sc}? ?\d/u.test(label[2])) return label[2].split(/ [|·•] |[,;] (?=[\p{L} ]+:)/u)[0];
+    if (label[1] || isOwnElement || /^[-−(#]?\p{Sc}? ?\d/u.test(label[2])) return label[2].split(/ [|·•] |[,;] (?=[\p{L} ]+:)| (?=\p{L}+: )/u)[0];
   }
   return null;
 }
@@ -21,6 +24,8 @@ function nodesAfterLabel(holder) {
     const index = siblings.indexOf(level), next = siblings[index + 1];
     // A figure on a dashboard has its label below it.
     if (!next && siblings.length === 2 && /^\P{L}*\d/u.test(visibleText([siblings[0]]))) return [siblings[0]];
+    const blank = level.nextElementSibling;
+    if (!next && blank && !blank.firstElementChild && !/^(br|hr|i|svg|img)$/.test(blank.localName)) return [blank];
     if (!next) continue;
     if (level.localName === 'dt') return next.nodeName === 'DD' ? [next] : [];
     // A label whose value is missing must not take the next label's.

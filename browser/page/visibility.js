@@ -90,8 +90,19 @@ const strengthOf = memo((/** @type {Element} */ el) => {
   if (above && (styleOf(above).contentVisibility === 'hidden' || isFoldedAway(el, above))) return 0;
   if (style.clipPath !== 'none' && /^(inset\((50|100)%|inset\(.*100%|circle\(0|polygon\((0px 0px,? ?)+\))/.test(style.clipPath)) return 0;
   if (style.position !== 'static' && /^rect\(([01]px,? ?)+\)$/.test(style.getPropertyValue('clip'))) return 0;
-  return Number(style.opacity) * (above ? strengthOf(above) : 1);
+  if (style.backfaceVisibility === 'hidden' && facesAway(el)) return 0;
+  return Number(style.opacity) * Number(/opacity\(([\d.]+)\)/.exec(style.filter)?.[1] ?? 1) * (above ? strengthOf(above) : 1);
 });
+
+/** @param {Element} el */
+function facesAway(el) {
+  let turn = new DOMMatrix();
+  for (const above of lineage(el)) {
+    if (above !== el && styleOf(above).transformStyle !== 'preserve-3d') break;
+    turn = new DOMMatrix(styleOf(above).transform).multiply(turn);
+  }
+  return turn.m33 < 0;
+}
 
 /** @param {Node} node @param {Element} above */
 const isFoldedAway = (node, above) => above instanceof HTMLDetailsElement && !above.open && node.nodeName !== 'SUMMARY';

@@ -49,11 +49,11 @@ let probedDepth = 0;
 function workStarted([id, kind, delayText, eventType, label, body]) {
   const delay = Number(delayText), key = `${kind} ${delay} ${label} ${body}`.replace(/\d{6,}|0\.\d+/g, '');
   const isRequest = kind === 'request', rounds = roundsByKey.get(key) ?? 0;
-  const repeats = kind !== 'body' && rounds >= (isRequest ? 1 : delay < 20 ? 20 : 3);
+  const repeats = kind !== 'body' && rounds >= (isRequest ? 2 : delay < 20 ? 20 : 3);
   if (repeats && knownPolls.size < 1000) knownPolls.add(key);
   const isCaused = INPUT_EVENT.test(eventType) && actionNumber > 0 ||
     !repeats && (runningWork ? runningWork.action === actionNumber : !knownPolls.has(key));
-  openWork.set(id, { kind, delay, label, key, since: performance.now(), action: isCaused && kind !== 'Interval' ? actionNumber : -1 });
+  openWork.set(id, { kind, delay, label, key, since: performance.now(), action: isCaused && (kind !== 'Interval' || actionNumber > 0) ? actionNumber : -1 });
 }
 
 /** @param {string} id */
@@ -67,6 +67,8 @@ function workRan(id) {
   }
   // The cause lasts through the microtasks that follow, where `await` resumes, and never into another task.
   const running = runningWork = { ...work };
+  // An interval may be a debounce that cancels itself. From its second round on, it is a poll.
+  if (work.kind === 'Interval') work.action = -1;
   let ticks = 24;
   const tick = () => {
     if (runningWork !== running) return;
@@ -127,7 +129,7 @@ function holdOnPage(forAbsence) {
   const request = [...write ? [write] : [], ...requests].find(work => actionNumber > 0 || now - work.since < (forAbsence ? HYDRATION_MS : LOAD_REQUEST_MS));
   if (request) return { on: `an answer to ${request.label}`, firm: request === write };
   if (caused.some(work => work.kind === 'message' && now - work.since < SOCKET_REPLY_MS)) return { on: 'an answer on a web socket' };
-  const timer = caused.find(work => work.kind === 'Timeout' && work.delay <= (forAbsence ? ABSENCE_TIMER_MS : SHORT_TIMER_MS) &&
+  const timer = caused.find(work => /^(Timeout|Interval)$/.test(work.kind) && work.delay <= (forAbsence ? ABSENCE_TIMER_MS : SHORT_TIMER_MS) &&
     work.since - causeAt < TIMER_CHAIN_MS);
   if (timer) return { on: 'a timer of the page', timer: true };
   if (forAbsence && document.getAnimations().some(isShortAnimation)) return { on: 'an animation to end', timer: true };

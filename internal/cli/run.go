@@ -30,7 +30,7 @@ func (p *program) runCommand() *cobra.Command {
 
 Each flag has a variable, such as APPROXIMA_URL for --url and APPROXIMA_ENV_FILE
 for --env-file. A flag wins over its variable, and a journey's own locale, time
-zone and mobile viewport win over both.
+zone and viewport win over both.
 
 Exit codes:
   0  every journey passed

@@ -107,7 +107,7 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 func (f *runFlags) configure(job *journey.Job) {
 	job.Timeout, job.Mode = f.timeout, journey.Mode(f.mode)
 	device := &job.Journey.Device
-	device.Mobile = device.Mobile || f.device.Mobile
+	device.Mobile = device.Mobile || f.device.Mobile && !device.Desktop
 	device.Locale = cmp.Or(device.Locale, f.device.Locale)
 	device.Timezone = cmp.Or(device.Timezone, f.device.Timezone)
 }

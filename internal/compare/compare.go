@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"approxima/internal/journey"
 )
@@ -32,6 +34,10 @@ func Holds(check journey.Check, seen string, negated bool) (bool, error) {
 		}
 		return negated && Mentions(seen, want) || Shows(seen, want), nil
 	case journey.StartsWith, journey.EndsWith:
+		// A redirect to /login?next=/account has not ended at /account.
+		if check.Subject == journey.URL && check.Compare == journey.EndsWith && strings.HasPrefix(want, "/") && !strings.ContainsAny(want, "?#") {
+			return hasEdge(check, pathOf(seen, want)), nil
+		}
 		return hasEdge(check, seen) || check.Subject == journey.URL && hasEdge(check, pathOf(seen, want)), nil
 	case journey.Matches:
 		pattern, err := regexp.Compile(want)
@@ -67,12 +73,9 @@ func hasEdge(check journey.Check, seen string) bool {
 		}
 		return strings.Trim(text[end:], "/.") == ""
 	})
-	// Codes and file names have no word boundaries: "ORD" starts "ORD123".
-	isCode := !strings.ContainsAny(text, " \n") && !strings.ContainsAny(check.Value, "0123456789") && check.Value != ""
-	if check.Compare == journey.StartsWith {
-		return found || isCode && strings.HasPrefix(text, fold(check.Value)) && strings.ContainsAny(text, "0123456789")
-	}
-	return found
+	// "Starts with A" is about letters, but a number must still be whole.
+	last, _ := utf8.DecodeLastRuneInString(check.Value)
+	return found || check.Compare == journey.StartsWith && unicode.IsLetter(last) && strings.HasPrefix(text, fold(check.Value))
 }
 
 func unescaped(address string) string {

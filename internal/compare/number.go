@@ -8,6 +8,7 @@ import (
 
 var (
 	numberPattern  = regexp.MustCompile(`((?:^|[^\pL\pN])-\p{Sc}? ?)?(\d{1,3}(?:[ ']\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`)
+	bareFraction   = regexp.MustCompile(`(^|[\s\p{Sc}])\.(\d)`)
 	amountPattern  = regexp.MustCompile(`^-?(\p{Sc}?) ?-?\d[\d.,' ]*(\p{Sc}|%|)$`)
 	groupedByComma = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{2,3})*,\d{3}$`)
 )
@@ -17,7 +18,7 @@ var (
 // lone full stop is always a decimal point.
 func Numbers(text string) []float64 {
 	var numbers []float64
-	for _, groups := range numberPattern.FindAllStringSubmatch(tidy(text), -1) {
+	for _, groups := range numberPattern.FindAllStringSubmatch(bareFraction.ReplaceAllString(tidy(text), "${1}0.$2"), -1) {
 		digits := strings.NewReplacer(" ", "", "'", "").Replace(groups[2])
 		comma, stop := strings.LastIndex(digits, ","), strings.LastIndex(digits, ".")
 		switch {

@@ -14,12 +14,17 @@ import (
 
 // tidy removes the differences that a reader does not see: the shape of quotes
 // and dashes, invisible characters, and the amount of space. A run of space that
-// holds a line break or a tab becomes one line break.
+// holds a line break or a tab becomes one line break, and an empty line a fence.
 func tidy(text string) string {
 	var tidied strings.Builder
 	var gap rune
-	for _, r := range norm.NFKC.String(text) {
+	for _, r := range norm.NFKC.String(keepingNumbers(text)) {
 		switch {
+		case gap == fence && unicode.IsSpace(r):
+			continue
+		case r == '\n' && gap == '\n':
+			gap = fence
+			continue
 		case r == '\n' || r == '\t':
 			gap = '\n'
 			continue
@@ -47,6 +52,23 @@ func tidy(text string) string {
 	return tidied.String()
 }
 
+// fence parts rows and list items. No pattern's \s matches it.
+const fence = '\v'
+
+var (
+	groupingSpace = regexp.MustCompile(`(\d)[\x{a0}\x{2009}\x{202f}](\d\d)`)
+	superscript   = regexp.MustCompile(`\d[²³¹⁰⁴-⁹]`)
+)
+
+// keepingNumbers guards the numbers that normalising would split or join.
+func keepingNumbers(text string) string {
+	if !strings.ContainsAny(text, "\u00a0\u2009\u202f²³¹⁰⁴⁵⁶⁷⁸⁹") {
+		return text
+	}
+	text = superscript.ReplaceAllStringFunc(text, func(power string) string { return power[:1] + "^" + power[1:] })
+	return groupingSpace.ReplaceAllString(text, "$1'$2")
+}
+
 func fold(text string) string { return cases.Fold().String(tidy(text)) }
 
 // isWordly reports whether a rune continues a word. Scripts that are written
@@ -64,6 +86,10 @@ func phrasePattern(phrase string) string {
 	isDigitAt := func(i int) bool { return i >= 0 && i < len(runes) && unicode.IsDigit(runes[i]) }
 	for i, r := range runes {
 		switch {
+		case (unicode.IsSpace(r) || r == '\'') && isDigitAt(i-1) && isDigitAt(i+1):
+			pattern.WriteString(`[\s']`)
+		case r == fence:
+			pattern.WriteString(`[\s\v]`)
 		case unicode.IsSpace(r) && (isWordly(runes[i-1]) && isWordly(runes[i+1]) || isDigitAt(i-2) && isDigitAt(i+1)):
 			pattern.WriteString(`\s`)
 		case unicode.IsSpace(r):
@@ -80,8 +106,10 @@ func phrasePattern(phrase string) string {
 }
 
 var (
-	numberRunsIn  = regexp.MustCompile(`\d[.,:]$|(^|[^\pL\pN])-\p{Sc}?$`)
-	numberRunsOn  = regexp.MustCompile(`^[.,:]\d`)
+	numberRunsIn  = regexp.MustCompile(`\d[.,:']$|\p{Sc}\.$|(^|[^\pL\pN])-\p{Sc}?$`)
+	numberRunsOn  = regexp.MustCompile(`^[.,:']\d`)
+	addressRunsIn = regexp.MustCompile(`\w[-.+_]$`)
+	addressRunsOn = regexp.MustCompile(`^[-.]\w`)
 	beginsAmount  = regexp.MustCompile(`^\p{Sc}?\d`)
 	endsInNegator = regexp.MustCompile(`(^|[^\pL])(not|no|never|no longer|cannot|\pL+n't)( (yet|be|been))? $|(^|[^\pL])(un|non)-$`)
 )
@@ -96,6 +124,8 @@ func standsWhole(text string, start, end int) bool {
 	switch {
 	case isWordly(first) && isWordly(previous), isWordly(last) && (isWordly(next) || strings.HasPrefix(after, "'t")):
 		return false
+	case strings.Contains(strings.Trim(match, "@"), "@") && (addressRunsIn.MatchString(before) || addressRunsOn.MatchString(after)):
+		return false
 	case beginsAmount.MatchString(match) && numberRunsIn.MatchString(before):
 		return false
 	default:
@@ -106,7 +136,7 @@ func standsWhole(text string, start, end int) bool {
 // occurrence finds the first place that accept takes where a phrase stands whole in a folded text.
 func occurrence(text, phrase string, accept func(start, end int) bool) (start, end int, found bool) {
 	pattern, err := regexp.Compile(phrasePattern(fold(phrase)))
-	if err != nil || strings.TrimSpace(phrase) == "" {
+	if err != nil || fold(phrase) == "" {
 		return 0, 0, false
 	}
 	for from := 0; from < len(text); {
@@ -142,6 +172,7 @@ func Shows(text, phrase string) bool {
 // Same reports whether two texts read alike, apart from enclosing quotes and closing punctuation.
 func Same(a, b string) bool {
 	bare := func(text string) string {
+		text = strings.ReplaceAll(text, "\n\n", "\n")
 		if trimmed := strings.TrimRight(strings.Trim(fold(text), `"`), ".!:"); trimmed != "" {
 			return strings.TrimSpace(trimmed)
 		}
@@ -155,7 +186,7 @@ const excerptLength = 200
 
 // Excerpt is the part of a long text that bears most on a phrase.
 func Excerpt(text, phrase string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\t", " "), "\n")
+	lines := strings.FieldsFunc(strings.ReplaceAll(text, "\t", " "), func(r rune) bool { return r == '\n' })
 	if len(text) <= excerptLength && len(lines) <= 3 {
 		return strings.Join(lines, " ")
 	}

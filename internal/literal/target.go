@@ -64,7 +64,13 @@ var headRules = []rule{
 			journey.RoleForm, journey.RoleTable, journey.RoleList) && m.get("name").named() && !m.get("name").is(nounInName) ||
 			m.said("for") && (holdsValue(t) || tickable(t)) && !m.get("name").is(nounInName) ||
 			m.said("with", "containing") && m.get("name").is(inQuotes) && !holdsValue(t)
-		return when(fits && !m.get("noun").is(proper), head(m))
+		heads := head(m)
+		if m.said("containing", "contains", "mentions") && hasRole(t, journey.RoleRow, journey.RoleItem) {
+			for i := range heads {
+				heads[i].target = edited(heads[i].target, func(t *journey.Target) { t.Partial = true })
+			}
+		}
+		return when(fits && !m.get("noun").is(proper), heads)
 	}),
 	on(`[{lead}] {noun} (for|of|with|containing) [the] {kind} {name:quotedName}`, func(m match) []phrase {
 		return when(hasRole(m.target("noun"), journey.RoleRow, journey.RoleItem) && !m.marked(loose), costing(1, head(m)))

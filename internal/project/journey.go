@@ -67,7 +67,7 @@ func (w *written) set(d *document, f field) {
 		d.words(f, func(tag string, _ int) { w.Tags = append(w.Tags, tag) })
 	case "viewport":
 		viewport := strings.ToLower(d.text(f))
-		if w.Device.Mobile = viewport == "mobile"; !w.Device.Mobile && viewport != "desktop" {
+		if w.Device.Mobile, w.Device.Desktop = viewport == "mobile", viewport == "desktop"; !w.Device.Mobile && !w.Device.Desktop {
 			d.report(f.line, "unknown viewport "+journey.Quote(viewport), suggest(viewport, []string{"desktop", "mobile"}, "viewports"))
 		}
 	case "locale":
