@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"approxima/internal/journey"
+	"approxima/internal/llm"
 	"approxima/internal/secret"
 )
 
@@ -23,6 +24,10 @@ type Options struct {
 	Emit func(journey.Event)
 	// Redactor learns of the secrets that come to light during the run.
 	Redactor *secret.Redactor
+	// Model does the steps that nothing else can. It may be nil.
+	Model llm.Model
+	// Budget is shared by all journeys of a run. It may be nil.
+	Budget *Budget
 }
 
 // run is one journey in progress.

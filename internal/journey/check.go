@@ -7,6 +7,10 @@ type Check struct {
 	Name    string     `json:"name,omitempty"`
 	Compare Comparison `json:"compare,omitempty"`
 	Value   string     `json:"value,omitempty"`
+	// Formula says that Value is arithmetic on variables: "$BEFORE + 2 * $PRICE".
+	Formula bool `json:"formula,omitempty"`
+	// Every says that the target means several elements, and the check is about all of them.
+	Every bool `json:"every,omitempty"`
 	// Other is the second element of a Placement.
 	Other *Target `json:"other,omitempty"`
 }
@@ -50,6 +54,8 @@ const (
 	DownloadContent Subject = "download-content"
 	// TabCount is the number of open browser tabs.
 	TabCount Subject = "tabs"
+	// Looks is a claim, in Value, that only eyes can check. A model judges it on every run.
+	Looks Subject = "looks"
 )
 
 // The states. Hidden, unchecked and the like are ExpectNot of their opposite.
@@ -86,4 +92,7 @@ const (
 	Less    Comparison = "less-than"
 	AtLeast Comparison = "at-least"
 	AtMost  Comparison = "at-most"
+	// Ascending and Descending are about the order of Every element, and take no value.
+	Ascending  Comparison = "ascending"
+	Descending Comparison = "descending"
 )

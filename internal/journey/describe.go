@@ -115,6 +115,12 @@ func (o Op) Expectation() string {
 		return phrase(o.Target.String(), to, "be", check.Name)
 	case check.Subject == Placement:
 		return phrase(o.Target.String(), to, "be", strings.ReplaceAll(check.Name, "-", " "), check.Other.String())
+	case check.Subject == Looks:
+		return "the page to look like this: " + check.Value
+	case check.Compare == Ascending || check.Compare == Descending:
+		return phrase("every", o.subject(), to, "be in", string(check.Compare), "order")
+	case check.Every:
+		return phrase("every", o.subject(), to, comparisonWords[check.Compare], Quote(check.Value))
 	case check.Compare == "":
 		return phrase(o.subject(), to, "appear")
 	case check.Subject == Text && check.Compare == Contains:

@@ -55,6 +55,14 @@ type NetworkLine struct {
 	DurationMS int64     `json:"duration_ms"`
 }
 
+// Recorded comes once, near the end of a run that passed and changed its recordings.
+type Recorded struct {
+	// Made replace those with the same keys.
+	Made []Recording
+	// Dropped are the keys of those that the run showed to be out of date.
+	Dropped []string
+}
+
 // Ended closes a run.
 type Ended struct{ Result Result }
 
@@ -65,4 +73,5 @@ func (StepEnded) event()   {}
 func (Pictured) event()    {}
 func (ConsoleLine) event() {}
 func (NetworkLine) event() {}
+func (Recorded) event()    {}
 func (Ended) event()       {}

@@ -2,7 +2,11 @@
 // plans, targets, events and verdicts. It does no I/O.
 package journey
 
-import "time"
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
 
 // Journey is a test as its author wrote it. A skill has the same shape.
 type Journey struct {
@@ -17,6 +21,26 @@ type Journey struct {
 	Expect Step     `json:"expect,omitzero"`
 	Tags   []string `json:"tags,omitempty"`
 	Device Device   `json:"device,omitzero"`
+	// AsTask gives the model the name, all steps and the expectation as one task.
+	AsTask bool   `json:"as_task,omitempty"`
+	Limits Limits `json:"limits,omitzero"`
+}
+
+// Limits bound one run of a journey. A zero field means its default.
+type Limits struct {
+	Time time.Duration `json:"time,omitempty"`
+	// Turns counts calls to the model.
+	Turns int `json:"turns,omitempty"`
+	// Cost is in US dollars.
+	Cost float64 `json:"cost,omitempty"`
+}
+
+// DefaultLimits apply where neither the journey nor the run sets one.
+var DefaultLimits = Limits{Time: 15 * time.Minute, Turns: 100, Cost: 2}
+
+// Or fills the limits that are not set from others.
+func (l Limits) Or(others Limits) Limits {
+	return Limits{cmp.Or(l.Time, others.Time), cmp.Or(l.Turns, others.Turns), cmp.Or(l.Cost, others.Cost)}
 }
 
 // Step is one sentence, or a reference to a skill.
@@ -39,8 +63,9 @@ type Origin struct {
 // Device is what the browser pretends to be. Its zero value is a 1280×720
 // desktop in the browser's own locale and time zone.
 type Device struct {
-	// Mobile is a 390×844 screen with touch.
+	// Mobile is a 390×844 screen with touch. Desktop says that the other was asked for by name.
 	Mobile   bool   `json:"mobile,omitempty"`
+	Desktop  bool   `json:"desktop,omitempty"`
 	Locale   string `json:"locale,omitempty"`
 	Timezone string `json:"timezone,omitempty"`
 }
@@ -60,6 +85,10 @@ type Job struct {
 	// Timeout is how long one step waits for its element or its expectation.
 	Timeout time.Duration `json:"timeout"`
 	Mode    Mode          `json:"mode,omitempty"`
+	// Recordings are those of the journey's steps, by key.
+	Recordings map[string]Recording `json:"recordings,omitempty"`
+	// Strict fails a step that would need healing.
+	Strict bool `json:"strict,omitempty"`
 }
 
 // Mode says when a model may be called.
@@ -73,9 +102,16 @@ const (
 )
 
 // Sentences returns the steps in the order that they are run and reported:
-// the journey's steps, or its goal, and then the closing check.
+// the journey's steps, or its goal or task, and then the closing check.
 func (j Journey) Sentences() []Step {
 	steps := append([]Step(nil), j.Steps...)
+	if j.AsTask && len(steps) > 0 {
+		task := j.Name + ":"
+		for index, step := range steps {
+			task += fmt.Sprintf("\n%d. %s", index+1, step.Text)
+		}
+		steps = []Step{{Text: task, Origin: steps[0].Origin}}
+	}
 	if j.Goal != "" && len(steps) == 0 {
 		steps = append(steps, Step{Text: j.Goal, Origin: Origin{File: j.File}})
 	}
@@ -83,4 +119,9 @@ func (j Journey) Sentences() []Step {
 		steps = append(steps, j.Expect)
 	}
 	return steps
+}
+
+// IsTask reports whether the sentence at index is a goal or a whole task, which only a model can do.
+func (j Journey) IsTask(index int) bool {
+	return index == 0 && (j.AsTask && len(j.Steps) > 0 || j.Goal != "" && len(j.Steps) == 0)
 }

@@ -18,6 +18,13 @@ type Op struct {
 	How    Manner   `json:"how,omitempty"`
 	To     *Target  `json:"to,omitempty"`
 	Check  *Check   `json:"check,omitempty"`
+
+	// Why is the model's own line on what the op is for.
+	Why string `json:"why,omitempty"`
+	// Optional marks an action on something that appears only sometimes, such as a banner.
+	Optional bool `json:"optional,omitempty"`
+	// Witness marks a check that did not hold before its step's actions, and so shows that they worked.
+	Witness bool `json:"witness,omitempty"`
 }
 
 // Kind names an op.
@@ -123,13 +130,8 @@ func (o Op) Value() string {
 // how variables are filled in after reading, so that a value never alters the grammar.
 func (o Op) Rewritten(rewrite func(string) string) Op {
 	o.Target, o.To = o.Target.rewritten(rewrite), o.To.rewritten(rewrite)
-	if o.Values != nil {
-		values := make([]string, len(o.Values))
-		for i, value := range o.Values {
-			values[i] = rewrite(value)
-		}
-		o.Values = values
-	}
+	o.Why = rewrite(o.Why)
+	o.Values = rewriteAll(o.Values, rewrite)
 	if o.Check != nil {
 		check := *o.Check
 		check.Name, check.Value, check.Other = rewrite(check.Name), rewrite(check.Value), check.Other.rewritten(rewrite)

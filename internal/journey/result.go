@@ -25,15 +25,19 @@ const (
 
 // Result is one run of one journey, as the JSON report lists it.
 type Result struct {
-	ID         string       `json:"id,omitempty"`
-	Name       string       `json:"name"`
-	File       string       `json:"file"`
-	Status     Status       `json:"status"`
-	Reason     string       `json:"reason,omitempty"`
-	StartedAt  time.Time    `json:"started_at,omitzero"`
-	DurationMS int64        `json:"duration_ms"`
-	ModelCalls int          `json:"model_calls"`
-	Steps      []StepResult `json:"steps"`
+	ID         string    `json:"id,omitempty"`
+	Name       string    `json:"name"`
+	File       string    `json:"file"`
+	Status     Status    `json:"status"`
+	Reason     string    `json:"reason,omitempty"`
+	StartedAt  time.Time `json:"started_at,omitzero"`
+	DurationMS int64     `json:"duration_ms"`
+	ModelCalls int       `json:"model_calls"`
+	// Model and Agent say who was called, if anyone was.
+	Model string       `json:"model,omitempty"`
+	Agent string       `json:"agent,omitempty"`
+	Usage Usage        `json:"usage,omitzero"`
+	Steps []StepResult `json:"steps"`
 	// Screenshot, ConsoleLog and NetworkLog are artifact keys. The screenshot is
 	// of the moment at which a journey ended without passing.
 	Screenshot string `json:"screenshot,omitempty"`
@@ -50,6 +54,28 @@ type StepResult struct {
 	Origin     Origin     `json:"origin,omitzero"`
 	DurationMS int64      `json:"duration_ms"`
 	Evidence   []Evidence `json:"evidence,omitempty"`
+	ModelCalls int        `json:"model_calls,omitempty"`
+	Usage      Usage      `json:"usage,omitzero"`
+	// Healed says how the step's target was found again. It is empty for a step that was not healed.
+	Healed string `json:"healed,omitempty"`
+	// Miss says why a recording or a literal reading did not do the step. It begins with a MissKind.
+	Miss string `json:"miss,omitempty"`
+	// Suggestion is the model's wording for a step that failed.
+	Suggestion string `json:"suggestion,omitempty"`
+}
+
+// Usage is what model calls were billed.
+type Usage struct {
+	// InputTokens includes CachedTokens.
+	InputTokens  int     `json:"input_tokens"`
+	CachedTokens int     `json:"cached_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	CostUSD      float64 `json:"cost_usd"`
+}
+
+// Plus returns the sum of both.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{u.InputTokens + other.InputTokens, u.CachedTokens + other.CachedTokens, u.OutputTokens + other.OutputTokens, u.CostUSD + other.CostUSD}
 }
 
 // Evidence is the record of one op.
@@ -67,6 +93,8 @@ type Evidence struct {
 	Waited []string `json:"waited,omitempty"`
 	// Candidates are the nearest elements when the target was missing or tied.
 	Candidates []string `json:"candidates,omitempty"`
+	// Judged says that a model judged it from a screenshot.
+	Judged bool `json:"judged,omitempty"`
 	// Picture is the artifact key of a JPEG of the op's result.
 	Picture string `json:"picture,omitempty"`
 }

@@ -13,6 +13,8 @@ type Target struct {
 	// Quoted says that the author gave Name in quotes or as a variable, which
 	// makes it page text rather than a description.
 	Quoted bool `json:"quoted,omitempty"`
+	// Partial says that a row or item need only mention Name, as in "the row containing Berg".
+	Partial bool `json:"partial,omitempty"`
 	// Role is the kind of element. Empty means whatever suits the op.
 	Role Role `json:"role,omitempty"`
 	// Noun is the author's own word for the element ("pop-up", "node",
@@ -35,6 +37,10 @@ type Target struct {
 	// At breaks ties by distance from a point of the viewport.
 	At  *Point `json:"at,omitempty"`
 	CSS string `json:"css,omitempty"`
+	// Offset is where in a canvas to point, as shares of its width and height.
+	Offset *Point `json:"offset,omitempty"`
+	// Signals are what else was known of the element when it was recorded.
+	Signals *Signals `json:"signals,omitempty"`
 }
 
 // Point is a place in the viewport, in CSS pixels.
@@ -133,5 +139,6 @@ func (t *Target) rewritten(rewrite func(string) string) *Target {
 	copied := *t
 	copied.Name, copied.Column, copied.CSS = rewrite(t.Name), rewrite(t.Column), rewrite(t.CSS)
 	copied.Within, copied.Anchor = t.Within.rewritten(rewrite), t.Anchor.rewritten(rewrite)
+	copied.Signals = t.Signals.rewritten(rewrite)
 	return &copied
 }

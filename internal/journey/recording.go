@@ -1,0 +1,84 @@
+package journey
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+)
+
+// Recording is the plan of a step that passed, with its variables left as slots.
+type Recording struct {
+	// Key is one of Journey.RecordingKeys.
+	Key string `json:"key"`
+	// Step is the step's text, for whoever reviews the recording.
+	Step string `json:"step"`
+	Plan Plan   `json:"plan"`
+	// Healed says how the plan departs from the step's own words, if it does.
+	Healed string `json:"healed,omitempty"`
+	// Literal marks the plan of a step that the reader does by itself. It is never
+	// replayed: it is kept so that healing knows the rivals of its targets.
+	Literal bool `json:"literal,omitempty"`
+}
+
+// NeedsModel reports whether even a replay calls a model, to judge how the page looks.
+func (r Recording) NeedsModel() bool {
+	return slices.ContainsFunc(r.Plan, func(op Op) bool { return op.Check != nil && op.Check.Subject == Looks })
+}
+
+// RecordingKeys has a key for each of Sentences. A step's place is its skill and
+// how many like it came before, so editing one step leaves the others' keys alone.
+func (j Journey) RecordingKeys() []string {
+	steps := j.Sentences()
+	keys, earlier := make([]string, len(steps)), map[string]int{}
+	for i, step := range steps {
+		identity := fmt.Sprintf("%q %q %t", step.Text, step.Origin.Skill, j.Device.Mobile)
+		if j.IsTask(i) {
+			identity += j.Expect.Text
+		}
+		keys[i] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity, earlier[identity])))[:12]
+		earlier[identity]++
+	}
+	return keys
+}
+
+// Signals tell a recorded element from others, and find it again when it is renamed.
+type Signals struct {
+	Role string `json:"role,omitempty"`
+	// Label is what it was called, unless it was chosen by position.
+	Label string `json:"label,omitempty"`
+	// Marks are its test id, id, form name and link path, as "id=save".
+	Marks []string `json:"marks,omitempty"`
+	// Section is the heading or dialog that it was under.
+	Section string `json:"section,omitempty"`
+	// Rivals are the names of the controls around it. One that bears such a name is never this one renamed.
+	Rivals []string `json:"rivals,omitempty"`
+}
+
+func (s *Signals) rewritten(rewrite func(string) string) *Signals {
+	if s == nil {
+		return nil
+	}
+	return &Signals{s.Role, rewrite(s.Label), rewriteAll(s.Marks, rewrite), rewrite(s.Section), rewriteAll(s.Rivals, rewrite)}
+}
+
+func rewriteAll(texts []string, rewrite func(string) string) []string {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = rewrite(text)
+	}
+	return texts
+}
+
+// MissKind names why a recording or a literal reading did not do its step.
+type MissKind string
+
+// The kinds of miss.
+const (
+	TargetMissing   MissKind = "target missing"
+	TargetAmbiguous MissKind = "target ambiguous"
+	TargetBlocked   MissKind = "target blocked"
+	// AlreadyHeld means that the checks held before the step acted, so they would prove nothing.
+	AlreadyHeld MissKind = "already held"
+	// MaybeMisread means that an unquoted check did not hold where the literal reading looked.
+	MaybeMisread MissKind = "maybe misread"
+)
