@@ -1,8 +1,10 @@
-// Package agent runs a journey's steps on a page. It emits events and knows no database.
+// Package agent runs a journey's steps on a page: from a recording, else by the
+// literal reader, else through a model. It emits events and knows no database.
 package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -16,6 +18,15 @@ type Page interface {
 	// Perform does the first of choices that applies to the page.
 	Perform(ctx context.Context, choices []journey.Op, timeout time.Duration) journey.Outcome
 	Screenshot(ctx context.Context) ([]byte, error)
+	// Outline reads the page once it has settled.
+	Outline(ctx context.Context, timeout time.Duration) (journey.Outline, error)
+	// Describe makes a lasting target for an element of an outline, or nil if it has gone.
+	Describe(ctx context.Context, ref int, wish journey.Wish) (*journey.Target, error)
+	// Relocate finds the renamed element of a recorded action, or nil.
+	Relocate(ctx context.Context, op journey.Op) (*journey.Target, error)
+	Protect(guard journey.Guard)
+	// KeepSignals asks for the signals of each action's element in its outcome.
+	KeepSignals()
 }
 
 // Options connect a run to its surroundings.
@@ -35,23 +46,42 @@ type run struct {
 	job       journey.Job
 	page      Page
 	options   Options
+	limits    journey.Limits
 	variables map[string]string
+	// stored names the variables that steps have set.
+	stored []string
+	// passwords are the values that steps spell out and type as passwords, by the variable that hides each.
+	passwords map[string]string
 	steps     []journey.Step
+	keys      []string
+	current   *step
+	recorded  journey.Recorded
 	result    journey.Result
 }
 
 // Run does the job's steps in order until one does not pass.
 func Run(ctx context.Context, job journey.Job, page Page, options Options) journey.Result {
+	if job.Mode == journey.ModeOffline {
+		options.Model = nil
+	}
 	r := &run{
-		job: job, page: page, options: options, steps: job.Journey.Sentences(),
+		job: job, page: page, options: options, limits: job.Journey.Limits.Or(journey.DefaultLimits),
+		steps: job.Journey.Sentences(), keys: job.Journey.RecordingKeys(), passwords: map[string]string{},
 		variables: variablesFor(job), result: journey.Unstarted(job.Journey, journey.Passed, ""),
 	}
 	r.result.StartedAt = time.Now()
-	r.result.Status, r.result.Reason = r.walk(ctx)
-	if ctx.Err() != nil && r.result.Status == journey.Indeterminate {
-		r.result.Reason = "Interrupted: the run was stopped before the journey ended"
-	} else if r.result.Status != journey.Passed {
+	r.guardSecrets()
+	if options.Model != nil {
+		page.KeepSignals()
+	}
+	limited, cancel := context.WithTimeoutCause(ctx, r.limits.Time, &stop{timedOut, fmt.Sprintf("the journey's time limit is %s", r.limits.Time)})
+	defer cancel()
+	r.result.Status, r.result.Reason = r.walk(limited)
+	if r.result.Status != journey.Passed && ctx.Err() == nil {
 		r.keepScreenshot(ctx)
+	}
+	if r.result.Status == journey.Passed && len(r.recorded.Made)+len(r.recorded.Dropped) > 0 {
+		options.Emit(r.recorded)
 	}
 	r.result.DurationMS = time.Since(r.result.StartedAt).Milliseconds()
 	return r.result
@@ -59,17 +89,25 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 
 func (r *run) walk(ctx context.Context) (journey.Status, string) {
 	start := journey.Op{Kind: journey.Open, Values: []string{r.job.Journey.Start}}
-	if opened := r.perform(ctx, journey.Step{}, []journey.Op{start}); opened.Cause != "" {
-		return opened.Cause.Status(), "Start: " + opened.Reason
+	r.current = &step{run: r, result: &journey.StepResult{}}
+	if opened := r.current.perform(ctx, []journey.Op{start}, r.job.Timeout); opened.Cause != "" {
+		return conclude(ctx, faultOf(opened), "the start")
 	}
-	for index, step := range r.steps {
-		r.options.Emit(journey.StepStarted{Index: index, Text: step.Text})
+	for index, sentence := range r.steps {
+		r.options.Emit(journey.StepStarted{Index: index, Text: sentence.Text})
 		result, began := &r.result.Steps[index], time.Now()
-		r.doStep(ctx, index, result)
-		result.DurationMS = time.Since(began).Milliseconds()
+		r.current = &step{run: r, Step: sentence, index: index, result: result}
+		err := r.current.do(ctx)
+		status, reason := conclude(ctx, err, fmt.Sprint("step ", index+1))
+		result.Status, result.DurationMS = status, time.Since(began).Milliseconds()
+		if f, isFault := errors.AsType[*fault](err); isFault && ctx.Err() == nil {
+			result.Reason = f.reason
+		} else {
+			result.Reason = reason
+		}
 		r.options.Emit(journey.StepEnded{Index: index, Result: *result})
-		if result.Status != journey.Passed {
-			return result.Status, fmt.Sprintf("Step %d: %s", index+1, result.Reason)
+		if status != journey.Passed {
+			return status, reason
 		}
 	}
 	return journey.Passed, ""

@@ -1,101 +1,158 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"slices"
-	"strings"
+	"time"
 
 	"approxima/internal/journey"
 	"approxima/internal/literal"
 )
 
+// step is one step in progress.
+type step struct {
+	*run
+	journey.Step
+	index  int
+	result *journey.StepResult
+	// done are the ops that have passed, with their variables unresolved.
+	done journey.Plan
+	// acted says that input may have reached the app.
+	acted bool
+	// typing is the op whose text may be about to go into the page.
+	typing journey.Op
+	// isUnrecordable says that what was done would not serve on another run.
+	isUnrecordable bool
+}
+
 func (r *run) readings(index int) ([]journey.Plan, error) {
-	j := r.job.Journey
 	switch {
-	case j.Expect.Text != "" && index == len(r.steps)-1:
+	case r.isClosingCheck(index):
 		return literal.ReadCheck(r.steps[index].Text)
-	case len(j.Steps) == 0:
-		return nil, errors.New("it is a goal")
+	case r.job.Journey.IsTask(index):
+		return nil, errors.New("it is a goal or a whole task")
 	default:
 		return literal.Read(r.steps[index].Text)
 	}
 }
 
-func (r *run) doStep(ctx context.Context, index int, result *journey.StepResult) {
-	readings, err := r.readings(index)
-	if err != nil {
-		result.Status = journey.Indeterminate
-		result.Reason = "this step needs a model, and there is none: " + err.Error()
+func (r *run) isClosingCheck(index int) bool {
+	return r.job.Journey.Expect.Text != "" && index == len(r.steps)-1
+}
+
+func (s *step) do(ctx context.Context) error {
+	if err := s.doByFirstMeans(ctx); err != nil {
+		return err
+	}
+	if s.acted && s.index == len(s.steps)-1 {
+		// What the last action sent must reach the app before the page is closed.
+		if outcome := s.perform(ctx, []journey.Op{{Kind: journey.Wait}}, s.job.Timeout); outcome.Cause != journey.Missing {
+			return faultOf(outcome)
+		}
+	}
+	return nil
+}
+
+// doByFirstMeans takes the recording, else the literal reading, else the model.
+func (s *step) doByFirstMeans(ctx context.Context) error {
+	readings, refusal := s.readings(s.index)
+	recording, isRecorded := s.job.Recordings[s.keys[s.index]]
+	if isRecorded && !recording.Literal && s.job.Mode != journey.ModeModel {
+		missed, err := s.replay(ctx, recording)
+		if missed == nil {
+			return err
+		}
+		s.result.Miss = missed.String()
+		if s.acted || refusal != nil {
+			return s.healReplay(ctx, missed)
+		}
+		// Nothing has been done yet, and the step's own words may still fit.
+		s.done, s.result.Evidence, s.result.Healed = nil, nil, ""
+		s.recorded.Dropped = append(s.recorded.Dropped, recording.Key)
+	}
+	switch {
+	case refusal == nil && s.job.Mode != journey.ModeModel:
+		return s.doLiterally(ctx, readings)
+	case s.options.Model == nil:
+		return &fault{journey.Indeterminate, "this step needs a model, and there is none: " + cmp.Or(refusal, errors.New("--mode model asks for one")).Error()}
+	default:
+		return s.record(s.converse(ctx, brief{literal: readings}))
+	}
+}
+
+// record keeps what the step did, if it passed. It reaches the store only if the whole journey does.
+func (s *step) record(err error) error {
+	if err != nil || s.isUnrecordable || len(s.done) == 0 {
+		return err
+	}
+	recording := journey.Recording{Key: s.keys[s.index], Step: s.Text, Literal: s.result.By == journey.ByLiteral}
+	if _, refusal := s.readings(s.index); refusal == nil {
+		recording.Healed = s.result.Healed
+	}
+	for _, op := range s.done {
+		recording.Plan = append(recording.Plan, op.Rewritten(s.withoutPasswords))
+	}
+	s.recorded.Made = append(s.recorded.Made, recording)
+	s.recorded.Dropped = slices.DeleteFunc(s.recorded.Dropped, func(key string) bool { return key == recording.Key })
+	return nil
+}
+
+func (s *step) caption(op journey.Op) {
+	s.options.Emit(journey.Captioned{Index: s.index, Caption: cmp.Or(op.Why, op.String())})
+}
+
+// attempt performs one of choices as part of the step: it is captioned, leaves
+// evidence, and joins the step's plan if it passes.
+func (s *step) attempt(ctx context.Context, choices ...journey.Op) journey.Outcome {
+	s.caption(choices[0])
+	outcome := s.perform(ctx, choices, s.job.Timeout)
+	s.keep(choices[outcome.Choice], outcome)
+	return outcome
+}
+
+func (s *step) keep(op journey.Op, outcome journey.Outcome) {
+	outcome.Evidence.Caption = cmp.Or(op.Why, outcome.Evidence.Caption)
+	s.result.Evidence = append(s.result.Evidence, outcome.Evidence)
+	if outcome.Cause != "" {
 		return
 	}
-	result.By = journey.ByLiteral
-	outcome := r.follow(ctx, index, readings, result)
-	if outcome.Cause == "" && outcome.Acted && index == len(r.steps)-1 {
-		// What the last action sent must reach the app before the page is closed.
-		outcome = r.perform(ctx, r.steps[index], []journey.Op{{Kind: journey.Wait}})
-		if outcome.Cause == journey.Missing {
-			outcome = journey.Outcome{}
-		}
+	if outcome.Signals != nil && op.Target != nil {
+		op = op.Rewritten(func(text string) string { return text })
+		op.Target.Signals = s.slotted(journey.Op{Target: &journey.Target{Signals: outcome.Signals}}, true).Target.Signals
 	}
-	result.Status, result.Reason = outcome.Cause.Status(), outcome.Reason
-}
-
-// follow does a step's ops, narrowing its readings to those that agree with what has been done.
-func (r *run) follow(ctx context.Context, index int, readings []journey.Plan, result *journey.StepResult) journey.Outcome {
-	for position := 0; ; position++ {
-		var choices []journey.Op
-		for _, plan := range readings {
-			if position < len(plan) && !slices.ContainsFunc(choices, func(op journey.Op) bool { return reflect.DeepEqual(op, plan[position]) }) {
-				choices = append(choices, plan[position])
-			}
-		}
-		r.options.Emit(journey.Captioned{Index: index, Caption: choices[0].String()})
-		outcome := r.perform(ctx, r.steps[index], choices)
-		taken := choices[outcome.Choice]
-		readings = slices.DeleteFunc(slices.Clone(readings), func(plan journey.Plan) bool {
-			return position >= len(plan) || !reflect.DeepEqual(plan[position], taken)
-		})
-		rest := readings[0][position+1:]
-		if outcome.Cause == journey.Rejected && r.isCheckedNext(index, taken, rest) {
-			outcome.Cause, outcome.Reason, outcome.Evidence.Status = "", "", journey.Passed
-		}
-		result.Evidence = append(result.Evidence, outcome.Evidence)
-		if outcome.Cause != "" || len(rest) == 0 {
-			return outcome
-		}
-	}
-}
-
-// isCheckedNext reports whether the journey goes on to check the field that it
-// has just filled. It is then testing what the field refuses, and that check decides.
-func (r *run) isCheckedNext(index int, filled journey.Op, rest journey.Plan) bool {
-	following := []journey.Plan{rest}
-	if len(rest) == 0 && index+1 < len(r.steps) {
-		following, _ = r.readings(index + 1) // A step that cannot be read checks nothing.
-	}
-	return slices.ContainsFunc(following, func(plan journey.Plan) bool {
-		return len(plan) > 0 && plan[0].IsCheck() && plan[0].Target != nil && filled.Target != nil &&
-			strings.EqualFold(plan[0].Target.Name, filled.Target.Name)
-	})
+	s.done = append(s.done, op)
 }
 
 // perform fills in what the ops leave open and hands them to the page.
-func (r *run) perform(ctx context.Context, step journey.Step, choices []journey.Op) journey.Outcome {
+func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.Duration) journey.Outcome {
 	resolved := make([]journey.Op, len(choices))
 	for i, op := range choices {
 		var err error
-		if resolved[i], err = r.resolve(step, op); err != nil {
-			return journey.Outcome{
-				Cause: journey.Unsure, Reason: err.Error(),
-				Evidence: journey.Evidence{Op: op.Kind, Caption: op.String(), Status: journey.Indeterminate},
-			}
+		if resolved[i], err = s.resolve(op); err != nil {
+			return unsure(op, err)
 		}
 	}
-	outcome := r.page.Perform(ctx, resolved, r.job.Timeout)
+	s.typing = choices[0]
+	outcome := s.page.Perform(ctx, resolved, timeout)
+	s.acted = s.acted || outcome.Acted
 	if taken := choices[outcome.Choice]; taken.Kind == journey.Store && outcome.Cause == "" {
-		r.variables[taken.Value()] = outcome.Stored
+		value, err := extracted(outcome.Stored, *resolved[outcome.Choice].Check)
+		if err != nil {
+			outcome.Cause, outcome.Reason, outcome.Evidence.Status = journey.Mismatch, err.Error(), journey.Failed
+			return outcome
+		}
+		if s.variables[taken.Value()] = value; !slices.Contains(s.stored, taken.Value()) {
+			s.stored = append(s.stored, taken.Value())
+		}
 	}
 	return outcome
+}
+
+func unsure(op journey.Op, err error) journey.Outcome {
+	return journey.Outcome{
+		Cause: journey.Unsure, Reason: err.Error(),
+		Evidence: journey.Evidence{Op: op.Kind, Caption: op.String(), Status: journey.Indeterminate},
+	}
 }

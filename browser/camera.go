@@ -16,7 +16,7 @@ var screencast = page.StartScreencastParams{Format: "jpeg", Quality: new(int64(6
 
 const (
 	// frameInterval keeps a page that animates from spending a core on frames.
-	frameInterval = 40 * time.Millisecond
+	frameInterval = 100 * time.Millisecond
 	// frameLag is how long after a change its frame can be expected.
 	frameLag    = 200 * time.Millisecond
 	captureTime = 2 * time.Second
@@ -35,6 +35,7 @@ type camera struct {
 	latestAt time.Time
 	// changedAt is the last moment at which the page was known to be changing.
 	changedAt time.Time
+	actedAt   time.Time
 	// open is the picture of the latest action. owed are earlier ones whose frame is still on its way.
 	open string
 	owed []string
@@ -48,11 +49,16 @@ func (c *camera) receive(from session, event []byte, isCurrent bool) {
 	if json.Unmarshal(event, &frame) != nil {
 		return
 	}
-	time.AfterFunc(frameInterval, func() {
-		send(from, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: frame.SessionID}).drop()
-	})
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	// The browser sends the next frame only once this one is acknowledged.
+	delay := frameInterval
+	if time.Since(c.actedAt) < frameLag {
+		delay = 0
+	}
+	time.AfterFunc(delay, func() {
+		send(from, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: frame.SessionID}).drop()
+	})
 	if isCurrent {
 		c.latest, c.latestAt = event, time.UnixMicro(int64(frame.Metadata.Timestamp*1e6))
 		c.payOwed()
@@ -82,7 +88,7 @@ func (c *camera) promise() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.taken++
-	c.open, c.changedAt = fmt.Sprintf("action-%d.jpg", c.taken), time.Now()
+	c.open, c.changedAt, c.actedAt = fmt.Sprintf("action-%d.jpg", c.taken), time.Now(), time.Now()
 	return c.open
 }
 

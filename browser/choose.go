@@ -14,6 +14,8 @@ import (
 // offeredRank is OFFERED_RANK of page/find.js: from here up, a match is an entry of a list.
 const offeredRank = 100
 
+const mostDropdownsTried = 200
+
 type option struct {
 	Text, Value        string
 	Selected, Disabled bool
@@ -73,6 +75,9 @@ func (a *attempt) selectValue(value string, adds bool) error {
 			if removed, err := a.removeChip(value); err != nil || removed {
 				return err
 			}
+		}
+		if err := a.mayType(value, field.Address, false); err != nil {
+			return err
 		}
 		opened = field
 		if field.Expanded != nil && *field.Expanded || adds && a.isOffered(value) {
@@ -147,7 +152,7 @@ func (a *attempt) selectAnywhere(value string, adds bool, inside *element) error
 		return err
 	}
 	var offering []control
-	for _, e := range found.matches[:min(len(found.matches), mostObserved)] {
+	for _, e := range found.matches[:min(len(found.matches), mostDropdownsTried)] {
 		field, err := a.inspect(e)
 		if err != nil {
 			return err

@@ -16,9 +16,9 @@ import (
 
 // dialog is an open alert, confirm or prompt. Its page stands still until it is answered.
 type dialog struct {
-	session       session
-	kind, message string
-	answer        string
+	session         session
+	kind, message   string
+	address, answer string
 }
 
 func (d *dialog) String() string { return fmt.Sprintf("the %s %s", d.kind, journey.Quote(d.message)) }
@@ -36,7 +36,7 @@ func (p *Page) dialogOpened(from session, event page.EventJavascriptDialogOpenin
 		go send(from, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}).drop()
 		return
 	}
-	p.dialog = &dialog{session: from, kind: string(event.Type), message: event.Message, answer: event.DefaultPrompt}
+	p.dialog = &dialog{session: from, kind: string(event.Type), message: event.Message, address: event.URL, answer: event.DefaultPrompt}
 }
 
 func (a *attempt) closeDialog(d *dialog, accept bool) error {
@@ -89,6 +89,11 @@ func (a *attempt) applyToDialog(d *dialog) error {
 			word = op.Target.Name
 		}
 		return (op.Kind == journey.Click || op.Kind == journey.Press) && slices.ContainsFunc(words, func(known string) bool { return strings.EqualFold(known, word) })
+	}
+	if op.Kind == journey.Dialog || op.Kind == journey.Fill {
+		if err := a.mayType(op.Value(), d.address, false); err != nil {
+			return err
+		}
 	}
 	switch {
 	case op.Kind == journey.Dialog, says(acceptingWords), says(dismissingWords):

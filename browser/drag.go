@@ -69,7 +69,7 @@ func offsetFrom(from journey.Point, values []string) (journey.Point, error) {
 // test is made, because the dragged element is likely to be in the way.
 func (a *attempt) dropSpot(destination element, from journey.Point) (journey.Point, error) {
 	v := destination.view
-	part, err := call[box](a, v.world, "dropArea", destination.Ref)
+	part, err := call[box](a, v.world, "dropArea", destination.Ref, destination.offset)
 	spot := part.centre()
 	spot = journey.Point{X: v.origin.X + spot.X*v.scale, Y: v.origin.Y + spot.Y*v.scale}
 	// A sortable list swaps two entries only once the pointer is past the middle of the other.

@@ -79,6 +79,9 @@ func (a *attempt) evaluate() error {
 	if err != nil {
 		return err
 	}
+	if check.Compare == journey.Ascending || check.Compare == journey.Descending {
+		return a.judgeOrder(seen)
+	}
 	if err := a.judgeEach(seen); err != nil {
 		return a.afterUncovering(err)
 	}
@@ -158,6 +161,9 @@ func (a *attempt) judgeEach(seen []observation) error {
 	isAny := target == nil || target.Name == "" && target.Column == "" && !slices.Contains(singularRoles, target.Role) ||
 		target.Role == journey.RoleMessage || target.Column != "" && target.Within == nil && a.op.Check.Compare == journey.Contains
 	switch {
+	case failure != nil && a.op.Check.Every:
+		a.outcome.Evidence = failed
+		return failure
 	case failure == nil, passed != nil && isAny && !a.isNegated():
 		a.outcome.Evidence = *passed
 		return nil
@@ -171,6 +177,21 @@ func (a *attempt) judgeEach(seen []observation) error {
 		a.outcome.Evidence = failed
 		return failure
 	}
+}
+
+func (a *attempt) judgeOrder(seen []observation) error {
+	var texts []string
+	for _, one := range seen {
+		texts = append(texts, one.plainText())
+	}
+	a.outcome.Evidence.Where, a.outcome.Evidence.Seen = a.op.Target.String(), compare.Excerpt(strings.Join(texts, ", "), "")
+	if len(texts) < 2 {
+		return &fault{cause: journey.Unsure, reason: "there is only one, so it has no order"}
+	}
+	if compare.InOrder(texts, a.op.Check.Compare == journey.Descending) == a.isNegated() {
+		return a.mismatch("saw " + a.outcome.Evidence.Seen)
+	}
+	return nil
 }
 
 // singularRoles are those for which "the checkbox" means one and not any.
@@ -206,6 +227,9 @@ func (a *attempt) judgeOne(one observation) error {
 		return &fault{cause: journey.Unsure, reason: fmt.Sprintf("%s does not say whether it is %s", one.Where, check.Name)}
 	}
 	a.outcome.Evidence.Seen = map[bool]string{true: "", false: "not "}[*one.State] + check.Name
+	if text := one.plainText(); text != "" && !one.Password {
+		a.outcome.Evidence.Seen += ": " + journey.Quote(compare.Excerpt(text, ""))
+	}
 	if *one.State == a.isNegated() {
 		return a.mismatch("it is " + a.outcome.Evidence.Seen)
 	}

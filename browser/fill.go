@@ -15,7 +15,7 @@ import (
 type control struct {
 	element
 	// Kind is text, digits, select, list, widget, group, box, aria-slider, other, or the type of a picker or file input.
-	Kind, Role, Where, Value                      string
+	Kind, Role, Where, Value, Address             string
 	Checked, Expanded, Selected                   *bool
 	Disabled, ReadOnly, Gone, Multiline, Password bool
 	Options                                       []option
@@ -54,6 +54,9 @@ func (a *attempt) fill() error {
 	var field control
 	err := a.until(func() (err error) {
 		if field, err = a.control(forFill); err != nil {
+			return err
+		}
+		if err := a.mayType(value, field.Address, field.Password); err != nil {
 			return err
 		}
 		switch field.Kind {

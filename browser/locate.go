@@ -79,6 +79,9 @@ type element struct {
 	Rank, Edge int
 	// Twin is equal for elements that do the same thing.
 	Twin string
+	// Stranger says that it is not the element that the target was recorded on.
+	Stranger bool
+	offset   *journey.Point
 	// Box is in the tab's coordinates.
 	Box box
 }
@@ -150,6 +153,9 @@ func (a *attempt) locate(target *journey.Target, use purpose, inside *element) (
 			found.matches = nil
 		}
 	}
+	if slices.ContainsFunc(found.matches, func(e element) bool { return e.Stranger }) {
+		found.matches, found.beforeOrdinal = slices.DeleteFunc(found.matches, func(e element) bool { return e.Stranger }), 0
+	}
 	return found, nil
 }
 
@@ -186,7 +192,7 @@ func (a *attempt) searchView(v *view, target *journey.Target, within int, found 
 	found.scopes, found.busy = found.scopes+answer.Scopes, found.busy || answer.Busy
 	found.doubtful = found.doubtful || answer.Doubtful
 	for _, e := range answer.Candidates {
-		e.view = v
+		e.view, e.offset = v, target.Offset
 		e.Box = box{v.origin.X + e.Box.X*v.scale, v.origin.Y + e.Box.Y*v.scale, e.Box.Width * v.scale, e.Box.Height * v.scale}
 		found.matches = append(found.matches, e)
 	}
@@ -242,7 +248,11 @@ func (a *attempt) one(target *journey.Target, use purpose, inside *element) (ele
 	if len(found.matches) == 0 {
 		return element{}, a.afterUncovering(a.missing(found, use != forScope && use != forValue))
 	}
-	return a.single(found)
+	e, err := a.single(found)
+	if err == nil && a.page.keepsSignals && target == a.op.Target && a.op.Check == nil && target.Signals == nil {
+		a.outcome.Signals, err = call[*journey.Signals](a, e.view.world, "signals", e.Ref)
+	}
+	return e, err
 }
 
 // single takes a match only if it has a clear margin over the rest.

@@ -27,7 +27,9 @@ type Page struct {
 	log       *networkLog
 	emit      func(journey.Event)
 	// located has the regions that a step has found, whose descriptions therefore fit the app.
-	located map[string]bool
+	located      map[string]bool
+	refs         []refRange
+	keepsSignals bool
 
 	mu sync.Mutex
 	// changed is closed and replaced whenever anything below has changed.
@@ -39,6 +41,7 @@ type Page struct {
 	sessions  []session
 	frameIDs  map[cdp.FrameID]bool
 	viewport  viewport
+	guard     journey.Guard
 	dialog    *dialog
 	downloads []*download
 	// actions counts those begun, the opening of the start page included.

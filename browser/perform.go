@@ -54,7 +54,7 @@ func finalFault(cause journey.Cause, format string, arguments ...any) *fault {
 // timeout for the page to settle and for the op to become possible or true.
 // Variables must have been filled in, addresses be absolute, and files be paths.
 func (p *Page) Perform(ctx context.Context, choices []journey.Op, timeout time.Duration) journey.Outcome {
-	a := &attempt{ctx: ctx, page: p, op: choices[0], timeout: timeout, began: time.Now(), deadline: time.Now().Add(timeout)}
+	a := p.newAttempt(ctx, choices[0], timeout)
 	var err error
 	if !slices.ContainsFunc(choices, func(op journey.Op) bool { return op.Kind != journey.ExpectNot }) {
 		err = a.expectNone(choices)
@@ -184,8 +184,8 @@ func (a *attempt) conclude(err error) {
 		evidence.URL = peek(a.page, func() string { return t.url })
 	}
 	if f, isFault := errors.AsType[*fault](err); isFault {
-		a.outcome.Cause, a.outcome.Reason = f.cause, f.reason
-		if f.candidates != nil {
+		a.outcome.Cause, a.outcome.Reason, a.outcome.IsAbsent = f.cause, f.reason, f.absent
+		if f.candidates != nil && a.timeout > 0 {
 			evidence.Candidates = f.candidates()
 		}
 	} else if errors.Is(err, errNoTab) {

@@ -21,18 +21,20 @@ const (
 )
 
 type aimNeeds struct {
-	Enabled bool `json:"enabled"`
+	Enabled bool           `json:"enabled"`
+	Offset  *journey.Point `json:"offset,omitempty"`
 }
 
 type aimAnswer struct {
-	Obstacle, Where          string
-	Gone, Scrolled, Restless bool
-	Spot                     journey.Point
+	Obstacle, Where         string
+	Gone, Covered, Restless bool
+	Spot                    journey.Point
 }
 
 // aim finds a point of the tab at which an element would get input. It must be
 // visible, still and uncovered in its own document and in every one around it.
 func (a *attempt) aim(e element, needs aimNeeds) (journey.Point, error) {
+	needs.Offset = e.offset
 	answer, err := call[aimAnswer](a, e.view.world, "aim", e.Ref, needs)
 	if err != nil || answer.Gone {
 		return journey.Point{}, cmp.Or(err, errInterrupted)
@@ -46,7 +48,8 @@ func (a *attempt) aim(e element, needs aimNeeds) (journey.Point, error) {
 		isRestless = isRestless || answer.Restless
 	}
 	if answer.Obstacle != "" {
-		return journey.Point{}, &fault{cause: journey.Blocked, reason: where + " " + answer.Obstacle, awaited: where + ", which " + answer.Obstacle}
+		cause := map[bool]journey.Cause{true: journey.Covered, false: journey.Blocked}[answer.Covered]
+		return journey.Point{}, &fault{cause: cause, reason: where + " " + answer.Obstacle, awaited: where + ", which " + answer.Obstacle}
 	}
 	if isRestless && !a.hasRested(answer.Spot) {
 		a.noteWait(where + " to stop moving")

@@ -26,11 +26,11 @@ var hookScript string
 //go:embed page/*.js
 var pageFiles embed.FS
 
-// pageScript joins the page scripts into one closure. The others use tree.js and
-// roles.js as they load, so those come first; api.js starts them, so it comes last.
+// pageScript joins the page scripts into one closure. The others use tree.js,
+// roles.js and tables.js as they load, so those come first; api.js starts them, so it comes last.
 var pageScript = sync.OnceValue(func() string {
 	names, _ := fs.Glob(pageFiles, "page/*.js") // The pattern is constant and the files embedded.
-	place := map[string]int{"page/tree.js": -2, "page/roles.js": -1, "page/api.js": 1}
+	place := map[string]int{"page/tree.js": -2, "page/roles.js": -1, "page/tables.js": -1, "page/api.js": 1}
 	slices.SortStableFunc(names, func(a, b string) int { return place[a] - place[b] })
 	var joined []byte
 	for _, name := range names {
@@ -102,6 +102,9 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 	add(b, runtime.AddBinding, runtime.AddBindingParams{Name: "approximaSighted", ExecutionContextName: worldName})
 	add(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
 	add(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript, RunImmediately: new(true)})
+	if hidden := peek(p, func() []string { return p.guard.Hidden }); len(hidden) > 0 {
+		add(b, page.AddScriptToEvaluateOnNewDocument, maskScript(hidden))
+	}
 	add(b, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	add(b, target.SetAutoAttach, autoAttach("iframe"))
 	if p.device.Mobile || p.device.Locale != "" {

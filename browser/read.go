@@ -16,7 +16,7 @@ import (
 )
 
 // mostObserved is how many matches of one target a check reads.
-const mostObserved = 500
+const mostObserved = 5000
 
 // soundsLikeFailure picks the vanished texts that still count after a request has
 // failed. Any other, such as a hopeful "Saved", may have been taken back.
@@ -46,6 +46,14 @@ type observation struct {
 	Frames         []cdp.FrameID
 	Where          string
 	Busy, Password bool
+}
+
+// plainText is the last reading, which leaves out buttons such as "Copy" and prices that are struck out.
+func (o observation) plainText() string {
+	if len(o.Texts) == 0 {
+		return ""
+	}
+	return strings.Join(strings.Fields(o.Texts[len(o.Texts)-1]), " ")
 }
 
 type pageFacts struct {
@@ -276,7 +284,9 @@ func (a *attempt) store() error {
 		if len(texts) == 0 || texts[0] == "" && a.op.Check.Subject == journey.Text {
 			return &fault{cause: journey.Missing, reason: "there is nothing to store: it is empty or missing", awaited: "a value to store"}
 		}
-		a.outcome.Stored = strings.Join(strings.Fields(texts[0]), " ")
+		if a.outcome.Stored = strings.Join(strings.Fields(texts[0]), " "); a.op.Check.Every {
+			a.outcome.Stored = strings.Join(texts, "\n")
+		}
 		a.outcome.Evidence.Seen = compare.Excerpt(a.outcome.Stored, "")
 		return nil
 	})
@@ -287,6 +297,13 @@ func (a *attempt) readSingle() ([]string, error) {
 	seen, err := a.readTarget()
 	if err != nil {
 		return nil, err
+	}
+	if a.op.Check.Every {
+		var texts []string
+		for _, one := range seen {
+			texts = append(texts, one.plainText())
+		}
+		return texts, nil
 	}
 	var rivals []element
 	differ := false
@@ -301,8 +318,7 @@ func (a *attempt) readSingle() ([]string, error) {
 		return seen[0].Passing[len(seen[0].Passing)-1:], nil
 	}
 	if a.op.Check.Subject == journey.Text && len(seen[0].Texts) > 1 {
-		// The last reading leaves out buttons such as "Copy".
-		return seen[0].Texts[len(seen[0].Texts)-1:], nil
+		return []string{seen[0].plainText()}, nil
 	}
 	return seen[0].Texts, nil
 }

@@ -201,7 +201,7 @@ func (t *tab) resourceHold(forAbsence bool) hold {
 	for _, r := range t.page.log.open {
 		isCode := r.line.Type == "Script" || r.line.Type == "Stylesheet"
 		if r.tab == t && isCode && r.frame == t.mainID() && r.line.At.After(t.page.since.at) && time.Since(r.line.At) < resourceTime {
-			return hold{On: r.line.URL + " to load"}
+			return hold{On: "the page to load"}
 		}
 	}
 	for _, f := range t.frames {

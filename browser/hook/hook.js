@@ -98,9 +98,19 @@
   });
 
   wrap(Element.prototype, 'attachShadow', (original, self, args) => {
-    if (args[0]?.mode === 'closed') tell('closed');
+    tell(args[0]?.mode === 'closed' ? 'shadow\tclosed' : 'shadow');
     return apply(original, self, args);
   });
+
+  // A value that a script sets changes no attribute, yet it may be a secret that must be covered.
+  for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement]) {
+    const property = getOwnPropertyDescriptor(prototype, 'value') ?? {};
+    wrap(property, 'set', (original, self, args) => {
+      tell('value');
+      return apply(original, self, args);
+    });
+    Object.defineProperty(prototype, 'value', property);
+  }
 
   const listening = new WeakSet();
   const inputTypes = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up)|touch(start|end)|input|change|submit|key(down|up))$/;

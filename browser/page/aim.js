@@ -7,11 +7,19 @@ const RECENT_RESTYLE_MS = 100;
  * @typedef {object} Aim
  * @property {string} [obstacle] what must change first
  * @property {boolean} [gone] the element has left the page
- * @property {boolean} [scrolled]
+ * @property {boolean} [covered] the obstacle is another element
  * @property {boolean} [restless] it may be moving, so its place must be seen twice
  * @property {Spot} [spot]
  * @property {string} [where]
  */
+
+/** @typedef {{enabled?: boolean, offset?: Spot}} AimNeeds */
+
+/** @param {Element} el @param {Spot} offset shares of its width and height @returns {Spot} */
+function spotAt(el, offset) {
+  const box = boxOf(el);
+  return { x: box.left + (box.right - box.left) * offset.x, y: box.top + (box.bottom - box.top) * offset.y };
+}
 
 /** @param {Element} el @param {Element|null} hit */
 function receives(el, hit) {
@@ -45,7 +53,7 @@ function isRestless(face) {
 
 let scrolledAt = -Infinity;
 
-/** @param {Element} el @param {{enabled?: boolean, editable?: boolean, still?: boolean}} needs @returns {Aim} */
+/** @param {Element} el @param {AimNeeds} needs @returns {Aim} */
 function aimAt(el, needs) {
   if (!el.isConnected) return { gone: true };
   const face = faceOf(el), where = describe(el);
@@ -59,16 +67,15 @@ function aimAt(el, needs) {
   // Each alignment gets out from under a different sticky bar.
   for (const block of /** @type {const} */ ([null, 'center', 'end', 'start'])) {
     if (block) {
-      if (needs.still) break;
       (styleOf(face).display === 'contents' ? face.firstElementChild ?? parentOf(face) : face)?.scrollIntoView({ block, inline: block === 'center' ? 'center' : 'nearest', behavior: 'instant' });
       forget();
     }
-    const spots = spotsOn(face), spot = spots.find(place => receives(el, elementAt(place)));
-    if (spot) return { spot, where, restless, scrolled: !!block };
+    const spots = needs.offset ? [spotAt(face, needs.offset)] : spotsOn(face), spot = spots.find(place => receives(el, elementAt(place)));
+    if (spot) return { spot, where, restless };
     if (spots.length) cover ??= elementAt(spots[0]);
   }
   if (!cover) return { obstacle: 'cannot be scrolled into view', where };
-  return { obstacle: holds(cover, face) ? 'takes no input' : `is covered by ${describe(cover)}`, where };
+  return { obstacle: holds(cover, face) ? 'takes no input' : `is covered by ${describe(cover)}`, covered: !holds(cover, face), where };
 }
 
 /**

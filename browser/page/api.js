@@ -40,7 +40,7 @@ function candidate(match, target, hasRivals) {
   const { el } = match;
   return {
     ref: hold(match), rank: match.rank, box: sized(boxOf(faceOf(el) ?? el)),
-    edge: hasRivals ? edgeOf(el, target) : 0, twin: hasRivals ? twinKey(el) : '',
+    edge: hasRivals ? edgeOf(el, target) : 0, twin: hasRivals ? twinKey(el) : '', stranger: !isAsRecorded(el, target),
   };
 }
 
@@ -57,7 +57,7 @@ const calls = {
     return {
       missing, scopes, scopedFrames: missing ? [] : framesIn(roots).map(frame => frame.id),
       busy: !missing && roots.some(root => root instanceof Element && (nearestAbove(root, isBusy) || elementsUnder(root).some(isBusy))),
-      doubtful: !matches.length && !missing && purpose === 'click' && hasWordlessRival(target, roots),
+      doubtful: !matches.length && !missing && /^(click|tick)$/.test(purpose) && !!target.name && hasWordlessRival(target, roots),
       candidates: inScreenOrder(lead ? matches.slice(0, 1) : matches).map(match => candidate(match, target, ranked && matches.length <= MOST_RIVALS)),
     };
   },
@@ -66,6 +66,25 @@ const calls = {
   nearest: (target, purpose) => nearestTo(target, purpose, search(target, purpose).roots),
 
   hasTraceOf,
+  hide,
+  outline: outlinePage,
+
+  /** @param {number} ref of the outline @param {Wish & {acts: boolean, at?: Spot}} wish */
+  address(ref, wish) {
+    const el = outlined.get(ref)?.deref();
+    if (!el?.isConnected) return { gone: true };
+    const target = addressOf(el, wish), box = sized(boxOf(el));
+    if (target && wish.acts) target.signals = signalsOf(el, !!wish.byPosition);
+    if (target && wish.at) target.offset = { x: Math.round((wish.at.x - box.x) / box.width * 1000) / 1000, y: Math.round((wish.at.y - box.y) / box.height * 1000) / 1000 };
+    return { target };
+  },
+  /** @param {Target} target @param {Purpose} purpose */
+  relocate(target, purpose) {
+    const el = relocate(target), renamed = el && addressOf(el, { purpose });
+    return el && renamed && { ...renamed, signals: signalsOf(el, false) };
+  },
+  /** @param {number} ref */
+  signals: ref => signalsOf(heldAs(ref).el, false),
 
   /** @param {number} ref */
   describe: ref => describeInPlace(heldAs(ref).el),
@@ -82,7 +101,7 @@ const calls = {
   /** Whether an element is in a toast that the last action brought, which a timer may be about to take away. @param {number} ref */
   fleeting: ref => actionNumber > 0 && isNew(heldAs(ref).el) && isInMessage(heldAs(ref).el) && !closestOf(heldAs(ref).el, REGIONS.dialog[0]),
 
-  /** @param {number} ref @param {{enabled?: boolean, still?: boolean}} needs */
+  /** @param {number} ref @param {AimNeeds} needs */
   aim: (ref, needs) => aimAt(heldAs(ref).el, needs),
 
   /** What is in the way of a point of a child frame, which is scrolled into view if need be. @param {number} ref of the frame's element @param {Spot} inner */
@@ -93,7 +112,7 @@ const calls = {
     const scroller = nearestAbove(el, above => canScroll(above, false)) ?? document.scrollingElement;
     el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
     scroller?.scrollBy({ top: placeOfFrame(el).y + inner.y * place.scale - innerHeight / 2, behavior: 'instant' });
-    return { obstacle: hit ? `is covered by ${describe(hit)}` : 'is in a frame that is out of view' };
+    return { obstacle: hit ? `is covered by ${describe(hit)}` : 'is in a frame that is out of view', covered: !!hit };
   },
 
   beginAction() {
@@ -155,12 +174,12 @@ const calls = {
     (faceOf(el) ?? el).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     await afterPaint();
   },
-  /** The part of an element that is on the screen, scrolled there if none is. @param {number} ref */
-  dropArea(ref) {
+  /** The part of an element that is on the screen, scrolled there if none is. @param {number} ref @param {Spot|null} offset */
+  dropArea(ref, offset) {
     const { el } = heldAs(ref);
     if (!hasArea(onScreenPart(el))) el.scrollIntoView({ block: 'center', behavior: 'instant' });
     forget();
-    return sized(onScreenPart(el));
+    return offset ? { ...spotAt(el, offset), width: 0, height: 0 } : sized(onScreenPart(el));
   },
   /** Scrolls the open list of options by a screenful. */
   scrollOptions() {
@@ -175,6 +194,7 @@ const calls = {
   adoptRoot(root) {
     closedRoots.set(root.host, root);
     watchRoot(root);
+    maskRoot(root);
   },
   /** Called before the search for closed roots, so that one made during it is searched for again. */
   rootsSeen() {

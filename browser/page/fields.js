@@ -48,7 +48,7 @@ function inspectControl(match) {
   else if (roleOf(el) === 'listbox' || inner.length && inner.every(isBox)) kind = 'group';
   else if (roleOf(el) === 'dropdown') kind = 'widget';
   return {
-    kind, role: roleOf(el), where: describe(el), value: valueIn(el), checked: checkedState(el), expanded: expandedState(el),
+    kind, role: roleOf(el), address: origin === 'null' ? location.href : origin, where: describe(el), value: valueIn(el), checked: checkedState(el), expanded: expandedState(el),
     disabled: isDisabled(el), readOnly: el.matches('[readonly], [aria-readonly=true]'), gone: !el.isConnected,
     multiline: !(el instanceof HTMLInputElement), password: el.matches('[type=password]'),
     // In a list of single choice, aria-selected also marks the option that is merely highlighted.

@@ -207,7 +207,8 @@ function search(target, purpose, outer = wholePage()) {
   const findIn = within => {
     const found = target.css ? [] : findByWords(target, within, purpose).filter(({ el }) => purpose !== 'presence' || faceOf(el));
     const selector = target.css ?? target.name ?? '';
-    return found.length || !target.css && !/^[#.[]|^[a-z][\w-]*[#.[:]\S| > /.test(selector) ? found : findBySelector(selector, within);
+    const isSelector = !found.length && (target.css || /^[#.[]|^[a-z][\w-]*[#.[:]\S| > /.test(selector));
+    return isSelector ? findBySelector(selector, within) : found;
   };
   if (!target.anchor) return { matches: bestOf(unveiled(findIn(roots))), roots, scopes, missing: '' };
   const anchors = searchPart(target.anchor, 'anchor', roots);

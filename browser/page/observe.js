@@ -25,7 +25,7 @@ function stateOf(match, state) {
     case 'selected': return isSelected(control);
     case 'expanded': return expandedState(el) ?? expandedState(elementsIn(nodesOf(match)).find(inner => inner.matches('[aria-expanded], summary')) ?? el);
     case 'focused': return holds(faceOf(control) ?? control, focusedElement() ?? document) || control === focusedElement();
-    case 'empty': return isField(el) ? valueIn(el) === '' : el.matches(TABLE) ? !itemsIn([el]).length : !(match.text ?? visibleText(nodesOf(match)));
+    case 'empty': return isField(el) ? valueIn(el) === '' : el.matches(TABLE) ? !itemsIn([el]).length : !textsOf(match, { subject: 'text', negated: true })[0] && !picturesIn(nodesOf(match)).length;
     case 'read-only': return isField(el) ? el.matches('[readonly], [aria-readonly=true]') || isDisabled(el) : null;
     case 'required': return isField(el) ? el.matches('[required], [aria-required=true]') : null;
     case 'invalid': return isField(el) ? el.matches(':invalid, [aria-invalid=true], .is-invalid') : null;
@@ -50,6 +50,9 @@ function computedForm(property, value) {
  * @property {boolean} [negated]
  */
 
+/** @param {Node[]} nodes */
+const picturesIn = nodes => elementsIn(nodes).filter(el => el.matches(REGIONS.image[0]) && isVisible(el));
+
 /** The texts that a region can be said to show; the first is all of it. @param {Match} match @param {Question} question */
 function textsOf(match, question) {
   const { el } = match, nodes = nodesOf(match);
@@ -58,6 +61,8 @@ function textsOf(match, question) {
   // Covered text cannot be seen, but neither is it gone.
   const text = visibleText(nodes, { uncovered: question.negated ? '' : question.value });
   if (text.length > 2000) return [text];
+  // A cell that shows only a tick says what the tick's label says.
+  if (!text && !match.parts && el !== document.documentElement && picturesIn(nodes).length) return [picturesIn(nodes).flatMap(picture => [attr(picture, 'aria-label'), ...titlesOf(picture)].find(Boolean) ?? []).join(' ')];
   const fields = elementsIn(nodes).filter(inner => isField(inner) && !isBox(inner) && faceOf(inner));
   const bare = visibleText(nodes, { uncovered: question.value, without: inner => roleOf(inner) === 'button' || isStruckOut(inner) });
   const isJustAField = fields.length === 1 && (!/[\p{L}\p{N}]/u.test(bare) || el.matches(CELL));
@@ -86,7 +91,7 @@ function observeMatch(match, question) {
       answer.texts = el instanceof HTMLSelectElement ? [...el.options].filter(option => !option.hidden).map(option => option.label)
         : findOptions({}, [el, ...referredBy(el, 'aria-controls'), ...referredBy(el, 'aria-owns')]).map(option => textOf(option.el));
       break;
-    case 'state': answer.state = stateOf(match, property); break;
+    case 'state': answer = { state: stateOf(match, property), texts: property === 'empty' ? textsOf(match, question) : [] }; break;
     case 'attribute': answer.texts = el.hasAttribute(property) ? [attr(el, property)] : []; break;
     case 'style': {
       const computed = styleOf(el).getPropertyValue(property), word = question.value ?? '';

@@ -48,10 +48,19 @@ function isBuiltAlike(peer, level, path, hasMore) {
   return !areCells && (hasMore || amountIn(peer) > amountIn(twin));
 }
 
+/**
+ * "The first row" is not the first of the menu beside the table.
+ * @param {Element[]} elements @param {boolean} [only] whether those of the page's frame never count
+ */
+function inContent(elements, only = false) {
+  const content = elements.filter(el => !el.closest('nav, [role=navigation], aside, body > header, [role=banner], body > footer'));
+  return content.length || only ? content : elements;
+}
+
 /** The items of a region: its rows, its list items or its repeated children. @param {Node[]} roots @returns {Element[]} */
 function itemsIn(roots) {
   const all = elementsIn(roots).filter(el => roots.length > 1 || el !== roots[0]);
-  const marked = outermost(all.filter(el => el.matches(ITEM) && !closestOf(el, 'nav, header, footer')?.matches('nav, body > *') || el.matches(ITEM) && roots[0] !== document.documentElement));
+  const marked = outermost(inContent(all.filter(el => el.matches(ITEM)), roots[0] === document.documentElement));
   if (marked.length) return marked.filter(el => el.matches(ROW) ? isDataRow(el) : isVisible(el));
   /** @type {Element[]} */
   let largest = [];
@@ -127,8 +136,7 @@ function regionsOfKind(roots, role) {
   if (role === 'message') return outermost(all.filter(el => textOf(el) && textOf(el).length < 1000));
   if (role === 'list' || role === 'table' || role === 'form') {
     const marked = all.filter(el => el.matches(REGIONS[role][0]));
-    const content = marked.filter(el => !closestOf(el, 'nav, [role=navigation], header, footer'));
-    if (marked.length) return role === 'table' ? innermost(content.length ? content : marked) : outermost(content.length ? content : marked);
+    if (marked.length) return (role === 'table' ? innermost : outermost)(inContent(marked));
   }
   return outermost(all);
 }
@@ -136,7 +144,7 @@ function regionsOfKind(roots, role) {
 /** @param {Target} target @param {Node[]} roots @returns {Match[]} */
 function itemsCalled(target, roots) {
   if (!target.name) {
-    const rows = target.role === 'row' ? elementsIn(roots).filter(el => el.matches(ROW)) : [];
+    const rows = target.role === 'row' ? inContent(elementsIn(roots).filter(el => el.matches(ROW))) : [];
     const noun = (target.noun ?? '').replace(/s$/, '');
     const coded = /^(row|item|)$/.test(noun) ? [] : codedAs(roots, [`${noun} card`, `${noun} item`, `${noun} row`, noun]).filter(el => !roots.includes(el));
     return (rows.length ? rows.filter(isDataRow) : coded.length ? coded : itemsIn(roots)).map(el => ({ el, rank: 50 }));

@@ -79,6 +79,8 @@ function edgeOf(el, target) {
   const wanted = target.name ?? '', form = /** @type {HTMLInputElement|null} */ (focusedElement())?.form;
   const noun = codeWords(target.noun ?? '').replace(/s$/, '');
   const merits = [
+    target.signals && sharedMarks(el, target.signals).length,
+    target.signals?.section && headingOver(el) === target.signals.section,
     // "+" and "-", or "Next" and "Next »", share a key.
     wanted && [textOf(el), ...ownNames(el)].some(label => plain(label) === plain(wanted)),
     wanted && isCalled(el instanceof HTMLInputElement && roleOf(el) === 'button' ? el.value : textOf(el), wanted),
@@ -119,13 +121,15 @@ function unveiled(matches) {
 function describeInPlace(el) {
   const around = visibleText([itemAround(el)], { without: inner => inner === el });
   const { x, y } = centreOf(boxOf(faceOf(el) ?? el));
-  return `${describe(el)}${around && around !== textOf(el) ? ` beside "${shortened(around, 40)}"` : ''} at ${Math.round(x)},${Math.round(y)}`;
+  const heading = headingOver(el);
+  const place = around && around !== textOf(el) ? ` beside "${shortened(around, 40)}"` : heading ? ` under "${shortened(heading, 40)}"` : '';
+  return `${describe(el)}${place} at ${Math.round(x)},${Math.round(y)}`;
 }
 
 /** What is on the page in place of a missing target. @param {Target} target @param {Purpose} purpose @param {Node[]} roots */
 function nearestTo(target, purpose, roots) {
   const wanted = target.name ?? target.column ?? '', isRegionSought = purpose === 'scope' || purpose === 'value';
-  const roles = fitsFor(target, purpose).flat();
+  const roles = purpose === 'option' ? ROLE_FITS.option[0] : fitsFor(target, purpose).flat();
   const pool = elementsIn(roots).filter(el => isRegionSought ? headingLevel(el) || el.matches('th, dt, label, tr > :first-child, li') : roles.includes(roleOf(el)));
   return innermost([...pool.slice(0, 600), ...wanted ? holdersOf(roots, wanted).slice(0, 20).filter(el => !nearestAbove(el, roleOf)) : []])
     .filter(faceOf).map(el => ({ el, score: likeness(wanted, ownNames(el)[0] ?? placeholdersOf(el)[0] ?? '') }))
@@ -135,9 +139,13 @@ function nearestTo(target, purpose, roots) {
 /** Whether a control that shows no words may be the target, going by its id or class. @param {Target} target @param {Node[]} roots */
 function hasWordlessRival(target, roots) {
   const words = codeWords(target.name ?? '').split(' ').filter(word => word.length > 3);
-  return elementsIn(roots).some(el => PRESSED_ROLES.includes(roleOf(el)) && !isField(el) &&
-    elementsUnder(el).some(part => codeNames(part).some(code => code.split(' ').some(word => words.includes(word)))) &&
-    isVisible(el) && ![...ownNames(el), ...titlesOf(el)].some(label => /\p{L}{2}/u.test(label)));
+  return elementsIn(roots).some(el => {
+    if (!PRESSED_ROLES.includes(roleOf(el)) || /\p{L}{2}/u.test(el.textContent ?? '') || labelsOf(el).length) return false;
+    const labels = [attr(el, 'aria-label'), ...ownNames(el), ...titlesOf(el)].filter(label => /\p{L}{2}/u.test(label));
+    // Nobody sees an aria-label, so words that are only part of one are a description.
+    if (labels.length) return !target.quoted && isBox(el) && labels.some(label => hasPhrase(label, target.name ?? '')) && isVisible(el);
+    return !isField(el) && elementsUnder(el).some(part => codeNames(part).some(code => code.split(' ').some(word => words.includes(word)))) && isVisible(el);
+  });
 }
 
 /** Whether a described region is hidden or was removed, which shows that the description fits this page. @param {Target} target */

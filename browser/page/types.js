@@ -15,6 +15,8 @@
  * @property {number} [ordinal]
  * @property {string[]} [hints]
  * @property {string} [css]
+ * @property {Spot} [offset]
+ * @property {Signals} [signals]
  */
 
 /**

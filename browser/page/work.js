@@ -42,6 +42,7 @@ let causeAt = performance.now();
 let parsedAt = document.readyState === 'loading' ? Infinity : 0;
 /** The work whose callback, or whose promise chain, is running. @type {Work|undefined} */
 let runningWork;
+let hasShadowRoots = false;
 let closedRootsUnseen = false;
 let probedDepth = 0;
 
@@ -84,8 +85,12 @@ function watchWork() {
     if (what === 'start') workStarted(fields);
     else if (what === 'run') workRan(fields[0]);
     else if (what === 'cancel') openWork.delete(fields[0]);
-    else if (what === 'closed') closedRootsUnseen = true;
     else if (what === 'listener') probedDepth = Number(fields[0]);
+    else {
+      hasShadowRoots ||= what === 'shadow';
+      closedRootsUnseen ||= fields[0] === 'closed';
+      planMasking();
+    }
   });
 }
 

@@ -9,6 +9,7 @@ import (
 var (
 	numberPattern  = regexp.MustCompile(`((?:^|[^\pL\pN])-\p{Sc}? ?)?(\d{1,3}(?:[ ']\d{3})+\b(?:[.,]\d+)?|\d+(?:[.,]\d+)*)`)
 	bareFraction   = regexp.MustCompile(`(^|[\s\p{Sc}])\.(\d)`)
+	leadingAmount  = regexp.MustCompile(`^-?([A-Z]{3} |\p{Sc} ?)?-?\d|\p{Sc}`)
 	amountPattern  = regexp.MustCompile(`^-?(\p{Sc}?) ?-?\d[\d.,' ]*(\p{Sc}|%|)$`)
 	groupedByComma = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{2,3})*,\d{3}$`)
 )

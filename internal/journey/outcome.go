@@ -8,10 +8,14 @@ type Outcome struct {
 	// Cause and Reason are empty when the op passed.
 	Cause  Cause
 	Reason string
+	// IsAbsent says that the target or its scope was not found.
+	IsAbsent bool
 	// Acted says that input may have reached the app, so the op must not be done again.
 	Acted bool
 	// Stored is the value that a Store op read.
 	Stored string
+	// Signals are those of the element that was acted on, if the page was asked to keep them.
+	Signals *Signals
 }
 
 // Cause classes what kept an op from passing.
@@ -21,8 +25,10 @@ type Cause string
 const (
 	// Missing is a named target, option or dialog that is not on the page.
 	Missing Cause = "missing"
-	// Blocked is a target that is there but stays disabled, covered or busy.
+	// Blocked is a target that is there but stays disabled or busy.
 	Blocked Cause = "blocked"
+	// Covered is a target that something else lies over.
+	Covered Cause = "covered"
 	// Rejected is a field that does not hold what was typed into it.
 	Rejected Cause = "rejected"
 	// Mismatch is a check that does not hold.

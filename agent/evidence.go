@@ -1,0 +1,175 @@
+package agent
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"approxima/internal/compare"
+	"approxima/internal/journey"
+)
+
+func needsElement(subject journey.Subject) bool {
+	return slices.Contains([]journey.Subject{journey.Value, journey.Count, journey.State, journey.Attribute, journey.Style, journey.Options}, subject)
+}
+
+var (
+	pageSubjects = []journey.Subject{journey.Text, journey.URL, journey.Title, journey.DialogText, journey.DownloadName, journey.DownloadContent, journey.Looks}
+	states       = []string{
+		journey.Visible, journey.InView, journey.Enabled, journey.Disabled, journey.Checked, journey.Selected,
+		journey.Expanded, journey.Focused, journey.Empty, journey.ReadOnly, journey.Required, journey.Invalid,
+	}
+	comparisons = []journey.Comparison{
+		"", journey.Equals, journey.Contains, journey.StartsWith, journey.EndsWith, journey.Matches,
+		journey.Greater, journey.Less, journey.AtLeast, journey.AtMost, journey.Ascending, journey.Descending,
+	}
+	// volatilePattern finds dates, times and generated ids, but not amounts.
+	volatilePattern = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}|\d\d?:\d\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?\b|` +
+		`\b[0-9a-f]{8}-[0-9a-f-]{4,}|(?:^|[^\p{Sc}\d.,])\d{4,}(?:$|[^\d.,%])|\d+ \w+ ago`)
+)
+
+// vetPredicate refuses a check that is malformed, that proves nothing, or that would not hold tomorrow.
+func (c *conversation) vetPredicate(op journey.Op, hasRef bool) error {
+	check := op.Check
+	switch {
+	case !needsElement(check.Subject) && !slices.Contains(pageSubjects, check.Subject), !slices.Contains(comparisons, check.Compare):
+		return refuse("there is no such subject or comparison")
+	case !hasRef && (needsElement(check.Subject) || check.Every):
+		return refuse("this kind of check needs a ref")
+	case check.Subject == journey.State && !slices.Contains(states, check.Name):
+		return refuse("property must be one of: %s", strings.Join(states, ", "))
+	case check.Subject == journey.State && check.Name == journey.Visible && op.Kind == journey.ExpectNot:
+		return refuse("to show that something is gone, use not with its text")
+	case check.Subject == journey.Looks && (check.Value == "" || op.Kind == journey.ExpectNot):
+		return refuse("looks needs a claim in value, and takes no not")
+	}
+	resolved, err := c.resolve(op)
+	if err != nil {
+		return refuse("%v", err)
+	}
+	if c.holdsOnBlankPage(resolved, hasRef) {
+		return refuse("this would hold on a blank page too, so it proves nothing")
+	}
+	if check.Compare == journey.Matches || check.Formula || check.Subject == journey.Looks {
+		return nil
+	}
+	for _, found := range volatilePattern.FindAllString(check.Value, -1) {
+		token := strings.Trim(found, " #-:/()\"")
+		isGiven := slices.ContainsFunc(c.steps, func(step journey.Step) bool { return strings.Contains(c.filled(step.Text), token) }) ||
+			slices.ContainsFunc(c.done, func(done journey.Op) bool { return strings.Contains(strings.Join(done.Values, " "), token) })
+		if !isGiven {
+			return refuse("%s looks like a date, time or id that will differ on another run. Leave it out, use matches, or remember it", journey.Quote(token))
+		}
+	}
+	return nil
+}
+
+func (c *conversation) holdsOnBlankPage(op journey.Op, hasRef bool) bool {
+	check, isNegated := *op.Check, op.Kind == journey.ExpectNot
+	if check.Subject == journey.State || check.Subject == journey.Looks || check.Compare == journey.Ascending || check.Compare == journey.Descending {
+		return false
+	}
+	if isNegated {
+		// The engine finds nothing absent from a blank page. But words that nobody has seen or asked about are absent from any.
+		if hasRef && check.Compare != journey.Contains || check.Compare == "" {
+			return false
+		}
+		known := strings.Join([]string{c.filled(c.Text), textOf(c.before.Lines), c.before.URL, c.before.Title}, "\n")
+		if check.Compare == journey.Matches {
+			holds, _ := compare.Holds(check, known, true) // A bad pattern matches nothing.
+			return !holds
+		}
+		return !hasRef && !compare.Mentions(known, check.Value) && !slices.ContainsFunc(c.steps[:c.index], func(step journey.Step) bool {
+			return compare.Mentions(c.filled(step.Text), check.Value)
+		})
+	}
+	blank := ""
+	switch check.Subject {
+	case journey.Count:
+		return check.Compare == journey.AtLeast && check.Value == "0"
+	case journey.URL:
+		if start, err := url.Parse(c.before.URL); err == nil && check.Compare != journey.Equals && check.Compare != journey.EndsWith {
+			blank = start.Scheme + "://" + start.Host + "/"
+		}
+	case journey.DialogText, journey.DownloadName:
+		return false
+	}
+	holds, _ := compare.Holds(check, blank, false) // What cannot be compared does not hold.
+	if check.Compare == journey.Matches && !hasRef {
+		// Nor does "some text, any text" tell one page from another.
+		anything, _ := compare.Holds(check, blank+"Zq 7", false)
+		holds = holds || anything
+	}
+	return holds && (!hasRef || check.Compare != journey.Equals)
+}
+
+// heldBefore reports whether a check was already true when the model first saw
+// the page, as far as the outline of that moment shows.
+func (c *conversation) heldBefore(p predicate, now journey.Outline) bool {
+	op, err := c.resolve(p.Op)
+	if err != nil {
+		return false
+	}
+	check, isNegated, before := *op.Check, op.Kind == journey.ExpectNot, c.before
+	holdsOf := func(text string) bool {
+		holds, _ := compare.Holds(check, text, isNegated) // What cannot be compared does not hold.
+		return holds != isNegated
+	}
+	switch {
+	case check.Subject == journey.URL:
+		return holdsOf(before.URL)
+	case check.Subject == journey.Title:
+		return holdsOf(before.Title)
+	case check.Subject == journey.DialogText:
+		return (before.Dialog != "") != isNegated && before.Dialog == now.Dialog
+	case check.Subject == journey.DownloadName, check.Subject == journey.DownloadContent:
+		return len(now.Downloads) == len(before.Downloads)
+	case before.Dialog != "", check.Subject == journey.Looks, check.Subject == journey.Attribute, check.Subject == journey.Style:
+		// No outline shows these, so only a page that has not changed at all gives them away.
+		return stateOf(before) == stateOf(now) && check.Subject != journey.Looks && before.Dialog != ""
+	}
+	index := indexOf(now.Lines, p.ref)
+	if index < 0 {
+		return holdsOf(shownText(before.Lines))
+	}
+	if (check.Every || check.Subject == journey.Count) && !slices.Contains([]string{"table", "list", "section"}, now.Lines[index].Kind) {
+		index = max(0, holderOf(now.Lines, index, "table", "list", "section"))
+	}
+	region := now.Lines[index:endOf(now.Lines, index)]
+	isAboutWords := check.Subject == journey.Text && check.Compare == journey.Contains && !check.Every
+	if earlier := indexOf(before.Lines, region[0].Ref); earlier >= 0 {
+		was := before.Lines[earlier:endOf(before.Lines, earlier)]
+		if isAboutWords && !strings.HasPrefix(region[0].State, "=") {
+			return holdsOf(shownText(was))
+		}
+		return textOf(was) == textOf(region)
+	}
+	// The element is new, which it also is when the page was only drawn again.
+	if isAboutWords && isNegated {
+		return holdsOf(shownText(before.Lines))
+	}
+	withNeighbour := func(start, end int) string { return "\n" + textOf(now.Lines[max(0, start-1):min(end, len(now.Lines))]) }
+	earlierText := "\n" + textOf(before.Lines)
+	if isAboutWords {
+		for i, line := range region {
+			if compare.Mentions(line.Text, check.Value) {
+				return strings.Contains(earlierText, withNeighbour(index+i, index+i+1))
+			}
+		}
+	}
+	end := index + len(region)
+	if len(region) > 1 {
+		end++
+	}
+	return strings.Contains(earlierText, withNeighbour(index, end)) && (end <= len(now.Lines) || strings.HasSuffix(earlierText, withNeighbour(index, end)))
+}
+
+// shownText leaves out what fields hold, as a check of the page's text does.
+func shownText(lines []journey.Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}

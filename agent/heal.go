@@ -1,0 +1,145 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"approxima/internal/compare"
+	"approxima/internal/journey"
+)
+
+// refuseHealing returns the verdict of a miss that no model may mend, or nil.
+func (s *step) refuseHealing(missed *miss) error {
+	switch {
+	case s.options.Model == nil:
+		return faultOf(missed.outcome)
+	case s.job.Strict && missed.kind != journey.AlreadyHeld:
+		return &fault{journey.Failed, missed.outcome.Reason + "; --strict allows no healing"}
+	default:
+		return nil
+	}
+}
+
+// healReplay hands the rest of a recorded step to the model. The recorded checks still decide.
+func (s *step) healReplay(ctx context.Context, missed *miss) error {
+	if err := s.refuseHealing(missed); err != nil {
+		return err
+	}
+	if missed.kind == journey.AlreadyHeld {
+		// Other checks are needed for today's data, but the recorded ones are not given up.
+		s.isUnrecordable = true
+		return s.converse(ctx, brief{binding: checksIn(missed.pending), needsOwnChecks: true})
+	}
+	s.withdrawMiss()
+	s.result.Healed = "the model went on after: " + missed.outcome.Reason
+	return s.record(s.converse(ctx, brief{missed: missed, binding: checksIn(missed.pending)}))
+}
+
+// healLiteral has the model do one op that the literal reading could not, and nothing more.
+func (s *step) healLiteral(ctx context.Context, op journey.Op, outcome journey.Outcome) error {
+	missed := missOf(op, outcome)
+	if op.Kind == journey.Expect && outcome.Cause == journey.Mismatch && s.mayBeMisread(op) {
+		missed = &miss{journey.MaybeMisread, outcome, journey.Plan{op}}
+	}
+	if missed == nil {
+		return faultOf(outcome)
+	}
+	if err := s.refuseHealing(missed); err != nil {
+		return err
+	}
+	// The last passing run knows which controls were there beside this one.
+	if earlier := s.job.Recordings[s.keys[s.index]].Plan; len(s.done) < len(earlier) && earlier[len(s.done)].Target != nil {
+		op = op.Rewritten(func(text string) string { return text })
+		op.Target = cmp.Or(op.Target, &journey.Target{})
+		op.Target.Signals, missed.pending = earlier[len(s.done)].Target.Signals, journey.Plan{op}
+	}
+	s.result.Miss = missed.String()
+	s.withdrawMiss()
+	task := brief{missed: missed, binding: checksIn(missed.pending), isOneOp: true}
+	if err := s.converse(ctx, task); err != nil {
+		return err
+	}
+	s.result.Healed = fmt.Sprintf("%s became: %s", op, s.done[len(s.done)-1])
+	return nil
+}
+
+// mayBeMisread reports whether a check's words may have been a description
+// rather than page text. Quotes and variables leave no such doubt.
+func (s *step) mayBeMisread(op journey.Op) bool {
+	check := op.Check
+	isAboutText := check.Subject == journey.Text || check.Subject == journey.Count || check.Subject == journey.Value
+	return isAboutText && len(journey.VariablesIn(check.Value)) == 0 &&
+		!slices.ContainsFunc(quotesIn(s.Text), func(quote string) bool { return compare.Same(quote, check.Value) })
+}
+
+func checksIn(plan journey.Plan) journey.Plan {
+	return slices.DeleteFunc(slices.Clone(plan), func(op journey.Op) bool { return !op.IsCheck() })
+}
+
+var countedThings = regexp.MustCompile(`^(\d+) \pL[\pL ]*$`)
+
+// expectsTheSame reports whether a check differs from another only in where it looks.
+func expectsTheSame(original, moved journey.Op) bool {
+	was, is := original.Check, moved.Check
+	if original.Kind != moved.Kind || was.Every != is.Every {
+		return false
+	}
+	// "3 projects" may be three of them rather than those words.
+	if counted := countedThings.FindStringSubmatch(was.Value); counted != nil && was.Subject == journey.Text && is.Subject == journey.Count {
+		return is.Compare == journey.Equals && is.Value == counted[1]
+	}
+	isRead := func(subject journey.Subject) bool { return subject == journey.Text || subject == journey.Value }
+	bare := strings.NewReplacer("{", "", "}", "", " ", "")
+	// Dropping the scope would be looking everywhere, which is a weaker check.
+	return (was.Subject == is.Subject || isRead(was.Subject) && isRead(is.Subject)) && was.Name == is.Name && was.Compare == is.Compare &&
+		bare.Replace(was.Value) == bare.Replace(is.Value) && was.Formula == is.Formula && (moved.Target != nil || original.Target == nil)
+}
+
+// vetHealing refuses an action that would skip the op that missed, reach its
+// page by another road, or take a neighbour for its element.
+func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
+	missed := c.missed.pending[0]
+	isPassive := slices.Contains([]journey.Kind{journey.Scroll, journey.Hover, journey.Wait}, op.Kind)
+	isPending := slices.ContainsFunc(c.missed.pending, func(pending journey.Op) bool { return pending.Kind == op.Kind })
+	switch {
+	case isPassive && !isPending, op.Kind == journey.Store && isPending:
+		return nil
+	case !slices.ContainsFunc(c.missed.pending, func(pending journey.Op) bool { return pending.Check == nil }) && op.Kind != journey.Store:
+		return refuse("only checks are left in this step, so nothing more may be done to the page")
+	case !isPending && slices.Contains([]journey.Kind{journey.Open, journey.Back, journey.Forward, journey.Reload}, op.Kind):
+		return refuse("healing may not reach the page by another road. If the control is gone, call fail")
+	case c.isOneOp && !c.completes(op) && (!op.Optional || op.Kind != journey.Click && op.Kind != journey.Press):
+		return refuse("only this may be done: %s. To get a banner out of its way first, click with optional set", missed)
+	case line == nil || missed.Target == nil:
+		return nil
+	}
+	isLater := slices.ContainsFunc(c.missed.pending[1:], func(pending journey.Op) bool {
+		return pending.Target != nil && compare.Same(pending.Target.Name, line.Text)
+	})
+	clearsTheWay := op.Optional && (c.missed.kind == journey.TargetBlocked || strings.Contains(line.State, "collapsed"))
+	if signals := missed.Target.Signals; signals != nil && !isLater && !clearsTheWay &&
+		slices.ContainsFunc(signals.Rivals, func(rival string) bool { return compare.Same(c.filled(rival), line.Text) }) {
+		return refuse("%s was already there beside %s, so it is not that element renamed. If that one is gone, call fail", journey.Quote(line.Text), missed.Target)
+	}
+	if owner := cmp.Or(missed.Target.Within, missed.Target.Anchor); owner != nil && owner.Name != "" && op.Kind == missed.Kind && !op.Optional && !isLater &&
+		(owner.Role == journey.RoleRow || owner.Role == journey.RoleItem || owner == missed.Target.Anchor) && !compare.Mentions(c.itemText(line.Ref), c.filled(owner.Name)) {
+		return refuse("that element does not belong to %s. If that one has none, call fail", owner)
+	}
+	return nil
+}
+
+// completes reports whether an action is the one op that was handed over, on another target.
+func (c *conversation) completes(op journey.Op) bool {
+	if !c.isOneOp || op.Optional {
+		return false
+	}
+	missed := c.missed.pending[0]
+	setsValue := func(kind journey.Kind) bool { return kind == journey.Fill || kind == journey.Select }
+	isSameKind := op.Kind == missed.Kind || setsValue(op.Kind) && setsValue(missed.Kind) ||
+		op.Kind == journey.Click && missed.Kind == journey.Download || op.Kind == journey.Fill && missed.Kind == journey.Clear
+	return isSameKind && c.filled(strings.Join(op.Values, "\n")) == c.filled(strings.Join(missed.Values, "\n"))
+}

@@ -1,0 +1,37 @@
+package agent
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// allows reports whether an address is on the start URL's host, one of its
+// subdomains, or a host that the project allows.
+func (r *run) allows(address string) bool {
+	// Browsers read a backslash as a slash, and url.Parse does not.
+	parsed, err := url.Parse(strings.ReplaceAll(address, `\`, "/"))
+	if err != nil || parsed.Hostname() == "" {
+		return false
+	}
+	host := strings.ToLower(parsed.Hostname())
+	start, _ := addressOf(r.job.BaseURL, r.current.filled(r.job.Journey.Start)) // With no start, no step runs.
+	if home, err := url.Parse(start); err == nil {
+		if own := strings.ToLower(home.Hostname()); host == own || strings.HasSuffix(host, "."+own) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.job.AllowedHosts, func(allowed string) bool {
+		domain, isWildcard := strings.CutPrefix(allowed, "*")
+		return isWildcard && strings.HasSuffix(host, domain) || allowed == host || allowed == strings.ToLower(parsed.Host)
+	})
+}
+
+func hostRefusal(action, address string) string {
+	host := address
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		host = parsed.Hostname()
+	}
+	return fmt.Sprintf("%s %s, which is not the app's host. To allow it, add it to allowed_hosts in approxima.yaml, or pass --allow-host", action, host)
+}

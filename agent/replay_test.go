@@ -1,0 +1,44 @@
+package agent_test
+
+import (
+	"testing"
+
+	"approxima/internal/journey"
+)
+
+const shop = `<h1>Lamps</h1><div id="cards"></div><p>Total: <b id="total">$5.00</b></p><script>
+let total = 5;
+for (const [name, price] of [['Floor lamp', 40], ['Desk lamp', 18], ['Wall lamp', 25]]) {
+  $('#cards').insertAdjacentHTML('beforeend', '<div class="card"><h3>' + name + '</h3><p class="price">$' + price + '.00</p><button>Add to cart</button></div>');
+  $('.card:last-child button').onclick = () => { did(name); total += price; $('#total').textContent = '$' + total + '.00'; };
+}
+</script>`
+
+const addCheapest = `
+remember {"ref": <"Total>, "as": "BEFORE"}
+remember {"ref": <"$18.00">, "as": "PRICE"}
+remember {"ref": <"$40.00">, "as": "PRICES", "every": true}
+click {"ref": <"Desk lamp" … button>, "why": "Adding the cheapest lamp"}
+done {"checks": [{"ref": <"Total>, "value": "= $BEFORE + $PRICE"}, {"ref": <"$18.00">, "value": "= min($PRICES)"}]}`
+
+const approve = `verdict {"answer": "yes"}`
+
+func TestARelationIsCheckedOnEveryReplay(t *testing.T) {
+	a := newApp(t, shop, "Add the cheapest lamp and verify the total updates")
+	a.expect(a.run(a.model(addCheapest, approve)), journey.Passed, "", "Desk lamp")
+
+	a.change("let total = 5", "let total = 7")
+	a.change("$5.00", "$7.00")
+	a.change("18]", "19]")
+	replayed := a.run(nil)
+	a.expect(replayed, journey.Passed, "", "Desk lamp")
+	if replayed.Steps[0].By != journey.ByReplay || replayed.ModelCalls != 0 {
+		t.Errorf("got %+v", replayed)
+	}
+
+	a.change("25]", "12]")
+	a.expect(a.run(nil), journey.Failed, `"12"`, "Desk lamp")
+
+	a.change("total += price", "total += 2 * price")
+	a.expect(a.run(a.model()), journey.Failed, `to be "26", but saw "$45.00"`, "Desk lamp")
+}

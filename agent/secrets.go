@@ -1,0 +1,113 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"approxima/internal/journey"
+)
+
+var (
+	passwordName = regexp.MustCompile(`(?i)pass(word|wd|phrase|code)|\bpwd\b`)
+	// spelledPassword finds a password that a step gives in so many words.
+	spelledPassword = regexp.MustCompile(`(?i)\bpassword(?: is| of|:|=)? *(?:"([^"$]+)"|'([^'$]+)'|([^\s"'$]*\d[^\s,]*[^\s,.]))`)
+)
+
+// guardSecrets learns of the passwords before anything is shown or sent, since
+// by the time one is typed the step that spells it out has been announced.
+func (r *run) guardSecrets() {
+	for name, value := range r.job.Variables {
+		if passwordName.MatchString(name) || slices.Contains(r.job.Secrets, name) {
+			r.options.Redactor.Add(name, value)
+		}
+	}
+	for index, step := range r.steps {
+		if !passwordName.MatchString(step.Text) {
+			continue
+		}
+		readings, refusal := r.readings(index)
+		for _, op := range slices.Concat(readings[:min(1, len(readings))]...) {
+			if op.Kind == journey.Fill && op.Target != nil && passwordName.MatchString(op.Target.Name) && len(journey.VariablesIn(op.Value())) == 0 {
+				r.learnPassword(op.Value())
+			}
+		}
+		for _, groups := range spelledPassword.FindAllStringSubmatch(step.Text, -1) {
+			if refusal != nil {
+				r.learnPassword(cmp.Or(groups[1], groups[2], groups[3]))
+			}
+		}
+	}
+	r.protect()
+}
+
+// learnPassword makes a value secret, under the name of the variable that has it or else a new one.
+func (r *run) learnPassword(value string) {
+	if strings.TrimSpace(value) == "" || slices.Contains(r.options.Redactor.Values(), value) {
+		return
+	}
+	for name, held := range r.variables {
+		if held == value {
+			r.options.Redactor.Add(name, value)
+			return
+		}
+	}
+	name := "TYPED_PASSWORD"
+	if len(r.passwords) > 0 {
+		name += fmt.Sprint("_", len(r.passwords)+1)
+	}
+	r.passwords[name], r.variables[name] = value, value
+	r.options.Redactor.Add(name, value)
+}
+
+func (r *run) protect() {
+	var hidden []string
+	for _, value := range r.options.Redactor.Values() {
+		encoded := url.QueryEscape(value)
+		hidden = append(hidden, value, encoded, strings.ReplaceAll(encoded, "+", "%20"), base64.RawStdEncoding.EncodeToString([]byte(value)))
+	}
+	r.page.Protect(journey.Guard{Hidden: slices.Compact(hidden), Typing: r.vetTyping})
+}
+
+// vetTyping is asked just before a text goes into the page.
+func (r *run) vetTyping(text, address string, isPassword bool) error {
+	s := r.current
+	// A model that makes up a short password to see it refused has typed nobody's secret.
+	isInvented := s.result.By != journey.ByLiteral && s.typing.Value() == text && !strings.Contains(s.Text, text)
+	if isPassword && !isInvented {
+		r.learnPassword(text)
+		r.protect()
+	}
+	var guarded []string
+	for _, name := range r.job.Secrets {
+		guarded = append(guarded, r.variables[name])
+	}
+	// Where a password that is no declared secret may go is the author's choice, but not the model's.
+	if s.result.By != journey.ByLiteral {
+		guarded = r.options.Redactor.Values()
+	}
+	if !r.allows(address) && slices.ContainsFunc(guarded, func(value string) bool { return value != "" && strings.Contains(text, value) }) {
+		return errors.New(hostRefusal("a secret may not be typed on", address))
+	}
+	return nil
+}
+
+// spanName names a part of the step's own text, by its first and last byte.
+var spanName = regexp.MustCompile(`^STEP_(\d+)_(\d+)$`)
+
+// withoutPasswords leaves a slot in place of a password that the step spells out.
+// A replay reads it from the step again.
+func (s *step) withoutPasswords(text string) string {
+	for name, value := range s.passwords {
+		if start := strings.Index(s.Text, value); start >= 0 {
+			slot := fmt.Sprintf("${STEP_%d_%d}", start, start+len(value))
+			text = regexp.MustCompile(`\$\{?`+name+`\b\}?|`+wholeWord(value)).ReplaceAllLiteralString(text, slot)
+		}
+	}
+	return text
+}

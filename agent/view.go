@@ -1,0 +1,309 @@
+package agent
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"slices"
+	"strings"
+
+	"approxima/internal/compare"
+	"approxima/internal/journey"
+	"approxima/internal/llm"
+)
+
+const (
+	// outlineLength is about 1,400 tokens, which with a screenshot and the step keeps a call under 3,000.
+	outlineLength = 4200
+	lineLength    = 200
+	cropSize      = 400
+)
+
+// excerpt redacts before it cuts, so that no part of a secret is left.
+func (s *step) excerpt(text string, length int) string {
+	runes := []rune(strings.Join(strings.Fields(s.options.Redactor.Redact(text)), " "))
+	if len(runes) > length {
+		return string(runes[:length]) + "…"
+	}
+	return string(runes)
+}
+
+// quoted keeps a page's text from passing for the outline's own structure.
+func (s *step) quoted(text string, length int) string {
+	return `"` + strings.NewReplacer(`"`, `\"`, "<page", "<\\page", "</page", "<\\/page").Replace(s.excerpt(text, length)) + `"`
+}
+
+func (s *step) lineText(line journey.Line, length int) string {
+	words := []string{fmt.Sprintf("[%d]", line.Ref), line.Kind, "", strings.ReplaceAll(s.excerpt(line.State, length+lineLength), "</page", "<\\/page")}
+	if line.Text != "" || line.Kind == "" {
+		words[2] = s.quoted(line.Text, length)
+	}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
+// block is lines that are shown together on one row of text: a line alone, or a row with its cells.
+type block struct{ start, end int }
+
+// endOf is the index after the last line that the line at start holds.
+func endOf(lines []journey.Line, start int) int {
+	end := start + 1
+	for end < len(lines) && lines[end].Depth > lines[start].Depth {
+		end++
+	}
+	return end
+}
+
+func blocksOf(lines []journey.Line) []block {
+	var blocks []block
+	for start := 0; start < len(lines); start = blocks[len(blocks)-1].end {
+		end := start + 1
+		for end < len(lines) && end-start <= 12 && lines[end].Depth == lines[start].Depth+1 {
+			end++
+		}
+		if isFlat := end == len(lines) || lines[end].Depth <= lines[start].Depth; !isFlat {
+			end = start + 1
+		}
+		blocks = append(blocks, block{start, end})
+	}
+	return blocks
+}
+
+// render writes the wanted blocks that fit, most wanted first, in the page's
+// order and with the containers around them. It says how much it left out.
+func (s *step) render(lines []journey.Line, length int, wanted ...func(block) bool) string {
+	blocks := blocksOf(lines)
+	texts, room := make([]string, len(blocks)), outlineLength
+	parents, open := make([]int, len(blocks)), []int{-1}
+	for i, b := range blocks {
+		for len(open) > 1 && lines[blocks[open[len(open)-1]].start].Depth >= lines[b.start].Depth {
+			open = open[:len(open)-1]
+		}
+		parents[i], open = open[len(open)-1], append(open, i)
+	}
+	cut := map[int]bool{}
+	for _, isWanted := range wanted {
+		for i, b := range blocks {
+			if texts[i] != "" || !isWanted(b) {
+				continue
+			}
+			cut[i] = room <= 0
+			for at := i; at >= 0 && texts[at] == "" && !cut[i]; at = parents[at] {
+				var parts []string
+				for _, line := range lines[blocks[at].start:blocks[at].end] {
+					parts = append(parts, s.lineText(line, length))
+				}
+				texts[at] = strings.Repeat(" ", min(lines[blocks[at].start].Depth, 8)) + strings.Replace(strings.Join(parts, " | "), " | ", ": ", 1)
+				room -= len(texts[at])
+			}
+		}
+	}
+	var rendered strings.Builder
+	omitted := 0
+	for i, text := range append(texts, " ") {
+		if text == "" {
+			omitted += map[bool]int{true: 1}[cut[i]]
+			continue
+		}
+		if omitted > 0 {
+			fmt.Fprintf(&rendered, "(%d more lines; use look)\n", omitted)
+		}
+		omitted = 0
+		rendered.WriteString(text + "\n")
+	}
+	return strings.TrimRight(rendered.String(), " \n")
+}
+
+func anyLine(lines []journey.Line, test func(journey.Line) bool) func(block) bool {
+	return func(b block) bool { return slices.ContainsFunc(lines[b.start:b.end], test) }
+}
+
+// whole favours what is in view, then what the step speaks of, then controls outside long lists.
+func (c *conversation) whole(lines []journey.Line) string {
+	phrases := quotesIn(c.filled(c.Text))
+	return c.render(lines, lineLength,
+		anyLine(lines, func(line journey.Line) bool { return line.Kind == "dialog" || line.Kind == "message" }),
+		func(b block) bool { return lines[b.start].Kind != "row" && lines[b.start].InView },
+		anyLine(lines, func(line journey.Line) bool {
+			return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(line.Text, phrase) })
+		}),
+		anyLine(lines, func(line journey.Line) bool { return line.InView }),
+		func(b block) bool { return lines[b.start].Kind != "row" && lines[b.start].Kind != "item" },
+		func(block) bool { return true })
+}
+
+// changes renders what differs from the outline that the model last saw, or all if most does.
+func (c *conversation) changes(now journey.Outline) string {
+	earlier, present := map[journey.Line]bool{}, map[int]bool{}
+	for _, line := range c.shown.Lines {
+		earlier[journey.Line{Ref: line.Ref, Kind: line.Kind, Text: line.Text, State: line.State}] = earlier[line] || line.InView
+	}
+	isNew := func(line journey.Line) bool {
+		wasInView, was := earlier[journey.Line{Ref: line.Ref, Kind: line.Kind, Text: line.Text, State: line.State}]
+		return !was || line.InView && !wasInView
+	}
+	kept := 0
+	for _, line := range now.Lines {
+		if present[line.Ref] = true; !isNew(line) {
+			kept++
+		}
+	}
+	if kept*2 < len(now.Lines) || len(c.shown.Lines) == 0 {
+		return c.whole(now.Lines)
+	}
+	var gone []string
+	for _, line := range c.shown.Lines {
+		if !present[line.Ref] && line.Text != "" {
+			gone = append(gone, c.quoted(line.Text, 40))
+		}
+	}
+	text := "Nothing changed."
+	if kept < len(now.Lines) {
+		text = "New or changed:\n" + c.render(now.Lines, lineLength, anyLine(now.Lines, isNew))
+	} else if len(gone) > 0 {
+		text = ""
+	}
+	if len(gone) > 0 {
+		text += fmt.Sprintf("\nGone (%d): %s", len(gone), strings.Join(gone[:min(len(gone), 10)], ", "))
+	}
+	return strings.TrimSpace(text)
+}
+
+// view is the page for the model, in full or as what changed.
+func (c *conversation) view(ctx context.Context, isFull bool) (llm.Part, error) {
+	now, err := c.read(ctx)
+	if err != nil {
+		return llm.Part{}, err
+	}
+	facts := []string{fmt.Sprintf("%s, titled %s", c.excerpt(now.URL, lineLength), c.quoted(now.Title, 80))}
+	if len(now.Tabs) > 1 {
+		facts = append(facts, fmt.Sprintf("This is tab %d of: %s", now.Tab, c.excerpt(strings.Join(now.Tabs, ", "), 2*lineLength)))
+	}
+	if len(now.Downloads) > 0 {
+		facts = append(facts, "Downloaded: "+c.quoted(strings.Join(now.Downloads, ", "), lineLength))
+	}
+	var vanished []string
+	for _, text := range now.Passing[max(0, len(now.Passing)-8):] {
+		if first, _, _ := strings.Cut(text, "\n"); !compare.Mentions(textOf(now.Lines), first) {
+			vanished = append(vanished, c.quoted(text, 100))
+		}
+	}
+	if len(vanished) > 0 {
+		facts = append(facts, "Shown for a moment, which a check without ref still counts: "+strings.Join(vanished, ", "))
+	}
+	switch {
+	case now.Dialog != "":
+		facts = append(facts, "The browser shows "+c.quoted(now.Dialog, lineLength)+", and the page waits for the dialog tool.")
+	case isFull:
+		facts = append(facts, c.whole(now.Lines))
+	default:
+		facts = append(facts, c.changes(now))
+	}
+	c.shown = now
+	// A page that cannot be pictured can still be read.
+	c.picture, _ = c.page.Screenshot(ctx)
+	return llm.Part{Text: "<page>\n" + strings.Join(facts, "\n") + "\n</page>", JPEG: c.picture}, nil
+}
+
+func textOf(lines []journey.Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + " " + line.State + "\n")
+	}
+	return text.String()
+}
+
+// look finds lines by their text, or shows one element in full.
+func (c *conversation) look(ctx context.Context, args arguments) (llm.Part, error) {
+	c.latest = nil
+	now, err := c.read(ctx)
+	if err != nil {
+		return llm.Part{}, err
+	}
+	lines, length := now.Lines, lineLength
+	if args.Ref != 0 {
+		start := indexOf(lines, int(args.Ref))
+		if start < 0 {
+			return llm.Part{}, refuse("[%d] is not on the page", args.Ref)
+		}
+		lines = lines[start:endOf(lines, start)]
+		length = max(lineLength, outlineLength/len(lines))
+	}
+	wanted := strings.ToLower(c.filled(string(args.Text)))
+	matches := anyLine(lines, func(line journey.Line) bool {
+		return strings.Contains(strings.ToLower(line.Kind+" "+line.Text+" "+line.State), wanted)
+	})
+	found := c.render(lines, length, func(b block) bool { return lines[b.start].Ref > int(args.After) && matches(b) })
+	if found == "" {
+		found = "Nothing on the page matches."
+	}
+	return llm.Part{Text: "<page>\n" + found + "\n</page>"}, nil
+}
+
+func indexOf(lines []journey.Line, ref int) int {
+	return slices.IndexFunc(lines, func(line journey.Line) bool { return line.Ref == ref })
+}
+
+// holderOf is the index of the nearest line of one of some kinds that holds the line at index, or -1.
+func holderOf(lines []journey.Line, index int, kinds ...string) int {
+	for depth := lines[index].Depth; index >= 0; index-- {
+		if lines[index].Depth < depth {
+			if depth = lines[index].Depth; len(kinds) == 0 || slices.Contains(kinds, lines[index].Kind) {
+				return index
+			}
+		}
+	}
+	return -1
+}
+
+// itemText is the text of the row or item around an element or, with none, of its neighbours.
+func (c *conversation) itemText(ref int) string {
+	lines := c.shown.Lines
+	index := indexOf(lines, ref)
+	if index < 0 {
+		return ""
+	}
+	if item := holderOf(lines, index, "row", "item"); item >= 0 {
+		return textOf(lines[item:endOf(lines, item)])
+	}
+	return textOf(lines[max(0, index-3):min(len(lines), index+4)])
+}
+
+// crop shows a square of a fresh screenshot, moved if need be to lie inside it.
+func (c *conversation) crop(ctx context.Context, args arguments) (llm.Part, error) {
+	if args.X == nil || args.Y == nil {
+		return llm.Part{}, refuse("crop needs x and y")
+	}
+	picture, err := c.page.Screenshot(ctx)
+	if err != nil {
+		return llm.Part{}, err
+	}
+	whole, err := jpeg.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return llm.Part{}, fmt.Errorf("reading the screenshot: %w", err)
+	}
+	size := whole.Bounds().Size()
+	share := c.shareOfPicture(*args.X, *args.Y)
+	corner := func(share float64, length int) int {
+		return max(0, min(int(share*float64(length))-cropSize/2, length-cropSize))
+	}
+	area := image.Rect(0, 0, cropSize, cropSize).Add(image.Pt(corner(share.X, size.X), corner(share.Y, size.Y))).Intersect(whole.Bounds())
+	var cropped bytes.Buffer
+	err = jpeg.Encode(&cropped, whole.(interface {
+		SubImage(image.Rectangle) image.Image
+	}).SubImage(area), &jpeg.Options{Quality: 90})
+	return llm.Part{Text: fmt.Sprintf("The screenshot from %d,%d to %d,%d.", area.Min.X, area.Min.Y, area.Max.X, area.Max.Y), JPEG: cropped.Bytes()}, err
+}
+
+// shareOfPicture turns the model's coordinates into shares of the picture, which no scaling of the display changes.
+func (c *conversation) shareOfPicture(x, y float64) journey.Point {
+	width, height := c.shown.Width, c.shown.Height
+	if size, err := jpeg.DecodeConfig(bytes.NewReader(c.picture)); err == nil {
+		width, height = float64(size.Width), float64(size.Height)
+	}
+	if c.usesThousandths() {
+		width, height = 1000, 1000
+	}
+	return journey.Point{X: x / max(1, width), Y: y / max(1, height)}
+}

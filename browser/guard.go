@@ -1,0 +1,41 @@
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/chromedp/cdproto/page"
+
+	"approxima/internal/journey"
+)
+
+// Protect applies a guard to every document of the page, now and later. Texts that were hidden once stay hidden.
+func (p *Page) Protect(guard journey.Guard) {
+	var sessions []session
+	p.update(func() {
+		if !slices.Equal(guard.Hidden, p.guard.Hidden) {
+			sessions = slices.Clone(p.sessions)
+		}
+		p.guard = guard
+	})
+	// A session runs its commands in order, so whatever is asked of it next finds the masks in place.
+	for _, attached := range sessions {
+		send(attached, page.AddScriptToEvaluateOnNewDocument, maskScript(guard.Hidden)).drop()
+	}
+}
+
+func maskScript(hidden []string) page.AddScriptToEvaluateOnNewDocumentParams {
+	texts, _ := json.Marshal(hidden) // Strings always encode.
+	return page.AddScriptToEvaluateOnNewDocumentParams{Source: fmt.Sprintf("approxima('hide', %s)", texts), WorldName: worldName, RunImmediately: new(true)}
+}
+
+// mayType asks the guard before text is sent to the document at address.
+func (a *attempt) mayType(text, address string, isPassword bool) error {
+	if ask := a.page.guard.Typing; ask != nil && text != "" {
+		if err := ask(text, address, isPassword); err != nil {
+			return finalFault(journey.Unsure, "%s", err)
+		}
+	}
+	return nil
+}
