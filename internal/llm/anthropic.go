@@ -12,22 +12,16 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 )
 
-// anthropicTokenVariable holds a bearer token instead of a key.
-const anthropicTokenVariable = "ANTHROPIC_AUTH_TOKEN"
-
 type anthropicAdapter struct {
 	messages *anthropic.MessageService
 	model    string
 }
 
 func connectAnthropic(e endpoint) (adapter, error) {
-	credential := option.WithAPIKey(e.key)
-	if e.keyVariable == anthropicTokenVariable {
-		credential = option.WithAuthToken(e.key)
-	}
 	// Unlike the whole client, the service reads nothing from the environment.
 	messages := anthropic.NewMessageService(
-		credential,
+		// The SDK sends a key and a token alike, as a bearer token.
+		option.WithAPIKey(e.key),
 		option.WithBaseURL(e.baseURL),
 		option.WithHTTPClient(e.client),
 		option.WithMaxRetries(0),
@@ -105,7 +99,8 @@ func (h *anthropicHistory) ask(ctx context.Context, input Input) (draft, error) 
 	}
 	reply.Text = strings.Join(lines, "\n")
 	return draft{Reply: reply, keep: func([]Call) {
-		h.request.Messages, h.callIDs = append(request.Messages, anthropic.NewAssistantMessage(echo...)), callIDs
+		request.Messages = append(request.Messages, anthropic.NewAssistantMessage(echo...))
+		h.request, h.callIDs = request, callIDs
 	}}, anthropicStop(message)
 }
 

@@ -92,7 +92,8 @@ func (h *geminiHistory) ask(ctx context.Context, input Input) (draft, error) {
 		}
 	}
 	answer.keep = func([]Call) {
-		h.contents, h.calls = append(contents, genai.NewContentFromParts(echo, genai.RoleModel)), calls
+		contents = append(contents, genai.NewContentFromParts(echo, genai.RoleModel))
+		h.contents, h.calls = contents, calls
 	}
 	return answer, nil
 }

@@ -38,7 +38,7 @@ func (a *localAdapter) open(system string, tools []Tool) history {
 		})
 	}
 	if errors.Is(openai.NewReasoningValidator().Validate(request), openai.ErrReasoningModelMaxTokensDeprecated) {
-		request.MaxTokens, request.MaxCompletionTokens = 0, localOutputLimit
+		request.MaxTokens, request.MaxCompletionTokens = 0, localOutputLimit //nolint:staticcheck // Clears the older field.
 	}
 	if system != "" {
 		request.Messages = []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: system}}

@@ -34,7 +34,7 @@ var providers = []provider{
 	},
 	{
 		name: "anthropic", defaultModel: "claude-sonnet-5-5",
-		keyVariables: []string{"ANTHROPIC_API_KEY", anthropicTokenVariable},
+		keyVariables: []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"},
 		urlVariable:  "ANTHROPIC_BASE_URL", defaultURL: "https://api.anthropic.com",
 		sdkPaths: []string{"/v1/messages", "/v1"},
 		connect:  connectAnthropic,
