@@ -20,6 +20,14 @@ var inputRules = []rule{
 	on(`(in|into|for) {field} [,] [<actor>] <type> {value}`, func(m match) []phrase {
 		return when(holdsValue(m.target("field")) || m.get("field").named(), costing(1, filling(m)))
 	}),
+	on(`search~ for {value} [(in|with|using) {field}]`, func(m match) []phrase {
+		field := &journey.Target{Name: "search", Role: journey.RoleField, Noun: "field"}
+		if m.has("field") {
+			field = m.target("field")
+		}
+		return when(m.get("value").is(inQuotes) && holdsValue(field),
+			plan(fill(field, m.text("value")), journey.Op{Kind: journey.Press, Values: []string{"Enter"}}))
+	}),
 	on(`<fill> {fillings}`, pass),
 	on(`<set> {settings}`, pass),
 	on(`rename~ {field} to {value}`, func(m match) []phrase { return when(holdsValue(m.target("field")), filling(m)) }),
