@@ -55,9 +55,14 @@ func (s *step) excusingRejection(filled journey.Op, rest journey.Plan, outcome j
 		following, _ = s.readings(s.index + 1) // A step that cannot be read checks nothing.
 	}
 	if slices.ContainsFunc(following, func(plan journey.Plan) bool {
-		return len(plan) > 0 && plan[0].IsCheck() && plan[0].Target != nil && strings.EqualFold(plan[0].Target.Name, filled.Target.Name)
+		return len(plan) > 0 && isAboutContent(plan[0]) && plan[0].Target != nil && strings.EqualFold(plan[0].Target.Name, filled.Target.Name)
 	}) {
 		outcome.Cause, outcome.Reason, outcome.Evidence.Status = "", "", journey.Passed
 	}
 	return outcome
+}
+
+func isAboutContent(op journey.Op) bool {
+	return op.IsCheck() && (op.Check.Subject == journey.Value || op.Check.Subject == journey.Text ||
+		op.Check.Subject == journey.State && slices.Contains([]string{journey.Checked, journey.Selected, journey.Empty, journey.Invalid}, op.Check.Name))
 }

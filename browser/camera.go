@@ -18,7 +18,9 @@ const (
 	// frameInterval keeps a page that animates from spending a core on frames.
 	frameInterval = 100 * time.Millisecond
 	// frameLag is how long after a change its frame can be expected.
-	frameLag    = 200 * time.Millisecond
+	frameLag = 200 * time.Millisecond
+	// drawTime is how long after a change a frame may still show what was there before.
+	drawTime    = 25 * time.Millisecond
 	captureTime = 2 * time.Second
 )
 
@@ -37,8 +39,9 @@ type camera struct {
 	changedAt time.Time
 	actedAt   time.Time
 	// open is the picture of the latest action. owed are earlier ones whose frame is still on its way.
-	open string
-	owed []string
+	open      string
+	owed      []string
+	owedSince time.Time
 }
 
 func (c *camera) receive(from session, event []byte, isCurrent bool) {
@@ -61,7 +64,9 @@ func (c *camera) receive(from session, event []byte, isCurrent bool) {
 	})
 	if isCurrent {
 		c.latest, c.latestAt = event, time.UnixMicro(int64(frame.Metadata.Timestamp*1e6))
-		c.payOwed()
+		if c.latestAt.Sub(c.owedSince) > drawTime {
+			c.payOwed()
+		}
 	}
 }
 
@@ -99,6 +104,9 @@ func (c *camera) closeOpen() {
 	if c.open == "" {
 		return
 	}
+	if len(c.owed) == 0 {
+		c.owedSince = c.changedAt
+	}
 	c.owed, c.open = append(c.owed, c.open), ""
 	if c.isUpToDate() {
 		c.payOwed()
@@ -106,14 +114,20 @@ func (c *camera) closeOpen() {
 }
 
 func (c *camera) isUpToDate() bool {
-	return c.latest != nil && (c.latestAt.After(c.changedAt) || time.Since(c.changedAt) > frameLag)
+	return c.latest != nil && (c.latestAt.Sub(c.changedAt) > drawTime || time.Since(c.changedAt) > frameLag)
 }
 
 // finish settles the pictures that are still due, with a screenshot if no frame shows the end.
 func (c *camera) finish(capture func(context.Context) ([]byte, error)) {
-	c.closeOpen()
 	var picture []byte
 	c.mu.Lock()
+	// No later frame will correct one that lags, so only a page that has been at rest is taken from the screencast.
+	if c.open != "" {
+		c.owed, c.open = append(c.owed, c.open), ""
+	}
+	if c.owedSince = time.Now().Add(captureTime); time.Since(c.changedAt) > 2*frameLag {
+		c.payOwed()
+	}
 	isOwing := len(c.owed) > 0
 	c.mu.Unlock()
 	if isOwing {

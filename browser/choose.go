@@ -14,7 +14,11 @@ import (
 // offeredRank is OFFERED_RANK of page/find.js: from here up, a match is an entry of a list.
 const offeredRank = 100
 
-const mostDropdownsTried = 200
+const (
+	mostDropdownsTried = 200
+	// chipReach is how many pixels above or below a dropdown its chips may lie.
+	chipReach = 16
+)
 
 type option struct {
 	Text, Value        string
@@ -72,7 +76,7 @@ func (a *attempt) selectValue(value string, adds bool) error {
 			return a.clickOption(value, &field.element, 0)
 		}
 		if a.op.Kind == journey.Deselect {
-			if removed, err := a.removeChip(value); err != nil || removed {
+			if removed, err := a.removeChip(field, value); err != nil || removed {
 				return err
 			}
 		}
@@ -93,7 +97,7 @@ func (a *attempt) selectValue(value string, adds bool) error {
 }
 
 // removeChip deselects an option that a dropdown shows as a chip with a cross.
-func (a *attempt) removeChip(value string) (bool, error) {
+func (a *attempt) removeChip(field control, value string) (bool, error) {
 	chip := &journey.Target{Name: value, Quoted: true}
 	for _, cross := range []*journey.Target{
 		{Name: "Remove " + value}, {Name: "×", Anchor: chip, Relation: journey.RightOf}, {Name: "Remove", Anchor: chip, Relation: journey.Near},
@@ -102,6 +106,9 @@ func (a *attempt) removeChip(value string) (bool, error) {
 		if err != nil {
 			return false, err
 		}
+		found.matches = slices.DeleteFunc(found.matches, func(e element) bool {
+			return e.view != field.view || max(e.Box.Y-field.Box.Y-field.Box.Height, field.Box.Y-e.Box.Y-e.Box.Height) > chipReach
+		})
 		if len(found.matches) == 1 {
 			return true, a.clickOn(found.matches[0], plainClick)
 		}
@@ -250,7 +257,7 @@ func (a *attempt) selectNative(field control, value string, adds bool) error {
 	case field.Kind == "select" && deselects:
 		return finalFault(journey.Unsure, "%s always has one option chosen; select another instead", field.Where)
 	case field.Kind == "select":
-		return a.nudge(field, "", index)
+		return a.nudgeSelect(field, index)
 	}
 	ref, err := call[int](a, field.view.world, "optionRef", field.Ref, index)
 	if err != nil {
@@ -262,6 +269,18 @@ func (a *attempt) selectNative(field control, value string, adds bool) error {
 		s.modifiers = modifierBit(journey.ControlOrMeta)
 	}
 	return a.clickOn(element{view: field.view, Ref: ref}, s)
+}
+
+// nudgeSelect fails if the page puts the old choice back. Going back to a prompt is what a menu of actions does.
+func (a *attempt) nudgeSelect(field control, index int) error {
+	if err := a.nudge(field, "", index); err != nil {
+		return err
+	}
+	now, err := a.inspect(field.element)
+	if err == nil && !now.Gone && now.Value == field.Value && slices.ContainsFunc(now.Options, func(o option) bool { return o.Selected && o.Value != "" }) {
+		return finalFault(journey.Rejected, "%s went back to %s", field.Where, journey.Quote(now.Value))
+	}
+	return ignoreInterruption(err)
 }
 
 func (a *attempt) tick() error { return a.setBox(forTick, a.op.Kind == journey.Tick) }
@@ -291,10 +310,10 @@ func (a *attempt) setBox(use purpose, wanted bool) error {
 		if found, err = a.inspect(clicked.element); err != nil || found.Gone {
 			// A box may be redrawn, or vanish as a finished task does.
 			again, err := a.locate(a.op.Target, use, nil)
-			if err != nil || len(again.matches) != 1 || a.op.Target.Ordinal != 0 {
+			if err != nil || len(again.matches) != 1 {
 				return err
 			}
-			if found, err = a.inspect(again.matches[0]); err != nil {
+			if found, err = a.inspect(again.matches[0]); err != nil || found.Where != clicked.Where || found.Row != clicked.Row {
 				return err
 			}
 		}

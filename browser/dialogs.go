@@ -62,13 +62,16 @@ func (a *attempt) clearDialog() error {
 	if d == nil {
 		return nil
 	}
-	if a.outcome.Acted || a.op.Kind == journey.Wait {
-		// The op's own input opened it, and the next step may be about it.
+	if a.op.Kind == journey.Wait {
+		// The next step may be about it.
 		return errAnswered
 	}
-	if err := a.applyToDialog(d); err != nil {
-		a.outcome.Evidence.Where = "the " + d.kind
-		return err
+	// One that the op's own input opened is in the way of the rest of the op.
+	if !a.outcome.Acted {
+		if err := a.applyToDialog(d); err != nil {
+			a.outcome.Evidence.Where = "the " + d.kind
+			return err
+		}
 	}
 	if d.kind != "alert" {
 		a.outcome.Evidence.Seen = d.message
@@ -86,7 +89,11 @@ func (a *attempt) applyToDialog(d *dialog) error {
 	says := func(words []string) bool {
 		word := op.Value()
 		if op.Kind == journey.Click {
-			word = op.Target.Name
+			t := op.Target
+			if t.Role != "" && t.Role != journey.RoleButton || t.Anchor != nil || t.Within != nil && t.Within.Role != journey.RoleDialog {
+				return false
+			}
+			word = t.Name
 		}
 		return (op.Kind == journey.Click || op.Kind == journey.Press) && slices.ContainsFunc(words, func(known string) bool { return strings.EqualFold(known, word) })
 	}
@@ -96,7 +103,7 @@ func (a *attempt) applyToDialog(d *dialog) error {
 		}
 	}
 	switch {
-	case op.Kind == journey.Dialog, says(acceptingWords), says(dismissingWords):
+	case op.Kind == journey.Dialog, says([]string{"OK", "Enter", "Escape"}), d.kind != "alert" && (says(acceptingWords) || says(dismissingWords)):
 		if op.Kind == journey.Dialog && len(op.Values) > 0 {
 			if d.kind != "prompt" {
 				return finalFault(journey.Mismatch, "%s takes no text", d)

@@ -250,6 +250,10 @@ func (a *attempt) evaluatePresence() error {
 		if evidence.Seen = journey.Visible; a.isNegated() {
 			return a.mismatch("saw " + evidence.Where)
 		}
+		if isHidden, err := call[bool](a, e.view.world, "curtained", e.Ref); err != nil || isHidden {
+			evidence.Seen = "covered"
+			return cmp.Or[error](err, a.mismatch("something opaque covers the page"))
+		}
 		return nil
 	}
 	if found.absent != target {

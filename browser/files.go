@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,7 +61,7 @@ func (a *attempt) upload() error {
 			return err
 		}
 		_, err = ask(a, e.view.world, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.op.Values, ObjectID: field.ObjectID})
-		return ignoreIf(!isRefusal(err), err)
+		return ignoreIf(errors.Is(err, errInterrupted) && !isRefusal(err), err)
 	})
 	if err != nil || clicked.view == nil {
 		return err
@@ -176,6 +177,7 @@ func (a *attempt) download() error {
 			return &fault{cause: journey.Mismatch, reason: "no file was downloaded", awaited: "a download"}
 		}
 		a.outcome.Evidence.Seen = complete[len(complete)-1].name
+		a.page.claimDownloads()
 		return nil
 	})
 }

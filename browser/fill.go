@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,7 +16,7 @@ import (
 type control struct {
 	element
 	// Kind is text, digits, select, list, widget, group, box, aria-slider, other, or the type of a picker or file input.
-	Kind, Role, Where, Value, Address             string
+	Kind, Role, Where, Row, Value, Address        string
 	Checked, Expanded, Selected                   *bool
 	Disabled, ReadOnly, Gone, Multiline, Password bool
 	Options                                       []option
@@ -167,6 +168,14 @@ func (a *attempt) keeps(field control, text string) (bool, error) {
 		}, text)
 	}
 	have, want := bare(now.Value), bare(text)
+	// A mask may group digits or add decimals, but an amount must stay that amount.
+	if amount, err := strconv.ParseFloat(text, 64); err == nil && (strings.ContainsAny(text, ".-") || have != want && strings.Trim(strings.Replace(have, want, "", 1), "0") == "") {
+		return slices.Equal(compare.Numbers(now.Value), []float64{amount}) || now.Value == text, nil
+	}
+	// A field that sends what was typed may empty itself, as one for a code does.
+	if now.Value == "" && a.hasRequested() {
+		return true, nil
+	}
 	if want == "" {
 		return now.Value == text || text == "" && (have == "" || strings.ContainsAny(now.Value, "_") || strings.Trim(have, "0") == ""), nil
 	}
@@ -174,6 +183,11 @@ func (a *attempt) keeps(field control, text string) (bool, error) {
 	added := strings.Replace(have, want, "", 1)
 	return have == want || len(added) < len(have) && (strings.Trim(added, "0") == "" && len(now.Value) > len(have) || strings.HasPrefix(now.Value, "+")) ||
 		strings.HasSuffix(text, ",") && have == "" || field.Multiline && len(text) > longestTyped && strings.Contains(want, have) && have != "", nil
+}
+
+// hasRequested reports whether this action has reached a server, after which nothing is typed again.
+func (a *attempt) hasRequested() bool {
+	return peek(a.page, func() bool { return a.page.since.requested })
 }
 
 // typeSlowly is for masks that move the caret between keys, and so scramble fast typing.
@@ -184,6 +198,10 @@ func (a *attempt) typeSlowly(field control, text string, pasted bool) error {
 	}
 	if kept, err := a.keeps(field, text); kept || err != nil {
 		return ignoreInterruption(err)
+	}
+	if a.hasRequested() || a.outcome.Evidence.Seen == "" && !field.Password {
+		// The page has taken the text away or sent it on, and must not get it twice.
+		return a.mustKeep(field, text)
 	}
 	err := cmp.Or(a.tell(w, "readyToType", field.Ref, false), a.pressKeys("Backspace"), a.tell(w, "afterPaint"))
 	for _, r := range text {

@@ -111,6 +111,7 @@ func (t *tab) handleNetwork(message *cdproto.Message) {
 		if event.Type == "Document" && event.FrameID == t.mainID() {
 			t.nextStatus = 0
 		}
+		t.page.since.requested = t.page.since.requested || event.Type == "XHR" || event.Type == "Fetch"
 		if !strings.HasPrefix(event.Request.URL, "data:") {
 			log.open[event.RequestID] = &request{tab: t, frame: event.FrameID, loader: event.LoaderID, line: journey.NetworkLine{
 				At: time.Now(), Method: event.Request.Method, URL: event.Request.URL, Type: string(event.Type),

@@ -23,6 +23,7 @@ type Page struct {
 	browser   *instance
 	contextID cdp.BrowserContextID
 	device    journey.Device
+	outbox    *outbox
 	camera    *camera
 	log       *networkLog
 	emit      func(journey.Event)
@@ -55,8 +56,8 @@ type sinceAction struct {
 	// sightings are the texts that appeared, by the document that showed them.
 	sightings map[*world][]string
 	// alerts are the messages of alerts that were accepted to let a step go on.
-	alerts        []string
-	requestFailed bool
+	alerts                   []string
+	requested, requestFailed bool
 	// tabAwaitedAt is when the page asked for a tab that has not come yet.
 	tabAwaitedAt time.Time
 	chooser      *fileChooser
@@ -70,7 +71,10 @@ func openPage(ctx context.Context, browser *instance, device journey.Device, emi
 	if err != nil {
 		return nil, fmt.Errorf("opening a browser context: %w", err)
 	}
+	outbox := newOutbox(emit)
+	emit = outbox.post
 	p := &Page{
+		outbox:  outbox,
 		browser: browser, contextID: created.BrowserContextID, device: device, emit: emit,
 		camera: &camera{emit: emit}, log: newNetworkLog(emit), changed: make(chan struct{}),
 		located: map[string]bool{}, frameIDs: map[cdp.FrameID]bool{}, viewport: desktop, since: sinceAction{sightings: map[*world][]string{}},
@@ -180,6 +184,7 @@ func (p *Page) Close() {
 			attached.listen(nil)
 		}
 	})
+	p.outbox.close()
 	p.browser.mu.Lock()
 	delete(p.browser.pages, p.contextID)
 	p.browser.mu.Unlock()

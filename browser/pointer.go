@@ -121,8 +121,8 @@ func (s stroke) queue(b *batch, spot journey.Point) {
 }
 
 type guardState struct {
-	Outcome          string
-	Hovered, Clicked bool
+	Outcome                string
+	Hovered, Clicked, Lost bool
 }
 
 // clickOn clicks an element once. It returns a fault only if nothing reached the
@@ -143,9 +143,13 @@ func (a *attempt) clickOn(e element, s stroke) error {
 		return &fault{cause: journey.Blocked, reason: a.outcome.Evidence.Where + " " + reason, awaited: a.outcome.Evidence.Where + ", which " + reason}
 	}
 	// The browser routes input to frames by what it last drew, which may be out of date.
-	if e.view.parent != nil {
+	// Nor can the guard stop a click that a frame takes.
+	if peek(a.page, func() bool { return len(w.tab.frames) > 1 }) {
 		if err := a.moveMouse(spot); err != nil {
 			return err
+		}
+		if still, err := a.aim(e, aimNeeds{Enabled: true}); err != nil || still != spot {
+			return cmp.Or(err, errInterrupted)
 		}
 		if !a.guardSees(w, func(state guardState) bool { return state.Hovered }) {
 			return retry("is in a frame that the pointer does not reach")
@@ -178,6 +182,9 @@ func (a *attempt) clickOn(e element, s stroke) error {
 	}
 	if state.Outcome == "missed" || state.Outcome == "slipped" {
 		return retry("moved from under the pointer")
+	}
+	if state.Lost && s.button == "left" {
+		return finalFault(journey.Unsure, "%s changed under the pointer and never got the click, which is not sent twice", a.outcome.Evidence.Where)
 	}
 	return nil
 }

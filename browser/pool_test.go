@@ -335,7 +335,7 @@ func TestPicturesAndLogs(t *testing.T) {
 	var mu sync.Mutex
 	var logs []string
 	pictures := map[string][]byte{}
-	result := runJob(t, pool, visit(url, `Click Remember`, `Click Paint`, `I see "Painted"`), func(event journey.Event) {
+	result := runJob(t, pool, visit(url, `Click Remember and wait 1 second`, `Click Paint`, `I see "Painted"`), func(event journey.Event) {
 		mu.Lock()
 		defer mu.Unlock()
 		switch event := event.(type) {

@@ -20,7 +20,7 @@ const mostObserved = 5000
 
 // soundsLikeFailure picks the vanished texts that still count after a request has
 // failed. Any other, such as a hopeful "Saved", may have been taken back.
-var soundsLikeFailure = regexp.MustCompile(`(?i)error|fail|wrong|invalid|incorrect|unable|denied|expired|sorry|already|required|again|\bnot?\b|n['’]t|cannot|…|\.\.\.`)
+var soundsLikeFailure = regexp.MustCompile(`(?i)error|fail|wrong|invalid|incorrect|unable|denied|expired|sorry|already|required|again|\bnot?\b|n['’]t|cannot`)
 
 type question struct {
 	Subject journey.Subject `json:"subject"`
@@ -91,7 +91,9 @@ func (a *attempt) observe(e element, q question) (observation, error) {
 		seen.Passing, seen.Busy = append(seen.Passing, inner.Passing...), seen.Busy || inner.Busy
 	}
 	if peek(a.page, func() bool { return a.page.since.requestFailed }) {
-		seen.Passing = slices.DeleteFunc(seen.Passing, func(text string) bool { return !soundsLikeFailure.MatchString(text) })
+		seen.Passing = slices.DeleteFunc(seen.Passing, func(text string) bool {
+			return !soundsLikeFailure.MatchString(text) && !strings.HasSuffix(text, "…") && !strings.HasSuffix(text, "...")
+		})
 	}
 	return seen, nil
 }
@@ -117,7 +119,13 @@ func (a *attempt) readText(scope *journey.Target, q question) ([]observation, er
 	}
 	seen, err := a.observe(element{view: a.root}, q)
 	seen.Passing = append(seen.Passing, a.passingTexts()...)
-	if q.Negated {
+	if q.Negated && err == nil && !a.op.Check.Lapses {
+		// Waiting for the page to settle must not outlast the error that the step is looking out for.
+		for _, text := range seen.Passing {
+			if soundsLikeFailure.MatchString(text) {
+				seen.Texts = append(seen.Texts, text)
+			}
+		}
 		// An alert has no other way to be seen than to have been there.
 		seen.Texts = append(seen.Texts, peek(a.page, func() []string { return slices.Clone(a.page.since.alerts) })...)
 	}

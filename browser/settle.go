@@ -28,6 +28,8 @@ type hold struct {
 	On string
 	// Firm says that it cannot be a poll, so that no check can pass while it lasts.
 	Firm bool
+	// Doubt says that it may be a long poll, or the answer that would decide the check.
+	Doubt bool
 	// Timer says that only a timer or an animation is left.
 	Timer bool
 	// ClosedRoots says that a closed shadow root has been made since the last search.
@@ -113,6 +115,13 @@ func (a *attempt) trySettled(try func() error) error {
 	if held.Firm && a.op.IsCheck() {
 		return finalFault(journey.Blocked, "expected %s, but after %s the page was still waiting for %s", a.op.Expectation(), a.timeout, held.On)
 	}
+	if held.Doubt {
+		if err := try(); err != nil {
+			return err
+		}
+		return finalFault(journey.Unsure, "after %s the page was still waiting for %s, which may yet bring what should be absent; "+
+			"raise --timeout or, if that is a long poll, first check for something that is shown", a.timeout, held.On)
+	}
 	a.noteWait(fmt.Sprintf("%s, taken for a poll after %s", held.On, a.timeout))
 	a.stoppedWaiting, a.deadline = true, time.Now().Add(min(graceTime, a.timeout))
 	for _, v := range a.root.all() {
@@ -170,12 +179,12 @@ func (a *attempt) pageHold() (hold, error) {
 		if err != nil && (v == a.root || !errors.Is(err, errInterrupted) || held.ClosedRoots) {
 			return hold{}, err
 		}
-		if held.On != "" && (worst.On == "" || worst.Timer || held.Firm) {
+		if held.On != "" && (worst.On == "" || worst.Timer || held.Firm || held.Doubt) {
 			worst = held
 		}
 	}
 	// The answers above have flushed the events of whatever the page had begun.
-	if held := peek(a.page, func() hold { return cmp.Or(t.navigationHold(), t.resourceHold(isAbsence(a.op))) }); held.On != "" && !worst.Firm {
+	if held := peek(a.page, func() hold { return cmp.Or(t.navigationHold(), t.resourceHold(isAbsence(a.op))) }); held.On != "" && !worst.Firm && !worst.Doubt {
 		return held, nil
 	}
 	if current, _ := a.page.currentTab(); current != t {

@@ -84,6 +84,8 @@ function aimAt(el, needs) {
  * @property {''|'hit'|'missed'|'slipped'} outcome
  * @property {boolean} hovered
  * @property {boolean} clicked
+ * @property {boolean} fromField a field had the focus, and may react to losing it
+ * @property {boolean} submits it is a plain button, which acts on the click rather than on the press
  * @property {Box} box
  */
 
@@ -92,7 +94,15 @@ let guard = null;
 
 /** @param {Element} el */
 function armGuard(el) {
-  guard = { el, outcome: '', hovered: false, clicked: false, box: boxOf(faceOf(el) ?? el) };
+  guard = { el, outcome: '', hovered: false, clicked: false,
+    submits: el.matches('button, [type=submit]') && !nearestAbove(el, above => /absolute/.test(styleOf(above).position) || above.matches('li, [role=listbox], [role=toolbar]')),
+    fromField: takesText(focusedElement() ?? document.documentElement), box: boxOf(faceOf(el) ?? el) };
+}
+
+/** Whether the press reached the page and the click did not: a frame took it, or the button was redrawn in between. */
+function isClickLost() {
+  if (!guard || guard.el.matches('iframe, frame, embed, object')) return false;
+  return !guard.outcome || guard.outcome === 'hit' && !guard.clicked && guard.fromField && !guard.el.isConnected && guard.submits;
 }
 
 /** @param {Event} event */
@@ -108,7 +118,7 @@ function guardPointer(event) {
     const isOnTarget = el.isConnected && receives(el, elementAt({ x: event.clientX, y: event.clientY }));
     if (!guard.outcome) guard.outcome = isOnTarget ? 'hit' : 'missed';
     // Pressing took the focus from a field, whose message then pushed the button from under the pointer.
-    else if (!isOnTarget && el.isConnected && el.matches('button, a, input, label') && isVisible(el) && boxOf(el).top !== guard.box.top && !holds(el, /** @type {Node} */ (event.target))) guard.outcome = 'slipped';
+    else if (!isOnTarget && guard.fromField && el.isConnected && el.matches('button, a, input, label') && isVisible(el) && boxOf(el).top !== guard.box.top && !holds(el, /** @type {Node} */ (event.target))) guard.outcome = 'slipped';
   }
   if (event.type === 'click') guard.clicked = true;
   if (guard.outcome === 'missed' || guard.outcome === 'slipped') {

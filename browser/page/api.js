@@ -66,6 +66,8 @@ const calls = {
   nearest: (target, purpose) => nearestTo(target, purpose, search(target, purpose).roots),
 
   hasTraceOf,
+  /** @param {number} ref */
+  curtained: ref => isBehindCurtain(heldAs(ref).el),
   hide,
   outline: outlinePage,
 
@@ -131,7 +133,7 @@ const calls = {
 
   /** @param {number} ref */
   arm: ref => armGuard(heldAs(ref).el),
-  guardState: () => ({ outcome: guard?.outcome, hovered: guard?.hovered, clicked: guard?.clicked }),
+  guardState: () => ({ outcome: guard?.outcome, hovered: guard?.hovered, clicked: guard?.clicked, lost: isClickLost() }),
   disarm() {
     guard = null;
   },

@@ -6,10 +6,13 @@ const MOST_SIGHTINGS = 100;
 /** A toast may fade in, so a changed element is looked at for this long. */
 const WATCH_MS = 1000;
 const LOOK_EVERY_MS = 50;
+const PROGRESS = /(…|\.\.\.)$|^\p{L}+ing$/u;
+const FAILURE = /error|fail|wrong|invalid|unable|denied|could not|couldn|cannot/i;
 
 /**
  * @typedef {object} Sighting a text that appeared since the last action
  * @property {string} text
+ * @property {boolean} isMessage whether it was in a toast or a live region
  * @property {Element[]} around the element that showed it, and its ancestors
  */
 
@@ -81,18 +84,36 @@ function lookAtChanges() {
     if (!el.isConnected || (el.textContent ?? '').length > LONGEST_MESSAGE || performance.now() > until) watched.delete(el);
     if (!watched.has(el) || !isVisible(el) || nearestAbove(el, isEditableRoot)) continue;
     const text = visibleText([el], { uncovered: textOf(el) }).split('\n').filter(line => !textBeforeAction.includes(line)).join('\n');
+    const around = [...lineage(el)], isMessage = isInMessage(el);
+    // What a later text replaced is no longer the page's word, and neither is good news that bad news followed.
+    sightings = keptOf(sightings, old => !(text || /\d/.test(old.text) && textOf(el)) || textOf(el).includes(old.text) ||
+      !(old.around.includes(el) || !old.around[0].isConnected && old.around[1] === around[1] && !isMessage || FAILURE.test(text) && !FAILURE.test(old.text)));
     if (!text) continue;
     watched.delete(el);
-    // A row that is shown and taken back is a rollback, not a message.
-    if (!isInMessage(el) && (closestOf(el, ITEM) || el.querySelector(ITEM))) continue;
-    const around = [...lineage(el)];
-    // What a later text replaced is no longer the page's word, unless it only reported progress.
-    const standing = sightings.filter(old => /(…|\.\.\.)$|^\p{L}+ing\b/u.test(old.text) ||
-      !(old.around[0] === el || old.around.includes(el) && !textOf(el).includes(old.text) || !old.around[0].isConnected && old.around[1] === around[1] && !isInMessage(el)));
-    sightings = [...standing, { text, around }].slice(-MOST_SIGHTINGS);
+    // A row or a number that is shown and taken back is a rollback, not a message.
+    if (isMessage || !closestOf(el, ITEM) && !el.querySelector(ITEM) && (PROGRESS.test(text) || !/\d/.test(text))) {
+      sightings = [...sightings, { text, around, isMessage }].slice(-MOST_SIGHTINGS);
+    }
   }
-  // They are sent at once because a navigation may end this document before anyone asks.
-  if (sightings !== before) /** @type {any} */ (globalThis).approximaSighted?.(JSON.stringify(sightings.map(({ text }) => text)));
+  if (sightings !== before) reportSightings();
+}
+
+/** Reports of progress are always replaced, so they stay. @param {Sighting[]} all @param {(old: Sighting) => boolean} stands */
+function keptOf(all, stands) {
+  const kept = all.filter(old => PROGRESS.test(old.text) || stands(old));
+  return kept.length === all.length ? all : kept;
+}
+
+/** They are sent at once because a navigation may end this document before anyone asks. */
+function reportSightings() {
+  /** @type {any} */ (globalThis).approximaSighted?.(JSON.stringify(sightings.map(({ text }) => text)));
+}
+
+/** What the page said before the server took a change was a guess. If it was right, it is still there. */
+function forgetGuesses() {
+  const before = sightings;
+  sightings = keptOf(sightings, old => old.isMessage);
+  if (sightings !== before) reportSightings();
 }
 
 function forgetChanges() {

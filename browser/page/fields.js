@@ -48,7 +48,7 @@ function inspectControl(match) {
   else if (roleOf(el) === 'listbox' || inner.length && inner.every(isBox)) kind = 'group';
   else if (roleOf(el) === 'dropdown') kind = 'widget';
   return {
-    kind, role: roleOf(el), address: origin === 'null' ? location.href : origin, where: describe(el), value: valueIn(el), checked: checkedState(el), expanded: expandedState(el),
+    kind, row: isBox(el) && el.isConnected ? textOf(itemAround(el)).slice(0, 200) : '', role: roleOf(el), address: origin === 'null' ? location.href : origin, where: describe(el), value: valueIn(el), checked: checkedState(el), expanded: expandedState(el),
     disabled: isDisabled(el), readOnly: el.matches('[readonly], [aria-readonly=true]'), gone: !el.isConnected,
     multiline: !(el instanceof HTMLInputElement), password: el.matches('[type=password]'),
     // In a list of single choice, aria-selected also marks the option that is merely highlighted.
@@ -117,7 +117,7 @@ function beginNudge(el, value, index) {
   const canGoDown = el instanceof HTMLSelectElement
     ? [...el.options].slice(index + 1).some(option => !option.matches(':disabled') && !option.hidden)
     : el.type !== 'range' || el.valueAsNumber > Number(el.min || 0);
-  return { keys: !value && el instanceof HTMLInputElement || el.type === 'color' ? [] : canGoDown ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown'] };
+  return { keys: el !== focusedElement() || !value && el instanceof HTMLInputElement || el.type === 'color' ? [] : canGoDown ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown'] };
 }
 
 /** Where the keys could not do it, the page is told with scripted events. */

@@ -109,7 +109,7 @@ function findOptions(target, roots) {
   if (!target.name) return findControls({ role: 'option' }, roots, 'option').filter(({ el }) => roleOf(el) === 'option');
   return [...findControls(target, roots, 'option'), ...findTexts(target, roots, 'option')].map(({ el, rank }) => {
     const floats = nearestAbove(el, above => /absolute|fixed/.test(styleOf(above).position) || above.matches('[role=listbox], [role=menu]'));
-    const isOffered = ROLE_FITS.option[0].includes(roleOf(el)) || floats && (isNew(el) || isRegion(floats, 'menu')) || isNew(el) && closestOf(el, 'li');
+    const isOffered = roleOf(el) === 'option' || el.matches('[role^=menuitem]') || floats && (isNew(el) || isRegion(floats, 'menu')) || isNew(el) && closestOf(el, 'li');
     return { el, rank: rank + (isOffered ? OFFERED_RANK : 0) };
   });
 }

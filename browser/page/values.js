@@ -40,7 +40,7 @@ function findValues(target, roots) {
   const wanted = target.name ?? '';
   /** @type {Match[]} */
   const found = findControls({ ...target, role: 'field' }, roots, 'value').filter(match => match.rank > IMPLIED_RANKS).map(({ el }) => ({ el, rank: 90 }));
-  if (target.within?.role === 'row' || target.within?.role === 'item') {
+  if (target.within?.role === 'row' || target.within?.role === 'item' || roots.length === 1 && roots[0] instanceof Element && roots[0].matches(ROW)) {
     for (const row of roots) if (row instanceof Element) found.push(...cellsInColumn(row, wanted).map(el => ({ el, rank: 95 })));
   }
   for (const el of elementsIn(roots)) {

@@ -166,12 +166,20 @@ function fillsViewport(el) {
   return (part.right - part.left) * (part.bottom - part.top) >= 0.9 * innerWidth * innerHeight;
 }
 
+/** Whether an opaque layer fills the window in front of an element, wherever the page is scrolled. @param {Element} el */
+function isBehindCurtain(el) {
+  const veil = veilOver(document);
+  return !!veil && isPinned(veil) && alphaOf(styleOf(veil).backgroundColor) > 0.95 && strengthOf(veil) > 0.95 && fillsViewport(veil) && !holds(veil, el) &&
+    !(hasArea(onScreenPart(el)) && (styleOf(el).pointerEvents === 'none' || !holds(veil, elementAt(centreOf(onScreenPart(el))) ?? veil))) && !styleOf(veil).zIndex.startsWith('-');
+}
+
 /**
  * Whether something opaque lies over a text. A pinned bar does not count, since
  * the text can be scrolled out from under it.
  * @param {Node} text @param {Element} el its parent
  */
 function isCovered(text, el) {
+  if (isBehindCurtain(el)) return true;
   const box = boxOf(text), part = onScreenPart(el, box);
   if (!hasArea(part) || styleOf(el).pointerEvents === 'none') return false;
   const { y } = centreOf(part);

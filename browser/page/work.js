@@ -63,7 +63,10 @@ function workRan(id) {
   if (!work) return;
   if (work.kind !== 'Interval' && openWork.delete(id)) {
     lastEnded = [id, work];
-    if (work.action === actionNumber && work.kind === 'request') causeAt = performance.now();
+    if (work.action === actionNumber && work.kind === 'request') {
+      causeAt = performance.now();
+      if (!/^get /i.test(work.label)) forgetGuesses();
+    }
     if (work.action === actionNumber) roundsByKey.set(work.key, (roundsByKey.get(work.key) ?? 0) + 1);
   }
   // The cause lasts through the microtasks that follow, where `await` resumes, and never into another task.
@@ -118,6 +121,7 @@ const awaitsHydration = el => actionNumber === 0 && !closestOf(el, 'a[href]:not(
  * @typedef {object} Hold why the page has not settled
  * @property {string} [on] what is awaited; empty once it has
  * @property {boolean} [firm] it cannot be a poll, so running out of time proves nothing absent
+ * @property {boolean} [doubt] it may be a long poll, or the answer that would decide the check
  * @property {boolean} [timer] only a timer is left
  */
 
@@ -132,7 +136,7 @@ function holdOnPage(forAbsence) {
   const requests = caused.filter(work => work.kind === 'request' || work.kind === 'body');
   const write = requests.find(work => !/^get /i.test(work.label));
   const request = [...write ? [write] : [], ...requests].find(work => actionNumber > 0 || now - work.since < (forAbsence ? HYDRATION_MS : LOAD_REQUEST_MS));
-  if (request) return { on: `an answer to ${request.label}`, firm: request === write };
+  if (request) return { on: `an answer to ${request.label}`, firm: request === write, doubt: forAbsence && actionNumber > 0 && !roundsByKey.has(request.key) };
   if (caused.some(work => work.kind === 'message' && now - work.since < SOCKET_REPLY_MS)) return { on: 'an answer on a web socket' };
   const timer = caused.find(work => /^(Timeout|Interval)$/.test(work.kind) && work.delay <= (forAbsence ? ABSENCE_TIMER_MS : SHORT_TIMER_MS) &&
     work.since - causeAt < TIMER_CHAIN_MS);

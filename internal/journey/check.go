@@ -7,6 +7,8 @@ type Check struct {
 	Name    string     `json:"name,omitempty"`
 	Compare Comparison `json:"compare,omitempty"`
 	Value   string     `json:"value,omitempty"`
+	// Lapses says that an absence is about something going away, so it may have been shown since the last action.
+	Lapses bool `json:"lapses,omitempty"`
 	// Formula says that Value is arithmetic on variables: "$BEFORE + 2 * $PRICE".
 	Formula bool `json:"formula,omitempty"`
 	// Every says that the target means several elements, and the check is about all of them.

@@ -27,7 +27,22 @@ const (
 )
 
 // Read returns the readings of a step, the likeliest first. The error says why the step needs a model.
-func Read(step string) ([]journey.Plan, error) { return read(step, false) }
+func Read(step string) ([]journey.Plan, error) {
+	readings, err := read(step, false)
+	return markingLapses(step, readings), err
+}
+
+var lapseWords = regexp.MustCompile(`(?i)\b(disappear\w*|vanish\w*|gone|away|no longer|any ?more|until|wait\w*|hid\w+|close\w*|dismissed|fade\w*|removed|cleared)\b`)
+
+// markingLapses tells "the error disappears" from "I should not see the error".
+func markingLapses(step string, readings []journey.Plan) []journey.Plan {
+	for _, op := range slices.Concat(readings...) {
+		if op.Kind == journey.ExpectNot && lapseWords.MatchString(step) {
+			op.Check.Lapses = true
+		}
+	}
+	return readings
+}
 
 // ReadCheck is Read for a closing expectation: it returns only readings that consist of checks.
 func ReadCheck(step string) ([]journey.Plan, error) {
@@ -41,7 +56,7 @@ func ReadCheck(step string) ([]journey.Plan, error) {
 	if len(readings) == 0 {
 		return nil, errors.New("it is an action, and a check is needed here")
 	}
-	return readings, nil
+	return markingLapses(step, readings), nil
 }
 
 func read(step string, closing bool) ([]journey.Plan, error) {
