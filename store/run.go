@@ -55,17 +55,19 @@ func insertRun(ctx context.Context, tx *sql.Tx, run journey.Result) error {
 	startedAt := sql.NullInt64{Int64: run.StartedAt.UnixMilli(), Valid: !run.StartedAt.IsZero()}
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO runs (id, name, file, status, reason, started_at, duration_ms, model_calls,
-			screenshot, console_log, network_log)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			screenshot, console_log, network_log, model, agent, input_tokens, cached_tokens, output_tokens, cost_usd)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		run.ID, run.Name, run.File, run.Status, run.Reason, startedAt, run.DurationMS, run.ModelCalls,
-		run.Screenshot, run.ConsoleLog, run.NetworkLog)
+		run.Screenshot, run.ConsoleLog, run.NetworkLog, run.Model, run.Agent,
+		run.Usage.InputTokens, run.Usage.CachedTokens, run.Usage.OutputTokens, run.Usage.CostUSD)
 	if err != nil {
 		return err
 	}
 	insertStep, err := tx.PrepareContext(ctx, `
 		INSERT INTO steps (run_id, position, text, status, source, reason,
-			origin_file, origin_line, origin_skill, duration_ms, evidence)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+			origin_file, origin_line, origin_skill, duration_ms, evidence,
+			healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	if err != nil {
 		return err
 	}
@@ -76,7 +78,9 @@ func insertRun(ctx context.Context, tx *sql.Tx, run journey.Result) error {
 			return err
 		}
 		_, err = insertStep.ExecContext(ctx, run.ID, position, step.Text, step.Status, step.By, step.Reason,
-			step.Origin.File, step.Origin.Line, step.Origin.Skill, step.DurationMS, string(evidence))
+			step.Origin.File, step.Origin.Line, step.Origin.Skill, step.DurationMS, string(evidence),
+			step.Healed, step.Miss, step.Suggestion, step.ModelCalls,
+			step.Usage.InputTokens, step.Usage.CachedTokens, step.Usage.OutputTokens, step.Usage.CostUSD)
 		if err != nil {
 			return err
 		}
@@ -88,10 +92,12 @@ func selectRun(ctx context.Context, tx *sql.Tx, id string) (journey.Result, erro
 	run := journey.Result{ID: id}
 	var startedAt sql.NullInt64
 	err := tx.QueryRowContext(ctx, `
-		SELECT name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log
+		SELECT name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
+			model, agent, input_tokens, cached_tokens, output_tokens, cost_usd
 		FROM runs WHERE id = ?`, id).
 		Scan(&run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
-			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog)
+			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent,
+			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD)
 	if errors.Is(err, sql.ErrNoRows) {
 		return run, ErrNotFound
 	}
@@ -103,7 +109,8 @@ func selectRun(ctx context.Context, tx *sql.Tx, id string) (journey.Result, erro
 
 func selectSteps(ctx context.Context, tx *sql.Tx, runID string) ([]journey.StepResult, error) {
 	rows, err := tx.QueryContext(ctx, `
-		SELECT text, status, source, reason, origin_file, origin_line, origin_skill, duration_ms, evidence
+		SELECT text, status, source, reason, origin_file, origin_line, origin_skill, duration_ms, evidence,
+			healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd
 		FROM steps WHERE run_id = ? ORDER BY position`, runID)
 	if err != nil {
 		return nil, err
@@ -114,7 +121,9 @@ func selectSteps(ctx context.Context, tx *sql.Tx, runID string) ([]journey.StepR
 		var step journey.StepResult
 		var evidence []byte
 		err := rows.Scan(&step.Text, &step.Status, &step.By, &step.Reason,
-			&step.Origin.File, &step.Origin.Line, &step.Origin.Skill, &step.DurationMS, &evidence)
+			&step.Origin.File, &step.Origin.Line, &step.Origin.Skill, &step.DurationMS, &evidence,
+			&step.Healed, &step.Miss, &step.Suggestion, &step.ModelCalls,
+			&step.Usage.InputTokens, &step.Usage.CachedTokens, &step.Usage.OutputTokens, &step.Usage.CostUSD)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-// Package store keeps runs in one SQLite file. It holds all SQL and migrations.
+// Package store keeps runs and recordings in one SQLite file. It holds all SQL and migrations.
 package store
 
 import (

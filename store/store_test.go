@@ -43,6 +43,10 @@ func fill(t *testing.T, value reflect.Value, serial *int) {
 		value.SetString(fmt.Sprintf("%d'); DROP TABLE runs; -- \"é🙂\"\x00\n", *serial))
 	case value.CanInt():
 		value.SetInt(int64(*serial))
+	case value.CanFloat():
+		value.SetFloat(float64(*serial) / 7)
+	case value.Kind() == reflect.Bool:
+		value.SetBool(true)
 	case value.Kind() == reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 3, 3))
 		for i := range value.Len() {

@@ -27,10 +27,12 @@ type checkedJourney struct {
 }
 
 type checkedStep struct {
-	Text       string         `json:"text"`
-	NeedsModel bool           `json:"needs_model"`
-	Ops        []journey.Kind `json:"ops"`
-	// Reading words the ops of the first reading.
+	Text       string `json:"text"`
+	NeedsModel bool   `json:"needs_model"`
+	// Recorded says that the lock file has the step's plan.
+	Recorded bool           `json:"recorded,omitempty"`
+	Ops      []journey.Kind `json:"ops"`
+	// Reading words the ops of the recording, or else of the first reading.
 	Reading []string `json:"reading,omitempty"`
 	// Reason says why a model is needed.
 	Reason string `json:"reason,omitempty"`
@@ -107,10 +109,9 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 	var missingUploads []error
 	for _, job := range jobs {
 		standIn(job.Variables, job.Secrets)
-		readings := readSteps(job.Journey)
-		faults = append(faults, checkUse(job, readings, false))
-		missingUploads = append(missingUploads, checkUse(job, readings, true))
-		checked = append(checked, p.describe(job.Journey, readings))
+		faults = append(faults, checkUse(job, false))
+		missingUploads = append(missingUploads, checkUse(job, true))
+		checked = append(checked, p.describe(job.Journey, readSteps(job.Journey, job.Recordings)))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -127,12 +128,12 @@ func (p *program) describe(j journey.Journey, readings []reading) checkedJourney
 	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File)}
 	for _, r := range readings {
 		step := checkedStep{Text: redact(r.step.Text), Ops: []journey.Kind{}, skill: redact(r.step.Origin.Skill)}
-		if r.refusal != nil {
-			step.NeedsModel, step.Reason = true, redact(r.refusal.Error())
-		} else {
-			for _, op := range r.plans[0] {
-				step.Ops, step.Reading = append(step.Ops, op.Kind), append(step.Reading, redact(op.String()))
-			}
+		step.Recorded = r.recording != nil
+		if reason := r.needsModel(); reason != nil {
+			step.NeedsModel, step.Reason = true, redact(reason.Error())
+		}
+		for _, op := range r.plan() {
+			step.Ops, step.Reading = append(step.Ops, op.Kind), append(step.Reading, redact(op.String()))
 		}
 		checked.Steps = append(checked.Steps, step)
 	}
@@ -140,15 +141,22 @@ func (p *program) describe(j journey.Journey, readings []reading) checkedJourney
 }
 
 func printChecked(w io.Writer, checked []checkedJourney) {
-	steps, forModel := 0, 0
+	steps, recorded, forModel := 0, 0, 0
 	for _, j := range checked {
 		var text strings.Builder
 		fmt.Fprintf(&text, "%s (%s)\n", printable(j.Name), printable(j.File))
 		for i, step := range j.Steps {
 			steps++
-			fmt.Fprintf(&text, "%4d. %s", i+1, printable(step.Text))
+			lines := strings.Split(step.Text, "\n")
+			fmt.Fprintf(&text, "%4d. %s", i+1, printable(lines[0]))
+			if step.Recorded {
+				text.WriteString("  (recorded)")
+			}
 			if step.skill != "" {
 				fmt.Fprintf(&text, "  (skill: %s)", printable(step.skill))
+			}
+			for _, line := range lines[1:] {
+				fmt.Fprintf(&text, "\n      │ %s", printable(line))
 			}
 			for _, op := range step.Reading {
 				fmt.Fprintf(&text, "\n      → %s", printable(op))
@@ -156,13 +164,18 @@ func printChecked(w io.Writer, checked []checkedJourney) {
 			if step.NeedsModel {
 				forModel++
 				fmt.Fprintf(&text, "\n      ? needs a model: %s", printable(step.Reason))
+			} else if step.Recorded {
+				recorded++
 			}
 			text.WriteByte('\n')
 		}
 		fmt.Fprintln(w, text.String())
 	}
-	fmt.Fprintf(w, "%s, %s: %d read literally, %d left to a model\n",
-		counted(len(checked), "journey"), counted(steps, "step"), steps-forModel, forModel)
+	fmt.Fprintf(w, "%s, %s: ", counted(len(checked), "journey"), counted(steps, "step"))
+	if recorded > 0 {
+		fmt.Fprintf(w, "%d recorded, ", recorded)
+	}
+	fmt.Fprintf(w, "%d read literally, %d left to a model\n", steps-recorded-forModel, forModel)
 }
 
 func counted(count int, noun string) string {

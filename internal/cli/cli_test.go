@@ -33,7 +33,8 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// TestScripts runs testdata/*.txtar, each with an app of its own at $APP.
+// TestScripts runs testdata/*.txtar, each with an app of its own at $APP. A script
+// inherits no key or base URL from the machine: its environment is only what Setup gives it.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
@@ -53,7 +54,7 @@ func TestScripts(t *testing.T) {
 			return os.Mkdir(env.Getenv("HOME"), 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"json": jsonIs, "xml": parsesAsXML, "anywhere": anywhere, "await": await, "stopped-app": stoppedApp,
+			"json": jsonIs, "xml": parsesAsXML, "anywhere": anywhere, "await": await, "stopped-app": stoppedApp, "model": fakeModel,
 		},
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"approxima/agent"
 	"approxima/internal/demo"
 	"approxima/internal/journey"
 	"approxima/internal/project"
@@ -30,7 +32,7 @@ func (p *program) runCommand() *cobra.Command {
 
 Each flag has a variable, such as APPROXIMA_URL for --url and APPROXIMA_ENV_FILE
 for --env-file. A flag wins over its variable, and a journey's own locale, time
-zone and viewport win over both.
+zone, viewport and limits win over both.
 
 Exit codes:
   0  every journey passed
@@ -40,6 +42,7 @@ Exit codes:
 		Example: `  approxima run --demo
   approxima run --demo-bugs --html report.html
   approxima run --url http://localhost:3000 journeys
+  approxima run --url http://localhost:3000 --model anthropic --lock journeys
   approxima run --env staging --secret PASSWORD --junit junit.xml journeys
   approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml`,
 		RunE: func(command *cobra.Command, paths []string) error {
@@ -91,9 +94,13 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 		return err
 	}
 	p.warnOfOrdinarySecrets(jobs)
-	results = p.runJobs(ctx, f, data, jobs)
+	p.warnOfUnknownPrice(f.model)
+	results, changes := p.runJobs(ctx, f, data, jobs)
 
 	unwritten := writeOutputs(outputs)
+	if f.lock {
+		unwritten = errors.Join(unwritten, p.writeLocks(ctx, f, data, jobs, results, changes))
+	}
 	if unwritten != nil {
 		p.say("error", unwritten)
 	}
@@ -114,6 +121,11 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, list := range f.allowedHosts {
+		for host := range strings.SplitSeq(list, ",") {
+			options.AllowedHosts = append(options.AllowedHosts, strings.TrimSpace(host))
+		}
+	}
 	var jobs []journey.Job
 	if f.demo {
 		jobs, err = project.LoadFS(demo.Journeys(), options)
@@ -123,7 +135,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	p.learnSecrets(jobs)
 	faults := []error{err}
 	for i, job := range jobs {
-		faults = append(faults, checkUse(job, readSteps(job.Journey), true))
+		faults = append(faults, checkUse(job, true))
 		f.configure(&jobs[i])
 	}
 	if i := slices.IndexFunc(jobs, project.NeedsBaseURL); i >= 0 {
@@ -135,13 +147,15 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	return jobs, errors.Join(faults...)
 }
 
-// runJobs shows progress, and returns once the browser has closed.
-func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs []journey.Job) []journey.Result {
+// runJobs shows progress, and returns once the browser has closed. With the
+// results come the changes that each journey made to its recordings.
+func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs []journey.Job) ([]journey.Result, []journey.Recorded) {
 	// Warnings wait until the end, where live progress cannot draw over them.
 	var mutex sync.Mutex
 	var warnings []string
 	r := runner.New(runner.Options{
 		Browser: f.browser, Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
+		Owner: f.owner, Fresh: f.fresh, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
 		Warn: func(message string) {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -152,7 +166,13 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 
 	start := time.Now()
 	progress := report.NewProgress(p.stdout, isTerminal(p.stdout), len(jobs), data.artifacts.Path)
-	results := r.Run(ctx, jobs, progress.Event)
+	changes := make([]journey.Recorded, len(jobs))
+	results := r.Run(ctx, jobs, func(index int, event journey.Event) {
+		if recorded, ok := event.(journey.Recorded); ok {
+			changes[index] = recorded
+		}
+		progress.Event(index, event)
+	})
 	progress.Finish(results, time.Since(start))
 	for _, message := range warnings {
 		p.warn(message)
@@ -160,7 +180,7 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 	if ctx.Err() != nil {
 		p.warn("the run was interrupted")
 	}
-	return results
+	return results, changes
 }
 
 func isTerminal(w io.Writer) bool {

@@ -23,22 +23,30 @@ const (
 
 type runFlags struct {
 	variableFlags
-	data              string
-	mode              string
-	timeout           time.Duration
-	workers           int
-	browser           browser.Options
-	viewport          string
-	device            journey.Device
-	json, junit, html string
-	demo              bool
-	shop              demo.Options
+	modelFlags
+	lock, strict, fresh bool
+	allowedHosts        []string
+	data                string
+	mode                string
+	timeout             time.Duration
+	workers             int
+	browser             browser.Options
+	viewport            string
+	device              journey.Device
+	json, junit, html   string
+	demo                bool
+	shop                demo.Options
 }
 
 func (f *runFlags) register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	f.variableFlags.register(flags)
 	flags.StringVar(&f.mode, "mode", string(journey.ModeAuto), "`MODE` is auto, offline (never call a model) or model (the model does every step)")
+	f.modelFlags.register(flags)
+	flags.BoolVar(&f.lock, "lock", false, "write the recordings of each journey that passes to NAME.lock.yaml beside it")
+	flags.BoolVar(&f.strict, "strict", false, "fail a step that would need healing")
+	flags.BoolVar(&f.fresh, "fresh", false, "ignore recordings")
+	flags.StringArrayVar(&f.allowedHosts, "allow-host", nil, "another `HOST` that the model may open and secrets may be typed on; repeatable")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "`TIME` that one step waits for its element or its expectation")
 	flags.IntVar(&f.workers, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
 	flags.StringVar(&f.browser.Path, "browser", "", "`PATH` of the Chrome, Chromium or Edge to start (default: found on the machine)")
@@ -76,12 +84,15 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 		refuse("--env is empty. Name an environment of approxima.yaml")
 	}
 	switch journey.Mode(f.mode) {
-	case journey.ModeAuto, journey.ModeOffline:
-	case journey.ModeModel:
-		refuse("--mode model needs a model, and none is configured. Use --mode auto or --mode offline")
+	case journey.ModeAuto, journey.ModeOffline, journey.ModeModel:
 	default:
 		refuse("--mode %q is not auto, offline or model", f.mode)
 	}
+	faults = append(faults, f.modelFlags.complete(flags, journey.Mode(f.mode)))
+	if f.demo && f.lock && flags.Changed("lock") {
+		refuse("--lock writes beside journey files, and those of --demo are built in")
+	}
+	f.lock = f.lock && !f.demo
 	if f.timeout <= 0 || f.timeout > maxTimeout {
 		refuse("--timeout %s is out of range. Give a time above zero and up to 1h, such as 10s", f.timeout)
 	}
@@ -105,7 +116,8 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 
 // configure gives job the settings of this run, where its journey has none of its own.
 func (f *runFlags) configure(job *journey.Job) {
-	job.Timeout, job.Mode = f.timeout, journey.Mode(f.mode)
+	job.Timeout, job.Mode, job.Strict = f.timeout, journey.Mode(f.mode), f.strict
+	job.Journey.Limits = job.Journey.Limits.Or(f.limits)
 	device := &job.Journey.Device
 	device.Mobile = device.Mobile || f.device.Mobile && !device.Desktop
 	device.Locale = cmp.Or(device.Locale, f.device.Locale)

@@ -16,7 +16,10 @@ import (
 )
 
 var (
-	journeyKeys   = []string{"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone"}
+	journeyKeys = []string{
+		"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone",
+		"as_task", "time_limit", "turn_limit", "cost_limit",
+	}
 	reservedSteps = []string{"if", "repeat", "each", "request"}
 )
 
@@ -81,6 +84,17 @@ func (w *written) set(d *document, f field) {
 			d.report(f.line, "unknown time zone "+journey.Quote(zone), "Use an IANA name such as Europe/Paris or UTC")
 		}
 		w.Device.Timezone = zone
+	case "as_task":
+		typed := strings.ToLower(d.text(f))
+		if w.AsTask = typed == "true" || typed == "yes"; !w.AsTask && typed != "false" && typed != "no" {
+			d.report(f.line, "as_task is not true or false", "Write: as_task: true")
+		}
+	case "time_limit":
+		w.Limits.Time = readLimit(d, f, ParseTimeLimit)
+	case "turn_limit":
+		w.Limits.Turns = readLimit(d, f, ParseTurnLimit)
+	case "cost_limit":
+		w.Limits.Cost = readLimit(d, f, ParseCostLimit)
 	case "credential", "credentials":
 		d.unsupported(f, signInInstead)
 	case "url":

@@ -46,6 +46,8 @@ func fileKey(name string) string {
 // asSkill turns the start and the goal into steps, so that neither is lost in expansion.
 func (w written) asSkill() journey.Journey {
 	skill := w.Journey
+	// Only the journey that uses it decides whether steps become one task.
+	skill.AsTask = false
 	if skill.Goal != "" {
 		skill.Steps = []journey.Step{{Text: skill.Goal, Origin: journey.Origin{File: w.File, Line: w.goalLine}}}
 	}

@@ -16,11 +16,14 @@ type Options struct {
 	Variables        map[string]string
 	// Secrets are read from the process environment, or else from Variables.
 	Secrets []string
+	// AllowedHosts add to those of the project.
+	AllowedHosts []string
 }
 
-// Load reads journey files, and every journey under folders, each once. The
-// caller sets the jobs' Timeout and Mode. With an error it still returns the
-// jobs that have no problem, so that they can be checked further.
+// Load reads journey files, and every journey under folders, each once, with
+// the recordings of their lock files. The caller sets the jobs' Timeout and Mode.
+// With an error it still returns the jobs that have no problem, so that they
+// can be checked further.
 func Load(paths []string, options Options) ([]journey.Job, error) {
 	return load(disk, paths, options)
 }
@@ -101,6 +104,11 @@ func (l *loader) job(file string) (journey.Job, []Problem) {
 	if slices.ContainsFunc(read.Steps, func(step journey.Step) bool { return step.Skill != "" }) {
 		var faults []Problem
 		job.Journey.Steps, faults = l.library(folder, projectFile).expand(read.Steps)
+		problems = append(problems, faults...)
+	}
+	if len(read.problems) == 0 {
+		var faults []Problem
+		job.Recordings, faults = readLock(l.files, file)
 		problems = append(problems, faults...)
 	}
 	return job, problems

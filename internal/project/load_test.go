@@ -28,7 +28,7 @@ func (f files) enter(t *testing.T) {
 }
 
 func TestPaths(t *testing.T) {
-	files{"a.yaml": "goal: A", "sub/b.YML": "goal: B", "approxima.yaml": "", "a.lock.yaml": "?", "notes/c.txt": "?",
+	files{"a.yaml": "goal: A", "sub/b.YML": "goal: B", "approxima.yaml": "", "a.lock.yaml": "version: 1", "notes/c.txt": "?",
 		"skills/s.yaml": "?", ".git/x.yaml": "?", ".lint.yml": "?", "sub/node_modules/x.yaml": "?"}.enter(t)
 	if err := os.Symlink("..", "sub/loop"); err != nil {
 		t.Fatal(err)

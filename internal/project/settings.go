@@ -12,6 +12,8 @@ import (
 
 var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts"}
 
+const hostExample = `Write it like example.com, localhost:3000 or "*.example.com"`
+
 // settings are the contents of approxima.yaml. The zero value is a project without one.
 type settings struct {
 	file         string
@@ -43,7 +45,7 @@ func readSettings(files tree, file string) (settings, []Problem) {
 		case "allowed_hosts":
 			d.words(f, func(host string, line int) {
 				if !validHost(strings.TrimPrefix(host, "*.")) {
-					d.report(line, journey.Quote(host)+" is not a host", `Write it like example.com, localhost:3000 or "*.example.com"`)
+					d.report(line, journey.Quote(host)+" is not a host", hostExample)
 				}
 				s.allowedHosts = append(s.allowedHosts, strings.ToLower(host))
 			})
@@ -116,7 +118,13 @@ func validName(name string) bool {
 // job returns what all journeys of the project share, once options have had their say.
 func (s settings) job(options Options) (journey.Job, []Problem) {
 	chosen, problems := s.environment(options.Environment)
-	job := journey.Job{BaseURL: chosen.url, Variables: map[string]string{}, AllowedHosts: s.allowedHosts}
+	job := journey.Job{BaseURL: chosen.url, Variables: map[string]string{}, AllowedHosts: slices.Clone(s.allowedHosts)}
+	for _, host := range options.AllowedHosts {
+		if !validHost(strings.TrimPrefix(host, "*.")) {
+			problems = append(problems, Problem{Cause: "--allow-host " + journey.Quote(host) + " is not a host", Suggestion: hostExample})
+		}
+		job.AllowedHosts = append(job.AllowedHosts, strings.ToLower(host))
+	}
 	if options.URL != "" {
 		var valid bool
 		if job.BaseURL, valid = baseURL(options.URL); !valid {

@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -51,13 +52,15 @@ func (anyPath) Open(name string) (fs.File, error)     { return os.Open(name) }
 func (anyPath) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 
 // lines reads a text file.
-func (t tree) lines(file string) ([]string, []Problem) {
-	tooLarge := []Problem{{File: file, Cause: "the file is larger than 1 MiB", Suggestion: "Check that it is the right file, or split it"}}
+func (t tree) lines(file string) ([]string, []Problem) { return t.linesWithin(file, maxFileSize) }
+
+func (t tree) linesWithin(file string, most int64) ([]string, []Problem) {
+	tooLarge := []Problem{{File: file, Cause: fmt.Sprintf("the file is larger than %d MiB", most>>20), Suggestion: "Check that it is the right file, or split it"}}
 	info, err := fs.Stat(t.FS, file)
 	if err != nil {
 		return nil, []Problem{unreadable(file, err)}
 	}
-	if info.Size() > maxFileSize {
+	if info.Size() > most {
 		return nil, tooLarge
 	}
 	opened, err := t.Open(file)
@@ -66,8 +69,8 @@ func (t tree) lines(file string) ([]string, []Problem) {
 	}
 	defer opened.Close()
 	// A pipe has no size until it is read.
-	data, err := io.ReadAll(io.LimitReader(opened, maxFileSize+1))
-	if len(data) > maxFileSize {
+	data, err := io.ReadAll(io.LimitReader(opened, most+1))
+	if int64(len(data)) > most {
 		return nil, tooLarge
 	}
 	if err == nil {

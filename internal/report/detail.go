@@ -29,6 +29,8 @@ type journeyView struct {
 	Status     journey.Status
 	DurationMS int64
 	StepCount  int
+	Bill       string
+	Healed     int
 	// Deciding is the step that ended the journey, if one did.
 	Deciding    *stepView
 	Explanation facts
@@ -43,7 +45,8 @@ type stepView struct {
 	Number      int
 	Text, Place string
 	Status      journey.Status
-	By          journey.Source
+	Doer        string
+	Remarks     facts
 	DurationMS  int64
 	Evidence    []evidenceView
 	// Earlier counts the evidence that was left out.
@@ -60,6 +63,7 @@ func (d detail) journey(id int, result journey.Result, logs []logView) journeyVi
 	view := journeyView{
 		ID: id, Name: clip(result.Name, d.letters), File: clip(result.File, d.letters),
 		Status: result.Status, DurationMS: result.DurationMS, StepCount: len(result.Steps),
+		Bill: clip(bill(result), d.letters), Healed: tallyOf([]journey.Result{result}).Healed,
 	}
 	if result.Status != journey.Passed {
 		view.Explanation = explain(result).cut(d.values, d.letters)
@@ -92,7 +96,8 @@ func (d detail) journey(id int, result journey.Result, logs []logView) journeyVi
 func (d detail) step(index int, step journey.StepResult) stepView {
 	view := stepView{
 		Number: index + 1, Text: clip(step.Text, d.letters), Place: clip(place(step.Origin), d.letters),
-		Status: step.Status, By: step.By, DurationMS: step.DurationMS, Earlier: max(0, len(step.Evidence)-d.values),
+		Status: step.Status, Doer: doer(step), Remarks: remarks(step).cut(d.values, d.letters),
+		DurationMS: step.DurationMS, Earlier: max(0, len(step.Evidence)-d.values),
 	}
 	for _, evidence := range step.Evidence[view.Earlier:] {
 		view.Evidence = append(view.Evidence, evidenceView{

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +50,8 @@ func TestJUnitTellsFailuresFromErrors(t *testing.T) {
 	if want := (junitTotals{"approxima", 4, 1, 1, 1, "1.912"}); suite.junitTotals != want {
 		t.Errorf("totals are %+v, want %+v", suite.junitTotals, want)
 	}
-	if passed := suite.Cases[0]; passed != (junitCase{Class: "approxima", Name: "A", File: "a.yaml", Time: "0.412"}) {
+	passed := suite.Cases[0]
+	if !reflect.DeepEqual(passed, junitCase{Class: "approxima", Name: "A", File: "a.yaml", Time: "0.412", Properties: passed.Properties}) {
 		t.Errorf("the pass is %+v", passed)
 	}
 	failed := suite.Cases[1]

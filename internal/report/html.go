@@ -36,15 +36,15 @@ var (
 )
 
 type headView struct {
-	Policy     string
-	Style      template.CSS
-	Status     journey.Status
-	Headline   string
-	Totals     []totalView
-	Steps      int
-	ModelCalls int
-	Started    time.Time
-	ElapsedMS  int64
+	Policy    string
+	Style     template.CSS
+	Status    journey.Status
+	Headline  string
+	Totals    []totalView
+	Steps     int
+	Tally     tally
+	Started   time.Time
+	ElapsedMS int64
 	// Order has one entry per journey, for the strip that links to them.
 	Order []journey.Result
 }
@@ -129,6 +129,7 @@ func headOf(results []journey.Result) headView {
 		Style:    template.CSS(pageStyle),
 		Status:   overall(results),
 		Headline: headline(results),
+		Tally:    tallyOf(results),
 	}
 	for _, status := range statuses {
 		if number := count(results, status); number > 0 {
@@ -139,7 +140,6 @@ func headOf(results []journey.Result) headView {
 	for _, result := range results {
 		head.Order = append(head.Order, journey.Result{Name: clip(result.Name, 80), Status: result.Status})
 		head.Steps += reachedSteps(result)
-		head.ModelCalls += result.ModelCalls
 		if result.StartedAt.IsZero() {
 			continue
 		}

@@ -30,19 +30,26 @@ type junitReport struct {
 
 type junitSuite struct {
 	junitTotals
-	Cases []junitCase `xml:"testcase"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
 }
 
 type junitCase struct {
-	Class   string        `xml:"classname,attr"`
-	Name    string        `xml:"name,attr"`
-	File    string        `xml:"file,attr,omitempty"`
-	Time    string        `xml:"time,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-	Skipped *junitProblem `xml:"skipped"`
+	Class      string          `xml:"classname,attr"`
+	Name       string          `xml:"name,attr"`
+	File       string          `xml:"file,attr,omitempty"`
+	Time       string          `xml:"time,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Failure    *junitProblem   `xml:"failure"`
+	Error      *junitProblem   `xml:"error"`
+	Skipped    *junitProblem   `xml:"skipped"`
 	// Output holds attachments only: a page's text here could attach any file of the CI machine.
 	Output string `xml:"system-out,omitempty"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
 }
 
 // junitProblem avoids CDATA, the one place where encoding/xml lets illegal characters through.
@@ -55,12 +62,13 @@ type junitProblem struct {
 // an error for one with no verdict. Attachment turns an artifact key into the
 // path that the CI server should attach. It may be nil, or return "".
 func WriteJUnit(w io.Writer, results []journey.Result, attachment func(key string) string) error {
-	suite := junitSuite{junitTotals: junitTotals{Name: "approxima", Tests: len(results)}}
+	suite := junitSuite{junitTotals: junitTotals{Name: "approxima", Tests: len(results)}, Properties: totalProperties(results)}
 	var milliseconds int64
 	names := uniqueNames(results)
 	for i, result := range results {
 		milliseconds += result.DurationMS
 		test := junitCase{Class: "approxima", Name: names[i], File: result.File, Time: seconds(result.DurationMS)}
+		test.Properties = journeyProperties(result)
 		switch result.Status {
 		case journey.Passed:
 		case journey.Failed:
@@ -111,12 +119,48 @@ func uniqueNames(results []journey.Result) []string {
 	return names
 }
 
+func totalProperties(results []journey.Result) []junitProperty {
+	all := tallyOf(results)
+	return []junitProperty{
+		{"model_calls", fmt.Sprint(all.calls)}, {"input_tokens", fmt.Sprint(all.usage.InputTokens)},
+		{"cached_tokens", fmt.Sprint(all.usage.CachedTokens)}, {"output_tokens", fmt.Sprint(all.usage.OutputTokens)},
+		{"cost_usd", fmt.Sprintf("%.6f", all.usage.CostUSD)}, {"healed_steps", fmt.Sprint(all.Healed)},
+	}
+}
+
+// journeyProperties say who did which steps, also for a pass, which has no body.
+func journeyProperties(result journey.Result) []junitProperty {
+	properties := totalProperties([]journey.Result{result})
+	if result.Model != "" {
+		properties = append(properties, junitProperty{"model", oneLine(result.Model)})
+	}
+	numbers := map[journey.Source][]string{}
+	var remarked []junitProperty
+	for i, step := range result.Steps {
+		numbers[step.By] = append(numbers[step.By], fmt.Sprint(i+1))
+		for _, fact := range remarks(step) {
+			value := oneLine(clip(strings.Join(fact.Values, "; "), lineLetters))
+			remarked = append(remarked, junitProperty{fmt.Sprintf("step.%d.%s", i+1, fact.Label), value})
+		}
+	}
+	for _, source := range sources {
+		if len(numbers[source]) > 0 {
+			properties = append(properties, junitProperty{"steps." + string(source), strings.Join(numbers[source], " ")})
+		}
+	}
+	return append(properties, remarked[max(0, len(remarked)-junitSteps):]...)
+}
+
 func problemOf(result journey.Result) *junitProblem {
 	var details strings.Builder
 	last := decidingStep(result)
 	for i := max(0, last+1-junitSteps); i <= last; i++ {
 		step := result.Steps[i]
-		fmt.Fprintf(&details, "%s %d. %s\n", marks[step.Status], i+1, oneLine(clip(step.Text, lineLetters)))
+		lines := stepLines(step.Text)
+		if who := doer(step); who != "" {
+			lines[0] += "  (" + who + ")"
+		}
+		fmt.Fprintf(&details, "%s %d. %s\n", marks[step.Status], i+1, strings.Join(lines, "\n  │ "))
 	}
 	for _, fact := range explain(result).cut(listValues, lineLetters) {
 		for _, value := range fact.Values {

@@ -40,7 +40,7 @@ func screen(output string) string {
 
 func TestProgressEndsAsATranscript(t *testing.T) {
 	const want = `✓ A  passed  412ms  a.yaml
-  ✓ 1 Click Buy
+  ✓ 1 Click Buy  (literal)
 
 ✗ B  failed  1.5s  b.yaml
   ✓ 1 Click Buy
@@ -143,7 +143,7 @@ func TestConcurrentJourneysStayTogether(t *testing.T) {
 	}
 	group.Wait()
 	for run := range 50 {
-		if block := fmt.Sprintf("✓ J%d  passed  412ms  a.yaml\n  ✓ 1 Click Buy\n\n", run); strings.Count(out.String(), block) != 1 {
+		if block := fmt.Sprintf("✓ J%d  passed  412ms  a.yaml\n  ✓ 1 Click Buy  (literal)\n\n", run); strings.Count(out.String(), block) != 1 {
 			t.Errorf("no single %q", block)
 		}
 	}

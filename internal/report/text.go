@@ -37,6 +37,19 @@ func oneLine(text string) string {
 	return line.String()
 }
 
+// stepLines keeps the lines of a task apart, each safe for a terminal.
+func stepLines(text string) []string {
+	const most = 40
+	lines := strings.Split(text, "\n")
+	if more := len(lines) - most; more > 1 {
+		lines = append(lines[:most], fmt.Sprintf("and %d more lines", more))
+	}
+	for i, line := range lines {
+		lines[i] = oneLine(clip(line, lineLetters))
+	}
+	return lines
+}
+
 func duration(milliseconds int64) string {
 	switch {
 	case milliseconds < 1000:

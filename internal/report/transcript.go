@@ -59,10 +59,19 @@ func (t transcript) journey(result journey.Result) string {
 	// The steps that were not reached would only push the explanation off the screen.
 	reached := reachedSteps(result)
 	for i, step := range result.Steps[:reached] {
-		fmt.Fprintf(&out, "  %s %s %s\n", t.mark(step.Status), t.paint(dim, fmt.Sprintf("%*d", digits, i+1)),
-			oneLine(clip(step.Text, lineLetters)))
+		lines := stepLines(step.Text)
+		fmt.Fprintf(&out, "  %s %s %s", t.mark(step.Status), t.paint(dim, fmt.Sprintf("%*d", digits, i+1)), lines[0])
+		if who := doer(step); who != "" {
+			out.WriteString("  " + t.paint(dim, "("+who+")"))
+		}
+		out.WriteByte('\n')
+		for _, line := range lines[1:] {
+			fmt.Fprintf(&out, "%*s%s %s\n", digits+5, "", t.paint(dim, "│"), line)
+		}
 		if i == deciding {
 			t.writeExplanation(&out, result, digits+5)
+		} else {
+			t.writeFacts(&out, remarks(step).cut(listValues, lineLetters), digits+5)
 		}
 	}
 	if deciding < 0 && result.Status != journey.Passed {
@@ -71,6 +80,7 @@ func (t transcript) journey(result journey.Result) string {
 	if left := len(result.Steps) - reached; left > 0 {
 		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
 	}
+	t.writeFacts(&out, facts{}.with("model", bill(result)), 2)
 	return out.String() + "\n"
 }
 
@@ -83,10 +93,14 @@ func reachedSteps(result journey.Result) int {
 	return reached
 }
 
-// writeExplanation starts every line with a label or a mark of its own, since
-// CI servers obey lines that start with "::".
 func (t transcript) writeExplanation(out *strings.Builder, result journey.Result, indent int) {
 	found := explain(result).cut(listValues, lineLetters).with("screenshot", locateArtifact(t.locate, result.Screenshot))
+	t.writeFacts(out, found, indent)
+}
+
+// writeFacts starts every line with a label or a mark of its own, since
+// CI servers obey lines that start with "::".
+func (t transcript) writeFacts(out *strings.Builder, found facts, indent int) {
 	for _, fact := range found {
 		label := fact.Label
 		for _, value := range fact.Values {
@@ -124,6 +138,9 @@ func (t transcript) summary(results []journey.Result, elapsed time.Duration) str
 	out.WriteString(plural(len(results), "journey") + " in " + duration(elapsed.Milliseconds()))
 	if len(totals) > 0 {
 		out.WriteString(": " + strings.Join(totals, ", "))
+	}
+	if all := tallyOf(results); all.worthTelling() {
+		out.WriteString("\n" + all.String())
 	}
 	return out.String() + "\n"
 }

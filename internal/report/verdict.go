@@ -105,10 +105,11 @@ func explain(result journey.Result) facts {
 	found := facts{}.with("at", place(step.Origin)).with("reason", reason)
 	for _, evidence := range slices.Backward(step.Evidence) {
 		if troubled(evidence.Status) {
-			return append(found, evidenceFacts(evidence)...).with("page", evidence.URL)
+			found = append(found, evidenceFacts(evidence)...).with("page", evidence.URL)
+			break
 		}
 	}
-	return found
+	return append(found, remarks(step)...)
 }
 
 // place has the file:line form that editors and terminals turn into a link.

@@ -1,10 +1,14 @@
 package runner
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -67,6 +71,21 @@ func (l *logFile) close(notice func(text string) any) (string, error) {
 	return l.key, nil
 }
 
+// rewriteLog passes each line of a closed log through change. What cannot be read back is not kept.
+func rewriteLog[Line any](l *logFile, change func(*Line)) error {
+	content, err := l.artifacts.Read(l.key)
+	var rewritten bytes.Buffer
+	decoder, encoder := json.NewDecoder(bytes.NewReader(content)), json.NewEncoder(&rewritten)
+	for err == nil && decoder.More() {
+		var line Line
+		if err = decoder.Decode(&line); err == nil {
+			change(&line)
+			err = encoder.Encode(line)
+		}
+	}
+	return errors.Join(err, l.artifacts.Put(l.key, rewritten.Bytes()))
+}
+
 func consoleNotice(text string) any {
 	return journey.ConsoleLine{At: time.Now(), Level: "warning", Text: text}
 }
@@ -83,4 +102,19 @@ func shortened(text string) string {
 		cut--
 	}
 	return fmt.Sprintf("%s… (%d more bytes)", text[:cut], len(text)-cut)
+}
+
+var shortenedPattern = regexp.MustCompile(`… \((\d+) more bytes\)$`)
+
+// withoutCutEnd halves a text that was shortened, since it may end in the first
+// part of a secret that was not known then.
+func withoutCutEnd(text string) string {
+	found := shortenedPattern.FindStringSubmatch(text)
+	if found == nil {
+		return text
+	}
+	text = strings.TrimSuffix(text, found[0])
+	kept := strings.ToValidUTF8(text[:len(text)/2], "")
+	more, _ := strconv.Atoi(found[1]) // Only a page's imitation of the note can overflow.
+	return fmt.Sprintf("%s… (%d more bytes)", kept, more+len(text)-len(kept))
 }

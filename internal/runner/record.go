@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -34,6 +35,10 @@ type record struct {
 	network      logFile
 	// steps is what had become of each step so far, as the agent told it.
 	steps map[int]journey.StepResult
+	// recorded waits for the verdict, and for the last secret to be known.
+	recorded *journey.Recorded
+	// secretsAtStart counts the values that the redactor began with.
+	secretsAtStart int
 }
 
 func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.Event), warn func(string)) *record {
@@ -45,7 +50,8 @@ func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.E
 	id := uuid.Must(uuid.NewV7()).String()
 	return &record{
 		id: id, name: job.Journey.Name, redactor: redactor, artifacts: artifacts, watch: watch, onWarning: warn,
-		keys: map[string]string{}, saved: map[string]bool{}, steps: map[int]journey.StepResult{},
+		secretsAtStart: len(redactor.Values()),
+		keys:           map[string]string{}, saved: map[string]bool{}, steps: map[int]journey.StepResult{},
 		console: logFile{artifacts: artifacts, key: id + "/console.jsonl"},
 		network: logFile{artifacts: artifacts, key: id + "/network.jsonl"},
 	}
@@ -71,6 +77,8 @@ func (r *record) emit(event journey.Event) {
 		event.URL = shortened(event.URL)
 		r.network.add(event)
 		r.send(event)
+	case journey.Recorded:
+		r.recorded = &event
 	case journey.StepStarted:
 		r.steps[event.Index] = journey.StepResult{Text: event.Text, Status: journey.Indeterminate}
 		r.send(redacted(r.redactor, event))
@@ -162,14 +170,26 @@ func (r *record) close(original journey.Result) journey.Result {
 	if r.pictureFault != nil {
 		r.lost("pictures", r.pictureFault)
 	}
-	var err error
-	if result.ConsoleLog, err = r.console.close(consoleNotice); err != nil {
-		r.lost("its console log", err)
-	}
-	if result.NetworkLog, err = r.network.close(networkNotice); err != nil {
-		r.lost("its network log", err)
-	}
+	result.ConsoleLog = closeLog(r, &r.console, "its console log", consoleNotice, func(line *journey.ConsoleLine) *string { return &line.Text })
+	result.NetworkLog = closeLog(r, &r.network, "its network log", networkNotice, func(line *journey.NetworkLine) *string { return &line.URL })
 	return result
+}
+
+// closeLog returns the log's key, or "". longText points to the field of a line that may have been shortened.
+func closeLog[Line any](r *record, log *logFile, what string, notice func(string) any, longText func(*Line) *string) string {
+	key, err := log.close(notice)
+	// A password is known as one only once a step types it, and earlier lines may hold it.
+	if log.file != nil && len(r.redactor.Values()) > r.secretsAtStart {
+		err = errors.Join(err, rewriteLog(log, func(line *Line) {
+			*line = redacted(r.redactor, *line)
+			*longText(line) = withoutCutEnd(*longText(line))
+		}))
+	}
+	if err != nil {
+		r.lost(what, err)
+		return ""
+	}
+	return key
 }
 
 func (r *record) lost(what string, err error) {

@@ -189,3 +189,19 @@ func TestAPanickingWatcherIsOnlyAWarning(t *testing.T) {
 		t.Errorf("warned %q", r.warnings)
 	}
 }
+
+func TestASecretLearntLateLeavesTheEarlierLogs(t *testing.T) {
+	const late = "tr0ub4dor & 3"
+	r := startRecording(t)
+	r.emit(journey.ConsoleLine{Level: "log", Text: "default is " + late})
+	r.emit(journey.ConsoleLine{Text: strings.Repeat(" ", maxLogText-8) + late})
+	r.emit(journey.NetworkLine{URL: "/in?p=tr0ub4dor+%26+3", Status: 302})
+	r.redactor.Add("TYPED", late)
+	result := r.close(journey.Result{Reason: "saw " + late})
+	all := fmt.Sprintf("%s %s %s", r.read(t, result.ConsoleLog), r.read(t, result.NetworkLog), result.Reason)
+	for _, want := range []string{`"level":"log","text":"default is $TYPED"`, `/in?p=$TYPED","status":302`, "saw $TYPED", "more bytes"} {
+		if !strings.Contains(all, want) || strings.Contains(all, late[:5]) {
+			t.Errorf("want %s and no secret in %s", want, strings.Join(strings.Fields(all), " "))
+		}
+	}
+}

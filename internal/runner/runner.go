@@ -13,18 +13,26 @@ import (
 	"approxima/browser"
 	"approxima/internal/artifact"
 	"approxima/internal/journey"
+	"approxima/internal/llm"
 	"approxima/store"
 )
 
 const stoppedReason = "The run was stopped before this journey started."
 
-// Options configure a Runner. All but Browser and Workers are required.
+// Options configure a Runner. Store, Artifacts, Owner and Warn are required.
 type Options struct {
 	// Browser.Path may be empty, to search the machine.
 	Browser   browser.Options
 	Workers   int
 	Store     *store.Store
 	Artifacts *artifact.Folder
+	// Owner gives the name under which a journey's recordings are stored.
+	Owner func(journey.Journey) string
+	// Fresh withholds all recordings from the agent, the job's own too.
+	Fresh bool
+	// Model and Budget are shared by all journeys.
+	Model  llm.Model
+	Budget *agent.Budget
 	// Warn is told of faults that are not the app's, such as a full disk.
 	// It may be called from any goroutine.
 	Warn func(message string)
@@ -61,6 +69,7 @@ func (r *Runner) Close() {
 // watch receives each job's events under its index, one at a time, from Started
 // to Ended; those of different jobs come concurrently. It must return quickly.
 // Pictures are named by their artifact keys. Only Ended's are sure to exist.
+// Recorded comes just before Ended, and only from a journey that passed.
 func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index int, event journey.Event)) []journey.Result {
 	// Warming first spares each journey its own wait for a browser that cannot start.
 	noBrowser := r.noBrowser
@@ -97,6 +106,7 @@ func (r *Runner) runJob(ctx context.Context, job journey.Job, noBrowser error, w
 	case noBrowser != nil:
 		result = journey.Unstarted(job.Journey, journey.Indeterminate, "No browser: "+noBrowser.Error())
 	default:
+		job.Recordings = r.loadRecordings(ctx, job, record)
 		start := time.Now()
 		result = r.drive(ctx, job, record)
 		result.StartedAt, result.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
@@ -106,6 +116,9 @@ func (r *Runner) runJob(ctx context.Context, job journey.Job, noBrowser error, w
 	// An interrupted run is worth keeping too.
 	if err := r.options.Store.SaveRun(context.WithoutCancel(ctx), result); err != nil {
 		record.lost("its place in the run history", err)
+	}
+	if result.Status == journey.Passed {
+		r.saveRecordings(ctx, job, record)
 	}
 	record.send(journey.Ended{Result: result})
 	return result
@@ -127,5 +140,5 @@ func (r *Runner) drive(ctx context.Context, job journey.Job, record *record) (re
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "The browser could not open a page: "+err.Error())
 	}
 	defer page.Close()
-	return r.runAgent(ctx, job, page, agent.Options{Emit: record.emit, Redactor: record.redactor})
+	return r.runAgent(ctx, job, page, agent.Options{Emit: record.emit, Redactor: record.redactor, Model: r.options.Model, Budget: r.options.Budget})
 }

@@ -44,6 +44,7 @@ func newRig(t *testing.T, options Options) *rig {
 	must(t, err)
 	options.Artifacts, err = artifact.Open(filepath.Join(folder, "artifacts"))
 	must(t, err)
+	options.Owner = func(j journey.Journey) string { return j.Name }
 	options.Warn = func(message string) {
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
@@ -163,7 +164,7 @@ func TestABrokenStoreKeepsTheVerdict(t *testing.T) {
 	r := newRig(t, Options{})
 	must(t, r.options.Store.Close())
 	wantStatuses(t, r.Run(t.Context(), r.jobs("Coming"), unwatched), journey.Passed)
-	if len(r.warnings) != 1 || !strings.Contains(r.warnings[0], "run history") {
+	if len(r.warnings) < 2 || !strings.Contains(r.warnings[0], "stored recordings") || !strings.Contains(r.warnings[1], "run history") {
 		t.Errorf("warned %q", r.warnings)
 	}
 }

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"approxima/internal/journey"
+	"approxima/internal/llm"
+	"approxima/internal/project"
+)
+
+const defaultRunCostLimit = "20"
+
+// modelFlags choose the model and bound what it may spend.
+type modelFlags struct {
+	// typed holds the flags' values until complete has read them.
+	typed struct{ model, url, price, time, turns, cost, runCost string }
+
+	// model is nil when there is none.
+	model        llm.Model
+	limits       journey.Limits
+	runCostLimit float64
+}
+
+func (f *modelFlags) register(flags *pflag.FlagSet) {
+	typed, usual := &f.typed, journey.DefaultLimits
+	flags.StringVar(&typed.model, "model", "", "`PROVIDER/NAME`, of openai, anthropic, gemini or local (default: that of the provider whose key is set)")
+	flags.StringVar(&typed.url, "model-url", "", "the provider's base `URL`, such as http://127.0.0.1:8080/v1")
+	flags.StringVar(&typed.price, "price", "", "the model's `INPUT/CACHED/OUTPUT` price in USD per million tokens, such as 2/0.10/10")
+	flags.StringVar(&typed.time, "time-limit", fmt.Sprintf("%gm", usual.Time.Minutes()), "`TIME` that one journey may take, from 1m to 60m")
+	flags.StringVar(&typed.turns, "turn-limit", fmt.Sprint(usual.Turns), "one journey may call the model `N` times")
+	flags.StringVar(&typed.cost, "cost-limit", fmt.Sprint(usual.Cost), "`USD` that one journey may spend on the model")
+	flags.StringVar(&typed.runCost, "run-cost-limit", defaultRunCostLimit, "`USD` that all journeys together may spend on the model")
+}
+
+// complete reads the flags and sets up the model, which sends nothing yet.
+func (f *modelFlags) complete(flags *pflag.FlagSet, mode journey.Mode) error {
+	config := llm.Config{Model: f.typed.model, BaseURL: f.typed.url, Getenv: os.Getenv}
+	faults := []error{
+		parseFlag("time-limit", f.typed.time, project.ParseTimeLimit, &f.limits.Time),
+		parseFlag("turn-limit", f.typed.turns, project.ParseTurnLimit, &f.limits.Turns),
+		parseFlag("cost-limit", f.typed.cost, project.ParseCostLimit, &f.limits.Cost),
+		parseFlag("run-cost-limit", f.typed.runCost, project.ParseCostLimit, &f.runCostLimit),
+	}
+	if f.typed.price != "" {
+		config.Price = &llm.Price{}
+		faults = append(faults, parseFlag("price:", f.typed.price, llm.ParsePrice, config.Price))
+	}
+	if mode != journey.ModeOffline {
+		faults = append(faults, f.connect(flags, config, mode))
+	}
+	return errors.Join(faults...)
+}
+
+func (f *modelFlags) connect(flags *pflag.FlagSet, config llm.Config, mode journey.Mode) error {
+	// An unset shell variable must not send pages to whichever provider has a key.
+	for _, name := range []string{"model", "model-url"} {
+		if flags.Changed(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
+			return fmt.Errorf("--%s is empty. Give it a value, or leave it out", name)
+		}
+	}
+	model, err := llm.New(config)
+	switch {
+	case err == nil:
+		f.model = model
+	case !errors.Is(err, llm.ErrNoModel):
+		return fmt.Errorf("the model cannot be used: %w", err)
+	case mode == journey.ModeModel:
+		return errors.New("--mode model needs a model, and none is configured. Set a provider's key, or pass --model")
+	case config.BaseURL != "":
+		return errors.New("--model-url names a server but no model. Add --model local/NAME")
+	}
+	return nil
+}
+
+func parseFlag[T any](name, typed string, parse func(string) (T, error), value *T) (err error) {
+	if *value, err = parse(typed); err != nil {
+		return fmt.Errorf("--%s %w", name, err)
+	}
+	return nil
+}
+
+func (p *program) warnOfUnknownPrice(model llm.Model) {
+	if model != nil && !model.Priced() && !strings.HasPrefix(model.Name(), "local/") {
+		p.warn("the price of " + model.Name() + " is unknown, so no cost limit applies. Give it with --price INPUT/CACHED/OUTPUT")
+	}
+}

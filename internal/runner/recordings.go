@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"approxima/internal/journey"
+)
+
+// loadRecordings returns the stored recordings, overlaid by those that the job brought.
+func (r *Runner) loadRecordings(ctx context.Context, job journey.Job, record *record) map[string]journey.Recording {
+	if r.options.Fresh {
+		return nil
+	}
+	recordings, err := r.options.Store.Recordings(context.WithoutCancel(ctx), r.options.Owner(job.Journey))
+	if err != nil {
+		record.warn(fmt.Sprintf("it runs without its stored recordings: %v", err))
+	}
+	maps.Copy(recordings, job.Recordings)
+	return recordings
+}
+
+// saveRecordings stores and announces what a run that passed has changed. The record must be closed.
+func (r *Runner) saveRecordings(ctx context.Context, job journey.Job, record *record) {
+	if record.recorded == nil {
+		return
+	}
+	changes := record.redactedRecordings(job)
+	current := slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true))
+	if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), r.options.Owner(job.Journey), changes, current); err != nil {
+		record.lost("its new recordings", err)
+	}
+	record.send(changes)
+}
+
+// redactedRecordings masks all but the keys, which are hashes. A masked value
+// replays as its variable. With no such variable the replay would type the mask
+// itself, so that recording is dropped.
+func (r *record) redactedRecordings(job journey.Job) journey.Recorded {
+	known := slices.Concat(slices.Collect(maps.Keys(job.Variables)), journey.BuiltInVariables)
+	changes := journey.Recorded{Dropped: slices.Clone(r.recorded.Dropped)}
+	for _, original := range r.recorded.Made {
+		masked := redacted(r.redactor, original)
+		masked.Key = original.Key
+		own := slices.Concat(variablesOf(original.Plan), journey.VariablesIn(original.Step))
+		unknown := func(name string) bool { return !slices.Contains(own, name) && !slices.Contains(known, name) }
+		if original.Literal || !slices.ContainsFunc(variablesOf(masked.Plan), unknown) {
+			changes.Made = append(changes.Made, masked)
+			continue
+		}
+		changes.Dropped = append(changes.Dropped, original.Key)
+		r.warn("the step " + journey.Quote(original.Step) + " was not recorded, since it holds a password. Pass that with --secret and name its variable in the step")
+	}
+	return changes
+}
+
+// variablesOf lists the variables that a replay of plan fills in.
+func variablesOf(plan journey.Plan) []string {
+	var names []string
+	for _, op := range plan {
+		op.Why = ""
+		op.Rewritten(func(text string) string {
+			names = append(names, journey.VariablesIn(text)...)
+			return text
+		})
+	}
+	return names
+}
