@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"approxima/agent"
+	v1 "approxima/agent/journey/v1"
 	"approxima/browser"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
@@ -26,6 +28,10 @@ import (
 var pool *browser.Pool
 
 func TestMain(m *testing.M) {
+	// These tests mostly wait for pages, so more of them fit than there are cores. A flag still overrides this.
+	if err := flag.Set("test.parallel", "4"); err != nil {
+		panic(err)
+	}
 	pool = browser.NewPool(browser.Options{Path: os.Getenv("APPROXIMA_BROWSER")})
 	code := m.Run()
 	pool.Close()
@@ -37,6 +43,9 @@ func TestMain(m *testing.M) {
 // A reply is one call a line, such as `click {"ref": <button "Save">}`, or else
 // plain talk. <…> stands for the ref of the latest outline line that begins so;
 // <"Ann" … button "Delete"> is the first such line after another.
+//
+// An audit is approved unless the next reply is a verdict, so that what a test
+// sees refused was refused by the engine and not by a model's good sense.
 type scripted struct {
 	t       *testing.T
 	replies []string
@@ -45,8 +54,8 @@ type scripted struct {
 	usage  llm.Usage
 	err    error
 	blind  bool
-	// requests are all that was sent, one entry for each call.
-	requests []request
+	// requests are all that was sent, one entry for each call, apart from the audits that no reply answered.
+	requests, audits []request
 }
 
 type request struct {
@@ -82,6 +91,10 @@ func (c *thread) Send(_ context.Context, input llm.Input) (llm.Reply, error) {
 		}
 	}
 	index := len(m.requests)
+	if c.system == prompt(m.t, "audit.md") && (index >= len(m.replies) || !strings.HasPrefix(m.replies[index], "verdict")) {
+		m.audits = append(m.audits, sent)
+		return llm.Reply{Calls: []llm.Call{{ID: "audit", Name: "verdict", Arguments: json.RawMessage(`{"answer": "yes"}`)}}}, nil
+	}
 	m.requests, c.turns = append(m.requests, sent), c.turns+1
 	m.t.Logf("request %d:\n%s", index+1, sent.text)
 	if m.err != nil {
@@ -100,6 +113,27 @@ func (c *thread) Send(_ context.Context, input llm.Input) (llm.Reply, error) {
 		reply.Calls = append(reply.Calls, llm.Call{ID: fmt.Sprint(index, "-", n), Name: call[1], Arguments: json.RawMessage(arguments)})
 	}
 	return reply, nil
+}
+
+func prompt(t *testing.T, name string) string {
+	text, err := v1.Files.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// wasTold checks that the request at index holds each phrase.
+func (m *scripted) wasTold(index int, phrases ...string) {
+	m.t.Helper()
+	if index >= len(m.requests) {
+		m.t.Fatalf("the model was asked only %d times", len(m.requests))
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(m.requests[index].text, phrase) {
+			m.t.Errorf("request %d lacks %q", index+1, phrase)
+		}
+	}
 }
 
 func (m *scripted) refOf(description string) string {
@@ -123,6 +157,10 @@ type app struct {
 	t          *testing.T
 	job        journey.Job
 	recordings map[string]journey.Recording
+	budget     *agent.Budget
+	// page and redactor are those of the latest run.
+	page     agent.Page
+	redactor *secret.Redactor
 
 	mu sync.Mutex
 	// html is served at every path. Its scripts call did(effect), and have $ and OTHER_SITE.
@@ -176,7 +214,8 @@ func (a *app) run(model *scripted) journey.Result {
 	a.mu.Lock()
 	a.effects, a.events = nil, nil
 	a.mu.Unlock()
-	options := agent.Options{Redactor: secret.NewRedactor(), Emit: func(event journey.Event) {
+	a.redactor = secret.NewRedactor()
+	options := agent.Options{Redactor: a.redactor, Budget: a.budget, Emit: func(event journey.Event) {
 		a.mu.Lock()
 		defer a.mu.Unlock()
 		a.events = append(a.events, event)
@@ -199,6 +238,7 @@ func (a *app) run(model *scripted) journey.Result {
 		a.t.Fatal(err)
 	}
 	defer page.Close()
+	a.page = page
 	return agent.Run(a.t.Context(), job, page, options)
 }
 
@@ -211,4 +251,69 @@ func (a *app) expect(result journey.Result, status journey.Status, reason string
 		recorded, _ := json.Marshal(a.recordings)
 		a.t.Fatalf("got %s (%s) with effects %q\nwant %s (%s) with effects %q\nrecordings: %s", result.Status, result.Reason, a.effects, status, reason, effects, recorded)
 	}
+}
+
+// giveUp is the last reply of a model whose earlier ones should have been refused.
+const giveUp = `fail {"saw": "I give up"}`
+
+// teach runs the journey with a model, and needs it to pass.
+func (a *app) teach(replies ...string) journey.Result {
+	a.t.Helper()
+	result := a.run(a.model(replies...))
+	if result.Status != journey.Passed {
+		a.t.Fatalf("teaching ended as %s: %s", result.Status, result.Reason)
+	}
+	return result
+}
+
+// refuses checks that a reply does not pass the step, that the model is told a
+// phrase, and all that reached the app.
+func (a *app) refuses(reply, phrase string, effects ...string) {
+	a.t.Helper()
+	model := a.model(reply, giveUp)
+	a.expect(a.run(model), journey.Failed, "I give up", effects...)
+	model.wasTold(1, phrase)
+}
+
+// neverPasses is for a fault that may fairly end in either of the other verdicts.
+func (a *app) neverPasses(model *scripted) {
+	a.t.Helper()
+	if result := a.run(model); result.Status == journey.Passed {
+		a.t.Fatalf("a false pass, with effects %q: %+v", a.effects, result.Steps)
+	}
+}
+
+// meanwhile returns a hook that changes the page, by one of its buttons, while the model thinks.
+func (a *app) meanwhile(button string) map[int]func() {
+	return map[int]func(){0: func() {
+		click := journey.Op{Kind: journey.Click, Target: &journey.Target{Name: button, Quoted: true}}
+		if outcome := a.page.Perform(a.t.Context(), []journey.Op{click}, a.job.Timeout); outcome.Cause != "" {
+			a.t.Fatal(outcome.Reason)
+		}
+	}}
+}
+
+// otherSite is the app's own server under another name.
+func (a *app) otherSite() string { return strings.Replace(a.job.BaseURL, "127.0.0.1", "localhost", 1) }
+
+// recorded is all recordings so far, as JSON.
+func (a *app) recorded() string {
+	a.t.Helper()
+	text, err := json.Marshal(a.recordings)
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	return string(text)
+}
+
+func eventsOf[E journey.Event](a *app) []E {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var found []E
+	for _, event := range a.events {
+		if wanted, is := event.(E); is {
+			found = append(found, wanted)
+		}
+	}
+	return found
 }
