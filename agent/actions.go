@@ -108,17 +108,25 @@ func opOf(toolName string, args arguments) (journey.Op, error) {
 }
 
 func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (llm.Part, error) {
+	if path, isOwn := strings.CutPrefix(op.Value(), strings.TrimSuffix(c.job.BaseURL, "/")+"/"); isOwn && op.Kind == journey.Open && c.job.BaseURL != "" {
+		// A recording must serve on another host too.
+		op.Values = []string{"/" + path}
+	}
 	op = c.slotted(op, false)
 	var line *journey.Line
-	if index := indexOf(c.knownLines(), int(args.Ref)); index >= 0 {
-		line = &c.knownLines()[index]
+	now, err := c.read(ctx)
+	if err != nil {
+		return llm.Part{}, err
+	}
+	known := slices.Concat(now.Lines, c.shown.Lines)
+	if index := indexOf(known, int(args.Ref)); index >= 0 {
+		line = &known[index]
 	} else if args.Name != "" {
 		line = &journey.Line{Text: c.filled(args.Name)}
 	}
 	if err := c.vetAction(op, line); err != nil {
 		return llm.Part{}, err
 	}
-	var err error
 	if op.Target, err = c.targetOf(ctx, op, args); err != nil {
 		return llm.Part{}, err
 	}
@@ -127,7 +135,7 @@ func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (
 			return llm.Part{}, err
 		}
 	}
-	if c.missed != nil && c.completes(op) {
+	if c.missed != nil && c.completes(op) && (op.Kind != journey.Click || c.missed.pending[0].Kind != journey.Select) {
 		// The step's own op is kept whole, so that a download is still awaited.
 		missed := c.missed.pending[0]
 		op.Kind, op.How, op.Values, op.Check = missed.Kind, missed.How, missed.Values, missed.Check
@@ -146,7 +154,7 @@ func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (
 		c.withdrawMiss()
 		// A replay without it would differ from this run, and one with it would fail.
 		c.isUnrecordable = c.isUnrecordable || outcome.Acted
-		return llm.Part{}, refuse("<page>\n%s\n</page>", c.excerpt(strings.Join(append([]string{outcome.Reason}, outcome.Evidence.Candidates...), "; "), 3*lineLength))
+		return llm.Part{}, refuse("<page>\n%s\n</page>", c.inert(strings.Join(append([]string{outcome.Reason}, outcome.Evidence.Candidates...), "; "), 3*lineLength))
 	case c.missed != nil && c.completes(op):
 		return llm.Part{}, errStepPassed
 	case op.Kind == journey.Store:
@@ -154,13 +162,6 @@ func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (
 	default:
 		return llm.Part{Text: "Done."}, nil
 	}
-}
-
-func (c *conversation) knownLines() []journey.Line {
-	if c.latest != nil && len(c.latest.Lines) > 0 {
-		return c.latest.Lines
-	}
-	return c.shown.Lines
 }
 
 // vetAction applies the rules that no page content and no model may bend.
@@ -197,9 +198,12 @@ func namesFile(text, file string) bool {
 	return strings.Contains(file, ".") && regexp.MustCompile(`(^|[\s"'“‘`+"`"+`])`+regexp.QuoteMeta(file)+`($|[\s"'”’,`+"`"+`]|\.\s|\.$)`).MatchString(text)
 }
 
+// movingKey moves the focus or the caret, which no outline shows.
+var movingKey = regexp.MustCompile(`(?i)tab|arrow|up|down|left|right|home|end`)
+
 // vetRepeat refuses an action that was done before on a page that looked just the same.
 func (c *conversation) vetRepeat(ctx context.Context, op journey.Op) error {
-	if op.Kind == journey.Store || op.Kind == journey.Press || isOnCanvas(op) {
+	if op.Kind == journey.Store || op.Kind == journey.Press && movingKey.MatchString(op.Value()) || isOnCanvas(op) {
 		return nil
 	}
 	now, err := c.read(ctx)
@@ -232,19 +236,18 @@ func (c *conversation) targetOf(ctx context.Context, op journey.Op, args argumen
 	case args.Ref == 0:
 		return nil, nil
 	}
-	lines := c.knownLines()
-	index := indexOf(lines, int(args.Ref))
-	if index < 0 {
-		lines = c.shown.Lines
-		index = indexOf(lines, int(args.Ref))
+	now, err := c.read(ctx)
+	if err != nil {
+		return nil, err
 	}
+	ref := c.heirOf(int(args.Ref), now, op.Check == nil)
 	wish := journey.Wish{Op: op, ByPosition: args.ByPosition}
-	if index >= 0 && lines[index].Kind == "canvas" {
+	if index := indexOf(now.Lines, ref); index >= 0 && now.Lines[index].Kind == "canvas" {
 		wish.At = at
 	}
-	target, err := c.page.Describe(ctx, int(args.Ref), wish)
-	if err == nil && target == nil && index >= 0 {
-		target, err = c.redrawn(ctx, lines, index, wish)
+	var target *journey.Target
+	if ref != 0 {
+		target, err = c.page.Describe(ctx, ref, wish)
 	}
 	if err != nil || target == nil {
 		return nil, cmp.Or(ctx.Err(), refuse("[%d] cannot be used: %v", args.Ref, cmp.Or(err, refuse("it is not on the page"))))
@@ -255,33 +258,38 @@ func (c *conversation) targetOf(ctx context.Context, op journey.Op, args argumen
 	return c.slotted(journey.Op{Target: target}, true).Target, nil
 }
 
-// redrawn finds the element that took the place of one that the page has drawn anew.
-func (c *conversation) redrawn(ctx context.Context, lines []journey.Line, index int, wish journey.Wish) (*journey.Target, error) {
-	c.latest = nil
-	now, err := c.read(ctx)
-	if err != nil {
-		return nil, err
+// heirOf is the ref of the element that the model meant, or 0. A page that draws
+// itself again replaces elements, or gives one to another row, which matters for an action.
+func (c *conversation) heirOf(ref int, now journey.Outline, isForAction bool) int {
+	was, is := indexOf(c.shown.Lines, ref), indexOf(now.Lines, ref)
+	if was < 0 || is >= 0 && (!isForAction || rowTitle(c.shown.Lines, was) == rowTitle(now.Lines, is)) {
+		return ref
 	}
-	// An element is known by its words, and by the first words of its row.
-	identity := func(lines []journey.Line, index int) string {
-		title := ""
-		if item := holderOf(lines, index, "row", "item"); item >= 0 {
-			if first := slices.IndexFunc(lines[item:endOf(lines, item)], func(line journey.Line) bool { return line.Text != "" && line.Kind != "button" }); first >= 0 {
-				title = lines[item+first].Text
+	meant, title := c.shown.Lines[was], rowTitle(c.shown.Lines, was)
+	alike := func(lines []journey.Line) (refs []int) {
+		for i, line := range lines {
+			if line.Kind == meant.Kind && line.Text == meant.Text && rowTitle(lines, i) == title {
+				refs = append(refs, line.Ref)
 			}
 		}
-		return title
+		return refs
 	}
-	var heirs []int
-	for i, line := range now.Lines {
-		if line.Kind == lines[index].Kind && line.Text == lines[index].Text && line.Text != "" && identity(now.Lines, i) == identity(lines, index) {
-			heirs = append(heirs, line.Ref)
+	if heirs := alike(now.Lines); len(heirs) == 1 && len(alike(c.shown.Lines)) == 1 && now.URL == c.shown.URL {
+		return heirs[0]
+	}
+	return 0
+}
+
+// rowTitle is the first text of the row or item around a line.
+func rowTitle(lines []journey.Line, index int) string {
+	if item := holderOf(lines, index, "row", "item"); item >= 0 {
+		for _, line := range lines[item:endOf(lines, item)] {
+			if line.Text != "" && line.Kind != "button" {
+				return line.Text
+			}
 		}
 	}
-	if len(heirs) != 1 || indexOf(lines, heirs[0]) >= 0 || now.URL != c.shown.URL {
-		return nil, nil
-	}
-	return c.page.Describe(ctx, heirs[0], wish)
+	return ""
 }
 
 const changePoll = 150 * time.Millisecond

@@ -95,7 +95,7 @@ func (c *conversation) conditions() string {
 	return text.String()
 }
 
-// isPlainAction reports whether the step's words ask for actions and no more, so that the engine's doing them is the evidence.
+// isPlainAction reports whether the step's words ask for actions and no more.
 func (c *conversation) isPlainAction() bool {
 	return c.literal != nil && len(checksIn(c.literal[0])) == 0
 }

@@ -46,10 +46,12 @@ type conversation struct {
 	picture []byte
 	// firstOwn is where the model's ops begin in the step's plan.
 	firstOwn int
-	// tried holds each action together with the state of the page that it was done on.
+	// tried holds each action together with the state of the page that it was done on, and each number that was queried.
 	tried map[string]bool
 	// disproved are checks that the step itself asks for, and that did not hold.
 	disproved journey.Plan
+	// mismatched are the other checks that did not hold. Their wording may have been a wrong guess.
+	mismatched journey.Plan
 
 	idleTalks, unchangedTurns, repeats, fruitlessTurns, rejections int
 }
@@ -131,6 +133,8 @@ func (c *conversation) carryOut(ctx context.Context, calls []llm.Call) (llm.Inpu
 	var input llm.Input
 	planned, stateBefore := len(c.done), stateOf(c.shown)
 	isHalted := false
+	// The page may have changed while the model thought.
+	c.latest = nil
 	for _, call := range calls {
 		answer, err := llm.Part{}, refuse("not run, because an earlier call did not work")
 		if !isHalted {

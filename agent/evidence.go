@@ -30,7 +30,7 @@ var (
 )
 
 // vetPredicate refuses a check that is malformed, that proves nothing, or that would not hold tomorrow.
-func (c *conversation) vetPredicate(op journey.Op, hasRef bool) error {
+func (c *conversation) vetPredicate(op journey.Op, hasRef, isAlone bool) error {
 	check := op.Check
 	switch {
 	case !needsElement(check.Subject) && !slices.Contains(pageSubjects, check.Subject), !slices.Contains(comparisons, check.Compare):
@@ -48,7 +48,7 @@ func (c *conversation) vetPredicate(op journey.Op, hasRef bool) error {
 	if err != nil {
 		return refuse("%v", err)
 	}
-	if c.holdsOnBlankPage(resolved, hasRef) {
+	if c.holdsOnBlankPage(resolved, hasRef) && (isAlone || op.Kind == journey.Expect) {
 		return refuse("this would hold on a blank page too, so it proves nothing")
 	}
 	if check.Compare == journey.Matches || check.Formula || check.Subject == journey.Looks {
@@ -58,8 +58,11 @@ func (c *conversation) vetPredicate(op journey.Op, hasRef bool) error {
 		token := strings.Trim(found, " #-:/()\"")
 		isGiven := slices.ContainsFunc(c.steps, func(step journey.Step) bool { return strings.Contains(c.filled(step.Text), token) }) ||
 			slices.ContainsFunc(c.done, func(done journey.Op) bool { return strings.Contains(strings.Join(done.Values, " "), token) })
-		if !isGiven {
-			return refuse("%s looks like a date, time or id that will differ on another run. Leave it out, use matches, or remember it", journey.Quote(token))
+		if !isGiven && !c.tried[token] {
+			// Only the model can tell a title's number from an order's, so it may insist.
+			c.tried[token] = true
+			return refuse("%s looks like a date, time or id that will differ on another run. Leave it out, use matches, or remember it. "+
+				"If it is fixed text, hand it in again", journey.Quote(token))
 		}
 	}
 	return nil
@@ -125,9 +128,11 @@ func (c *conversation) heldBefore(p predicate, now journey.Outline) bool {
 		return (before.Dialog != "") != isNegated && before.Dialog == now.Dialog
 	case check.Subject == journey.DownloadName, check.Subject == journey.DownloadContent:
 		return len(now.Downloads) == len(before.Downloads)
-	case before.Dialog != "", check.Subject == journey.Looks, check.Subject == journey.Attribute, check.Subject == journey.Style:
+	case check.Subject == journey.Looks:
+		return false
+	case before.Dialog != "", check.Subject == journey.Attribute, check.Subject == journey.Style:
 		// No outline shows these, so only a page that has not changed at all gives them away.
-		return stateOf(before) == stateOf(now) && check.Subject != journey.Looks && before.Dialog != ""
+		return stateOf(before) == stateOf(now)
 	}
 	index := indexOf(now.Lines, p.ref)
 	if index < 0 {
@@ -172,4 +177,17 @@ func shownText(lines []journey.Line) string {
 		text.WriteString(line.Text + "\n")
 	}
 	return text.String()
+}
+
+func (c *conversation) comparesWithItself(op journey.Op) bool {
+	for _, earlier := range slices.Backward(c.done) {
+		if earlier.Check == nil {
+			break
+		}
+		names := journey.VariablesIn(op.Check.Value)
+		if earlier.Kind == journey.Store && !earlier.Check.Every && slices.Equal(names, earlier.Values) && earlier.Target.String() == op.Target.String() {
+			return true
+		}
+	}
+	return false
 }

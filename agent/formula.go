@@ -42,16 +42,17 @@ func evaluate(formula string, lookup func(name string) (string, bool)) (string, 
 		return "", errFormula
 	}
 	result, err := c.number(tree)
-	if err == nil && (math.IsNaN(result) || math.IsInf(result, 0)) {
-		err = errors.New("the formula divides by zero")
-	}
-	// Eight places absorb the error of binary fractions, and adding zero drops the sign of -0.
+	// Rounding absorbs the error of binary fractions, and adding zero drops the sign of -0.
 	return strconv.FormatFloat(roundTo(result, 8)+0, 'f', -1, 64), err
 }
 
 func roundTo(number, places float64) float64 {
 	scale := math.Pow(10, places)
-	return math.Round(math.Round(number*scale*1e4)/1e4) / scale
+	significant := func(x float64) float64 {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 15, 64), 64) // It was just formatted.
+		return rounded
+	}
+	return significant(math.Round(significant(number*scale)) / scale)
 }
 
 type operand struct {
@@ -97,6 +98,9 @@ func (c calculator) list(expression ast.Expr) ([]float64, error) {
 	case *ast.BinaryExpr:
 		x, xErr := c.number(e.X)
 		y, yErr := c.number(e.Y)
+		if e.Op == token.QUO && y == 0 && yErr == nil {
+			return nil, errors.New("the formula divides by zero")
+		}
 		if result, known := map[token.Token]float64{token.ADD: x + y, token.SUB: x - y, token.MUL: x * y, token.QUO: x / y}[e.Op]; known {
 			return []float64{result}, errors.Join(xErr, yErr)
 		}

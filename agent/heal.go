@@ -112,6 +112,8 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 		return refuse("only checks are left in this step, so nothing more may be done to the page")
 	case !isPending && slices.Contains([]journey.Kind{journey.Open, journey.Back, journey.Forward, journey.Reload}, op.Kind):
 		return refuse("healing may not reach the page by another road. If the control is gone, call fail")
+	case !isPending && op.Kind == journey.Press && !strings.HasPrefix(strings.ToLower(op.Value()), "esc"):
+		return refuse("healing may not use a key in place of a control, which is another road. If the control is gone, call fail")
 	case c.isOneOp && !c.completes(op) && (!op.Optional || op.Kind != journey.Click && op.Kind != journey.Press):
 		return refuse("only this may be done: %s. To get a banner out of its way first, click with optional set", missed)
 	case line == nil || missed.Target == nil:
@@ -125,6 +127,10 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 		slices.ContainsFunc(signals.Rivals, func(rival string) bool { return compare.Same(c.filled(rival), line.Text) }) {
 		return refuse("%s was already there beside %s, so it is not that element renamed. If that one is gone, call fail", journey.Quote(line.Text), missed.Target)
 	}
+	if was, is := strings.ToLower(c.filled(missed.Target.Name)), strings.ToLower(line.Text); was != "" &&
+		slices.ContainsFunc([]string{"un", "dis", "de"}, func(prefix string) bool { return is == prefix+was || was == prefix+is }) {
+		return refuse("%s does the opposite of %s. Call fail", journey.Quote(line.Text), missed.Target)
+	}
 	if owner := cmp.Or(missed.Target.Within, missed.Target.Anchor); owner != nil && owner.Name != "" && op.Kind == missed.Kind && !op.Optional && !isLater &&
 		(owner.Role == journey.RoleRow || owner.Role == journey.RoleItem || owner == missed.Target.Anchor) && !compare.Mentions(c.itemText(line.Ref), c.filled(owner.Name)) {
 		return refuse("that element does not belong to %s. If that one has none, call fail", owner)
@@ -134,12 +140,29 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 
 // completes reports whether an action is the one op that was handed over, on another target.
 func (c *conversation) completes(op journey.Op) bool {
-	if !c.isOneOp || op.Optional {
+	return c.isOneOp && c.isSameAction(op, c.missed.pending[0], true)
+}
+
+// alike groups the kinds of action that can do one another's job.
+var alike = [][]journey.Kind{
+	{journey.Fill, journey.Select, journey.Clear}, {journey.Click, journey.Download}, {journey.Click, journey.Tick},
+}
+
+func (c *conversation) isSameAction(op, due journey.Op, withSameValues bool) bool {
+	isSameKind := op.Kind == due.Kind || slices.ContainsFunc(alike, func(kinds []journey.Kind) bool {
+		return slices.Contains(kinds, op.Kind) && slices.Contains(kinds, due.Kind)
+	})
+	said, done := c.filled(strings.Join(due.Values, "\n")), c.filled(strings.Join(op.Values, "\n"))
+	switch {
+	case op.Optional:
 		return false
+	case op.Kind == journey.Click && due.Kind == journey.Select:
+		return op.Target != nil && compare.Same(c.filled(op.Target.Name), said)
+	case !withSameValues || op.Kind == journey.Scroll || op.Kind == journey.Tab || op.Kind == journey.Viewport:
+		return isSameKind
+	case op.Kind == journey.Dialog:
+		return isSameKind && op.How == due.How && said == done
+	default:
+		return isSameKind && (said == done || op.Kind != journey.Fill && compare.Same(said, done))
 	}
-	missed := c.missed.pending[0]
-	setsValue := func(kind journey.Kind) bool { return kind == journey.Fill || kind == journey.Select }
-	isSameKind := op.Kind == missed.Kind || setsValue(op.Kind) && setsValue(missed.Kind) ||
-		op.Kind == journey.Click && missed.Kind == journey.Download || op.Kind == journey.Fill && missed.Kind == journey.Clear
-	return isSameKind && c.filled(strings.Join(op.Values, "\n")) == c.filled(strings.Join(missed.Values, "\n"))
 }

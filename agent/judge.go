@@ -85,20 +85,26 @@ func (c *conversation) audit(ctx context.Context) error {
 	fmt.Fprintf(&question, "THE STEP: %s\n<page>\n", c.filled(c.Text))
 	// The ops speak for themselves: the actor's own account of them is left out.
 	for _, op := range c.done {
-		if op.Kind == journey.Store {
+		switch {
+		case op.Kind == journey.Store:
 			fmt.Fprintf(&question, "Did: %s, which is %s\n", op, c.quoted(c.variables[op.Value()], lineLength))
-		} else if !op.IsCheck() {
-			fmt.Fprintf(&question, "Did: %s\n", c.excerpt(c.filled(op.String()), lineLength))
-		} else if op.Check.Formula {
-			fmt.Fprintf(&question, "A value below was computed as: %s\n", op.Check.Value)
+		case !op.IsCheck():
+			fmt.Fprintf(&question, "Did: %s\n", c.inert(c.filled(op.String()), lineLength))
+		case op.Check.Formula:
+			fmt.Fprintf(&question, "A value below was computed as %s, that is %s\n", op.Check.Value, c.inert(c.filled(op.Check.Value), lineLength))
 		}
 	}
 	for _, evidence := range c.result.Evidence {
 		if evidence.Expected != "" {
-			fmt.Fprintf(&question, "Check: expected %s; saw %s\n", c.excerpt(evidence.Expected, 2*lineLength), c.quoted(evidence.Seen, lineLength))
+			fmt.Fprintf(&question, "Check: expected %s; saw %s\n", c.inert(evidence.Expected, 2*lineLength), c.quoted(evidence.Seen, lineLength))
 		}
 	}
-	given, err := c.secondOpinion(ctx, "audit.md", llm.Part{Text: question.String() + "</page>"})
+	now, err := c.read(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(&question, "The page now, to show what the checks looked at:\n%s\n</page>", c.whole(now.Lines))
+	given, err := c.secondOpinion(ctx, "audit.md", llm.Part{Text: question.String()})
 	if err != nil || given.Answer == "yes" {
 		return err
 	}

@@ -60,7 +60,7 @@ func (c *conversation) prove(ctx context.Context, args arguments) error {
 	}
 	var handed []predicate
 	for number, one := range args.Checks {
-		p, err := c.predicateOf(ctx, one)
+		p, err := c.predicateOf(ctx, one, !slices.ContainsFunc(args.Checks, func(other arguments) bool { return !other.Not }))
 		if refused, isRefusal := errors.AsType[*refusal](err); isRefusal {
 			return refuse("check %d: %s", number+1, refused.reason)
 		} else if err != nil {
@@ -68,8 +68,8 @@ func (c *conversation) prove(ctx context.Context, args arguments) error {
 		}
 		handed = append(handed, p)
 	}
-	if c.missed != nil && !c.isOneOp && c.missed.pending[0].Check == nil && !c.hasActed() {
-		return refuse("the step's action has not been done, and it may not be skipped. Do it, or call fail")
+	if c.missed != nil && !c.isOneOp && !c.hasDone(c.missed.pending, false) {
+		return refuse("an action of the step has not been done, and it may not be skipped. Do it, or call fail")
 	}
 	isMoved, err := c.proveBinding(ctx, handed)
 	if err != nil {
@@ -82,10 +82,10 @@ func (c *conversation) prove(ctx context.Context, args arguments) error {
 		}
 	}
 	isConfirmed, err := c.proveLiteral(ctx)
-	if err != nil || isConfirmed || isBound && !isMoved || c.isPlainAction() {
+	if err != nil || isConfirmed || isBound && !isMoved || c.didPlainAction() {
 		return err
 	}
-	if isMoved || !c.hasActed() || claimPattern.MatchString(c.Text) {
+	if isMoved || !c.hasActed() || c.literal != nil || claimPattern.MatchString(c.Text) || noChangePattern.MatchString(c.Text) {
 		return c.audit(ctx)
 	}
 	return nil
@@ -98,6 +98,28 @@ var claimPattern = regexp.MustCompile(`(?i)\b(verify|check that|confirm that|ens
 func (c *conversation) hasActed() bool {
 	passive := []journey.Kind{journey.Store, journey.Expect, journey.ExpectNot, journey.Scroll, journey.Hover, journey.Tab, journey.Viewport}
 	return slices.ContainsFunc(c.done[c.firstOwn:], func(op journey.Op) bool { return !op.Optional && !slices.Contains(passive, op.Kind) })
+}
+
+// hasDone reports whether the model has done each action of a plan, in order.
+func (c *conversation) hasDone(plan journey.Plan, withSameValues bool) bool {
+	own := c.done[c.firstOwn:]
+	for _, due := range plan {
+		if due.Check != nil || due.Optional || due.Kind == journey.Wait || !withSameValues && (due.Kind == journey.Scroll || due.Kind == journey.Hover) {
+			continue
+		}
+		at := slices.IndexFunc(own, func(op journey.Op) bool { return c.isSameAction(op, due, withSameValues) })
+		if at < 0 {
+			return false
+		}
+		own = own[at+1:]
+	}
+	return true
+}
+
+// didPlainAction reports whether the step's words ask for actions and no more,
+// and the model has done just those, so that the engine's doing them is the evidence.
+func (c *conversation) didPlainAction() bool {
+	return c.isPlainAction() && slices.ContainsFunc(c.literal, func(plan journey.Plan) bool { return c.hasDone(plan, true) })
 }
 
 // proveBinding runs the checks that the model may move but not change, and reports whether it moved any.
@@ -173,18 +195,19 @@ func (c *conversation) test(ctx context.Context, op journey.Op) (journey.Outcome
 }
 
 var (
-	conditionPattern = regexp.MustCompile(`(?i)\b(if|in case|unless)\b`)
-	noChangePattern  = regexp.MustCompile(`(?i)\b(still|remains?|stays?|unchanged|nothing|not|no|never|same)\b|n['’]t\b`)
+	conditionPattern = regexp.MustCompile(`(?i)(^|[.;,] *|\b(and|then|it|them) )(if|in case|unless)\b|\bif (there is|it (is|appears|shows)|present|any|needed|shown)\b`)
+	noChangePattern  = regexp.MustCompile(`(?i)\b(still|remains?|stays?|unchanged|nothing|the same|(does|do|should|must|is|are|can) ?n[o'’]t|no (new|change|other))\b`)
+	negationPattern  = regexp.MustCompile(`(?i)\b(not|no|never|nothing|without|gone|disappear\w*|remove\w*|delete\w*|hid\w+|close\w*|dismiss\w*)\b|n['’]t\b`)
+	digits           = regexp.MustCompile(`\d+`)
 )
 
 // proveOwn runs the model's own checks.
 func (c *conversation) proveOwn(ctx context.Context, handed []predicate) error {
 	own := c.done[c.firstOwn:]
-	if c.isPlainAction() {
-		if len(own) == 0 && !slices.ContainsFunc(c.literal[0], func(op journey.Op) bool { return op.Kind == journey.Wait }) {
-			return refuse("nothing has been done yet")
+	if c.didPlainAction() {
+		if c.noteDeparture(); c.result.Healed != "" && c.job.Strict {
+			return &fault{journey.Failed, "--strict allows no healing, and " + c.result.Healed}
 		}
-		c.noteDeparture()
 	} else if len(handed) == 0 {
 		return refuse("a step passes only by checks. Give at least one")
 	} else if err := c.vetCoverage(handed); err != nil {
@@ -212,10 +235,12 @@ func (c *conversation) proveOwn(ctx context.Context, handed []predicate) error {
 		}
 		if outcome.Cause == journey.Mismatch && c.isAskedFor(p.Op) {
 			c.disproved = append(c.disproved, p.Op)
+		} else if outcome.Cause == journey.Mismatch {
+			c.mismatched = append(c.mismatched, p.Op)
 		}
-		return refuse("<page>\n%s\n</page>\nIf the app is wrong, call fail. If your check looked in the wrong place, point it at the right one.", c.excerpt(outcome.Reason, 3*lineLength))
+		return refuse("<page>\n%s\n</page>\nIf the app is wrong, call fail. If your check looked in the wrong place, point it at the right one.", c.inert(outcome.Reason, 3*lineLength))
 	}
-	if hasActed && !isWitnessed && !c.isPlainAction() && !noChangePattern.MatchString(c.Text) {
+	if hasActed && !isWitnessed && !c.didPlainAction() && !noChangePattern.MatchString(c.Text) {
 		return refuse("all of these held before you acted, so they do not show that it worked. Check something that changed; if nothing did, call fail")
 	}
 	// With the condition unmet there was nothing to do, which tells a replay nothing about the other case.
@@ -251,11 +276,20 @@ func (c *conversation) vetCoverage(handed []predicate) error {
 			return refuse("the step asks for %s, which did not hold. It may look elsewhere, but it may not be dropped or changed. If the app is wrong, call fail", failed.Expectation())
 		}
 	}
-	if c.literal != nil || conditionPattern.MatchString(c.Text) {
+	for _, failed := range c.mismatched {
+		if slices.ContainsFunc(handed, func(p predicate) bool {
+			return p.Check.Value != failed.Check.Value && p.Target.String() == failed.Target.String() && digits.ReplaceAllString(p.Check.Value, "") == digits.ReplaceAllString(failed.Check.Value, "")
+		}) {
+			return refuse("you expected %s. A number may not be changed to what the page shows. If the app is wrong, call fail", failed.Expectation())
+		}
+	}
+	if c.literal != nil && !c.isPlainAction() || conditionPattern.MatchString(c.Text) {
 		return nil
 	}
 	for _, quote := range quotesIn(c.Text) {
-		if !slices.ContainsFunc(ops, func(op journey.Op) bool { return c.mentions(op, quote) }) {
+		if !slices.ContainsFunc(ops, func(op journey.Op) bool {
+			return c.mentions(op, quote) && (op.Kind != journey.ExpectNot || negationPattern.MatchString(c.Text))
+		}) {
 			return refuse("the step quotes %s, but no action or check has used it. If the page does not show it, call fail", journey.Quote(quote))
 		}
 	}
@@ -270,7 +304,7 @@ func (c *conversation) isAskedFor(op journey.Op) bool {
 		len(compare.Numbers(check.Value)) == 1 && compare.Mentions(c.filled(c.Text), c.filled(check.Value))
 }
 
-func (c *conversation) predicateOf(ctx context.Context, args arguments) (predicate, error) {
+func (c *conversation) predicateOf(ctx context.Context, args arguments, isAlone bool) (predicate, error) {
 	check := &journey.Check{Subject: subjectOf(args), Name: args.Property, Compare: journey.Comparison(args.Compare), Value: string(args.Value), Every: args.Every}
 	op := journey.Op{Kind: map[bool]journey.Kind{false: journey.Expect, true: journey.ExpectNot}[args.Not], Check: check}
 	if formula, isFormula := strings.CutPrefix(check.Value, "="); isFormula && check.Compare != journey.Matches {
@@ -291,12 +325,19 @@ func (c *conversation) predicateOf(ctx context.Context, args arguments) (predica
 	if !check.Formula && check.Compare != journey.Matches {
 		op = c.slotted(op, false)
 	}
-	if err := c.vetPredicate(op, args.Ref != 0); err != nil {
+	if err := c.vetPredicate(op, args.Ref != 0, isAlone); err != nil {
 		return predicate{}, err
 	}
 	var err error
 	if needsElement(check.Subject) || check.Subject == journey.Text {
 		op.Target, err = c.targetOf(ctx, op, arguments{Ref: args.Ref, ByPosition: args.ByPosition})
+	}
+	if check.Subject == journey.Text && op.Kind == journey.ExpectNot {
+		// The model sees what came and went, so it is the judge of whether that matters.
+		op.Check.Lapses = true
+	}
+	if err == nil && c.comparesWithItself(op) {
+		err = refuse("this compares a value with itself, as it was remembered after the last action")
 	}
 	return predicate{op, int(args.Ref)}, err
 }

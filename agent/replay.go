@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -69,6 +70,11 @@ func (s *step) replay(ctx context.Context, recording journey.Recording) (*miss, 
 
 func (s *step) replayOp(ctx context.Context, op journey.Op) (journey.Outcome, error) {
 	switch {
+	case op.Kind == journey.Open:
+		// A recording is the model's work, so it is held to the same hosts.
+		if address, err := addressOf(s.job.BaseURL, s.filled(op.Value())); err == nil && !s.allows(address) {
+			return unsure(op, errors.New(hostRefusal("a recording may not open", address))), nil
+		}
 	case op.Optional:
 		return s.doIfPresent(ctx, op), nil
 	case op.Check != nil && op.Check.Subject == journey.Looks:
@@ -155,7 +161,10 @@ func (s *step) witnessesAlreadyHold(ctx context.Context, plan journey.Plan) stri
 	}
 	// A value that the step stores anew ties the check to this run, and a dialog must not be disturbed.
 	isFresh := func(op journey.Op) bool {
-		return op.Kind == journey.Store || op.Kind == journey.Dialog || op.Check != nil && op.Check.Subject == journey.Looks
+		isUsed := op.Kind == journey.Store && slices.ContainsFunc(witnesses, func(witness journey.Op) bool {
+			return slices.Contains(journey.VariablesIn(witness.String()), op.Value())
+		})
+		return isUsed || op.Kind == journey.Dialog || op.Check != nil && op.Check.Subject == journey.Looks
 	}
 	if len(witnesses) == 0 || slices.ContainsFunc(plan, isFresh) || s.perform(ctx, []journey.Op{{Kind: journey.Wait}}, s.job.Timeout).Cause != "" {
 		return ""

@@ -62,6 +62,9 @@ func (s *step) slotted(op journey.Op, isPageText bool) journey.Op {
 	}
 	why, stored := op.Why, op.Values
 	op = op.Rewritten(func(text string) string {
+		if at := slices.IndexFunc(own, func(name string) bool { return s.variables[name] == text }); at >= 0 && text != "" {
+			return "${" + own[at] + "}"
+		}
 		return pattern.ReplaceAllStringFunc(text, func(found string) string {
 			if name, isValue := byValue[found]; isValue {
 				return "${" + name + "}"
@@ -72,6 +75,15 @@ func (s *step) slotted(op journey.Op, isPageText bool) journey.Op {
 			return found
 		})
 	})
+	if op.Target != nil && op.Target.Signals != nil {
+		// Signals are optional, so one that would give a secret away is left out.
+		signals := op.Target.Signals
+		isTelling := func(text string) bool { return s.options.Redactor.Redact(text) != text }
+		signals.Rivals, signals.Marks = slices.DeleteFunc(signals.Rivals, isTelling), slices.DeleteFunc(signals.Marks, isTelling)
+		if isTelling(signals.Section) {
+			signals.Section = ""
+		}
+	}
 	if op.Why = why; op.Kind == journey.Store || op.Kind == journey.Press {
 		op.Values = stored
 	}

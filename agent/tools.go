@@ -24,11 +24,7 @@ func oneOf(description string, values ...string) schema {
 	return choice
 }
 
-func listOf(item schema, description string) schema {
-	list := typed("array", description)
-	list["items"] = item
-	return list
-}
+func listOf(item schema) schema { return schema{"type": "array", "items": item} }
 
 func object(required []string, groups ...schema) schema {
 	properties := schema{}
@@ -48,15 +44,15 @@ func tool(name, description, required string, groups ...schema) llm.Tool {
 
 var (
 	why      = schema{"why": typed("string", "What you are doing and why, in one line")}
-	byRef    = schema{"ref": typed("integer", ""), "by_position": typed("boolean", "")}
+	byRef    = schema{"ref": typed("integer", ""), "by_position": typed("boolean", "The step means its place, such as first or latest")}
 	byName   = schema{"name": typed("string", "The element's label, only if the outline has no ref for it")}
 	atPoint  = schema{"x": typed("number", "Screenshot pixels: a point in a canvas, or which of several with one name"), "y": typed("number", "")}
-	optional = schema{"optional": typed("boolean", "")}
+	optional = schema{"optional": typed("boolean", "It appears only sometimes")}
 	reading  = schema{
-		"subject": oneOf("Default text. value is what a field holds; dialog is the browser's alert; download is a file's name, download-content its text",
+		"subject": oneOf("Default text. value is what a field holds; options holds if one option of a dropdown fits; dialog is the browser's alert; download is a file's name, download-content its text",
 			"text", "value", "count", "state", "url", "title", "attribute", "style", "options", "dialog", "download", "download-content", "looks"),
 		"property": typed("string", "The attribute or CSS property, or the state: visible, enabled, disabled, checked, selected, expanded, focused, empty, invalid"),
-		"every":    typed("boolean", ""),
+		"every":    typed("boolean", "The ref stands for all like it"),
 	}
 )
 
@@ -69,11 +65,11 @@ var tools = []llm.Tool{
 		"text": typed("string", ""), "append": typed("boolean", "Add to the end instead"),
 	}),
 	tool("select", "Choose options by their text in a dropdown, list, autocomplete or radio group.", "why options", why, byRef, byName, schema{
-		"options": listOf(typed("string", ""), ""), "deselect": typed("boolean", ""),
+		"options": listOf(typed("string", "")), "deselect": typed("boolean", ""),
 	}),
 	tool("check", "Tick a checkbox, radio button or switch.", "why", why, byRef, byName, schema{"untick": typed("boolean", "")}),
-	tool("press", "Press keys or chords, such as Enter or Ctrl+A, on an element or wherever the focus is.", "why keys", why, byRef, schema{"keys": listOf(typed("string", ""), "")}),
-	tool("upload", "Give files that the journey names to a file field or upload button.", "why files", why, byRef, schema{"files": listOf(typed("string", ""), "")}),
+	tool("press", "Press keys or chords, such as Enter or Ctrl+A, on an element or wherever the focus is.", "why keys", why, byRef, schema{"keys": listOf(typed("string", ""))}),
+	tool("upload", "Give files that the journey names to a file field or upload button.", "why files", why, byRef, schema{"files": listOf(typed("string", ""))}),
 	tool("drag", "Drag an element onto another. In a canvas, give its ref and the points.", "why ref to", why, byRef, atPoint, schema{
 		"to": typed("integer", "A ref"), "to_x": typed("number", ""), "to_y": typed("number", ""),
 	}),
@@ -99,7 +95,7 @@ var tools = []llm.Tool{
 			"contains", "equals", "starts-with", "ends-with", "matches", "greater-than", "less-than", "at-least", "at-most", "ascending", "descending"),
 		"value": typed("string", `Text, a number, a regular expression, a formula that begins with "=", or the claim for looks`),
 		"not":   typed("boolean", ""),
-	}), "")}),
+	}))}),
 	tool("fail", "End the step because it cannot pass.", "saw", schema{
 		"saw":        typed("string", "What was expected and what you saw instead"),
 		"unclear":    typed("boolean", "The step is unclear or beyond these tools, so the app may not be at fault"),

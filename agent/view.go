@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"approxima/internal/compare"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
 )
@@ -21,22 +20,29 @@ const (
 	cropSize      = 400
 )
 
-// excerpt redacts before it cuts, so that no part of a secret is left.
-func (s *step) excerpt(text string, length int) string {
-	runes := []rune(strings.Join(strings.Fields(s.options.Redactor.Redact(text)), " "))
-	if len(runes) > length {
+// cut redacts before it cuts, so that no part of a secret is left.
+func (s *step) cut(text string, length int) string {
+	if runes := []rune(s.options.Redactor.Redact(text)); len(runes) > length {
 		return string(runes[:length]) + "…"
 	}
-	return string(runes)
+	return s.options.Redactor.Redact(text)
 }
 
-// quoted keeps a page's text from passing for the outline's own structure.
+func (s *step) excerpt(text string, length int) string {
+	return s.cut(strings.Join(strings.Fields(s.options.Redactor.Redact(text)), " "), length)
+}
+
+var pageMarks = strings.NewReplacer("\n", " ", "<page", `<\page`, "</page", `<\/page`)
+
+// inert keeps a page's text from passing for the structure around it.
+func (s *step) inert(text string, length int) string { return pageMarks.Replace(s.cut(text, length)) }
+
 func (s *step) quoted(text string, length int) string {
-	return `"` + strings.NewReplacer(`"`, `\"`, "<page", "<\\page", "</page", "<\\/page").Replace(s.excerpt(text, length)) + `"`
+	return `"` + strings.ReplaceAll(s.inert(text, length), `"`, `\"`) + `"`
 }
 
 func (s *step) lineText(line journey.Line, length int) string {
-	words := []string{fmt.Sprintf("[%d]", line.Ref), line.Kind, "", strings.ReplaceAll(s.excerpt(line.State, length+lineLength), "</page", "<\\/page")}
+	words := []string{fmt.Sprintf("[%d]", line.Ref), line.Kind, "", s.inert(line.State, length+lineLength)}
 	if line.Text != "" || line.Kind == "" {
 		words[2] = s.quoted(line.Text, length)
 	}
@@ -176,7 +182,10 @@ func (c *conversation) view(ctx context.Context, isFull bool) (llm.Part, error) 
 	if err != nil {
 		return llm.Part{}, err
 	}
-	facts := []string{fmt.Sprintf("%s, titled %s", c.excerpt(now.URL, lineLength), c.quoted(now.Title, 80))}
+	facts := []string{c.excerpt(now.URL, lineLength)}
+	if now.Title != "" {
+		facts[0] += ", titled " + c.quoted(now.Title, 80)
+	}
 	if len(now.Tabs) > 1 {
 		facts = append(facts, fmt.Sprintf("This is tab %d of: %s", now.Tab, c.excerpt(strings.Join(now.Tabs, ", "), 2*lineLength)))
 	}
@@ -185,16 +194,14 @@ func (c *conversation) view(ctx context.Context, isFull bool) (llm.Part, error) 
 	}
 	var vanished []string
 	for _, text := range now.Passing[max(0, len(now.Passing)-8):] {
-		if first, _, _ := strings.Cut(text, "\n"); !compare.Mentions(textOf(now.Lines), first) {
-			vanished = append(vanished, c.quoted(text, 100))
-		}
+		vanished = append(vanished, c.quoted(text, 100))
 	}
 	if len(vanished) > 0 {
-		facts = append(facts, "Shown for a moment, which a check without ref still counts: "+strings.Join(vanished, ", "))
+		facts = append(facts, "Shown for a moment and gone. A check without ref still finds it, and one with not finds it gone: "+strings.Join(vanished, ", "))
 	}
 	switch {
 	case now.Dialog != "":
-		facts = append(facts, "The browser shows "+c.quoted(now.Dialog, lineLength)+", and the page waits for the dialog tool.")
+		facts = append(facts, "The browser shows "+c.inert(now.Dialog, lineLength)+", and the page waits for the dialog tool.")
 	case isFull:
 		facts = append(facts, c.whole(now.Lines))
 	default:
@@ -221,20 +228,21 @@ func (c *conversation) look(ctx context.Context, args arguments) (llm.Part, erro
 	if err != nil {
 		return llm.Part{}, err
 	}
-	lines, length := now.Lines, lineLength
+	lines := now.Lines
 	if args.Ref != 0 {
 		start := indexOf(lines, int(args.Ref))
 		if start < 0 {
 			return llm.Part{}, refuse("[%d] is not on the page", args.Ref)
 		}
 		lines = lines[start:endOf(lines, start)]
-		length = max(lineLength, outlineLength/len(lines))
 	}
 	wanted := strings.ToLower(c.filled(string(args.Text)))
 	matches := anyLine(lines, func(line journey.Line) bool {
 		return strings.Contains(strings.ToLower(line.Kind+" "+line.Text+" "+line.State), wanted)
 	})
-	found := c.render(lines, length, func(b block) bool { return lines[b.start].Ref > int(args.After) && matches(b) })
+	// The fewer the lines, the more of each is shown.
+	count := len(slices.DeleteFunc(blocksOf(lines), func(b block) bool { return !matches(b) }))
+	found := c.render(lines, max(lineLength, outlineLength/max(1, count)), func(b block) bool { return lines[b.start].Ref > int(args.After) && matches(b) })
 	if found == "" {
 		found = "Nothing on the page matches."
 	}

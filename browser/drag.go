@@ -19,14 +19,14 @@ func (a *attempt) drag() error {
 	var source, destination element
 	err := a.until(func() (err error) {
 		if a.op.To != nil {
-			if destination, err = a.one(a.op.To, forPointing, nil); err != nil {
+			if destination, err = a.one(a.op.To, forPointing); err != nil {
 				return err
 			}
 			if _, err = a.aim(destination, aimNeeds{}); err != nil {
 				return err
 			}
 		}
-		if source, err = a.one(a.op.Target, forPointing, nil); err != nil {
+		if source, err = a.one(a.op.Target, forPointing); err != nil {
 			return err
 		}
 		if from, err = a.aim(source, aimNeeds{Enabled: true}); err != nil {

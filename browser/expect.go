@@ -317,11 +317,11 @@ func (a *attempt) doubtingCount(err error) error {
 
 func (a *attempt) evaluatePlacement() error {
 	check := a.op.Check
-	first, err := a.one(a.op.Target, forElement, nil)
+	first, err := a.one(a.op.Target, forElement)
 	if err != nil {
 		return err
 	}
-	second, err := a.one(check.Other, forElement, nil)
+	second, err := a.one(check.Other, forElement)
 	if err != nil {
 		return err
 	}

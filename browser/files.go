@@ -42,7 +42,7 @@ func (a *attempt) upload() error {
 		if chooser := a.chooser(); chooser != nil && a.op.Target == nil {
 			return a.answerChooser(chooser)
 		}
-		e, err := a.one(cmp.Or(a.op.Target, &journey.Target{Role: journey.RoleField, Noun: "file field"}), forUpload, nil)
+		e, err := a.one(cmp.Or(a.op.Target, &journey.Target{Role: journey.RoleField, Noun: "file field"}), forUpload)
 		if err != nil {
 			return err
 		}

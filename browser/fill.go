@@ -43,7 +43,7 @@ func (a *attempt) control(use purpose) (control, error) {
 		}
 		target = &journey.Target{Role: journey.RoleField}
 	}
-	e, err := a.one(target, use, nil)
+	e, err := a.one(target, use)
 	if err != nil {
 		return control{}, err
 	}

@@ -170,7 +170,7 @@ func (a *attempt) press() error {
 }
 
 func (a *attempt) focus(target *journey.Target) error {
-	e, err := a.one(target, forElement, nil)
+	e, err := a.one(target, forElement)
 	if err != nil {
 		return err
 	}

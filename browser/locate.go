@@ -240,8 +240,8 @@ func best(elements []element, score func(element) int) []element {
 }
 
 // one finds the single element that an action is for.
-func (a *attempt) one(target *journey.Target, use purpose, inside *element) (element, error) {
-	found, err := a.locate(target, use, inside)
+func (a *attempt) one(target *journey.Target, use purpose) (element, error) {
+	found, err := a.locate(target, use, nil)
 	if err != nil {
 		return element{}, err
 	}
@@ -299,11 +299,12 @@ func (a *attempt) missing(found finding, isNamed bool) *fault {
 		use, isNamed = forScope, false
 	}
 	f := &fault{cause: journey.Missing, absent: true, reason: "did not find " + absent.String() + " on the page", awaited: absent.String() + " to appear"}
-	if found.beforeOrdinal > 0 {
+	switch {
+	case found.beforeOrdinal > 0:
 		f.reason += fmt.Sprintf(", which has only %d", found.beforeOrdinal)
-	} else if found.doubtful {
+	case found.doubtful:
 		f.cause, f.reason = journey.Unsure, f.reason+", unless it is one of the icons that have no label"
-	} else if absent.Described() && (!isNamed || absent.Role == journey.RoleIcon || absent.Role == journey.RoleImage || absent.Name == "") {
+	case absent.Described() && (!isNamed || absent.Role == journey.RoleIcon || absent.Role == journey.RoleImage || absent.Name == ""):
 		f.cause = journey.Unsure
 		f.reason = "could not locate " + absent.String() + "; name it by its label or heading, in quotes"
 	}

@@ -218,7 +218,7 @@ func (a *attempt) click() error {
 		s.modifiers |= modifierBits(append(chord.Modifiers, chord.Key))
 	}
 	return a.until(func() error {
-		e, err := a.one(a.op.Target, purposeOf(a.op), nil)
+		e, err := a.one(a.op.Target, purposeOf(a.op))
 		if err != nil {
 			return err
 		}
@@ -239,7 +239,7 @@ func (a *attempt) click() error {
 
 func (a *attempt) hover() error {
 	return a.until(func() error {
-		e, err := a.one(a.op.Target, forPointing, nil)
+		e, err := a.one(a.op.Target, forPointing)
 		if err != nil {
 			return err
 		}

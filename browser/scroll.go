@@ -22,7 +22,7 @@ func (a *attempt) scrolled() (element, error) {
 	if a.op.Target == nil {
 		return element{view: a.root}, nil
 	}
-	e, err := a.one(a.op.Target, forScope, nil)
+	e, err := a.one(a.op.Target, forScope)
 	if err != nil || a.op.Target.Role != journey.RoleFrame {
 		return e, err
 	}

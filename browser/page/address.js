@@ -120,7 +120,7 @@ function addressOf(el, wish) {
   const itemNames = !item ? [] : wish.byPosition ? [numbered(item, { role: item.matches(ROW) ? 'row' : 'item' }, 'scope', regionsAround(item))].flatMap(one => one ?? []) : namesOfItem(item, el);
   const alone = [...named, ...inside(named, regions), ...coded, ...inside(coded, regions)];
   // An element of a row is always named by its row: the only Delete today may be another row's tomorrow.
-  const inItem = inside(wish.byPosition ? [...kinds, ...coded, ...paths, ...named] : [...column ? kinds : [], ...named, ...kinds, ...coded, ...paths], itemNames);
+  const inItem = inside(wish.byPosition ? [...kinds, ...coded, ...paths, ...named] : [...column && !isField(el) ? kinds : [], ...named, ...kinds, ...coded, ...paths], itemNames);
   const isOwnTitle = !isValue && roleOf(el) === 'link' && !!item && !namesOfItem(item, null).slice(0, 1).every(title => !isCalled(title.name ?? '', textOf(el)));
   const ordered = wish.byPosition ? inItem : isOwnTitle ? [...alone, ...inItem] : [...inItem, ...alone, ...volatile, ...inside(paths, regions), ...paths];
   return ordered.find(target => findsOnly(target, el, wish.purpose)) ??
@@ -130,7 +130,7 @@ function addressOf(el, wish) {
 
 /** Whether a match is the element, or reads the same. @param {Match} match @param {Element} el @param {Purpose} purpose */
 function standsFor(match, el, purpose) {
-  if (purpose !== 'value' && purpose !== 'scope') return match.el === el || !roleOf(match.el) && (holds(el, match.el) || holds(match.el, el) && textOf(match.el) === textOf(el));
+  if (purpose !== 'value' && purpose !== 'scope') return match.el === el || !roleOf(match.el) && !isField(el) && (holds(el, match.el) || holds(match.el, el) && textOf(match.el) === textOf(el));
   if (match.el === el && !match.parts) return true;
   return nodesOf(match).some(node => holds(node, el) || holds(el, node)) && !isField(el) && (match.text !== undefined ? textOf(el).includes(match.text) : visibleText(nodesOf(match)) === textOf(el));
 }
@@ -161,8 +161,8 @@ function addressOfAll(el, wish) {
   /** @type {Target[]} */
   const options = [...column ? [{ role: 'cell', column }] : [], ...item === el ? [{ role }] : [], ...[...selectorsOf(el), ...pathsTo(el)].map(css => ({ css }))];
   // One from each item is right; a selector that also finds an old price beside the new one is not.
-  const items = itemsIn([list]).length || 1;
+  const items = itemsIn([list]).length;
   const found = options.map(target => ({ target: { ...target, within }, matches: search({ ...target, within }, wish.purpose).matches }))
     .filter(({ matches }) => matches.some(match => standsFor(match, el, 'value')));
-  return (found.find(({ matches }) => matches.length === items) ?? found.find(({ matches }) => matches.length > 1) ?? found[0])?.target ?? null;
+  return (found.find(({ matches }) => matches.length === items) ?? found.find(({ matches }) => matches.length > 1) ?? (items < 2 && !lineage(item).some(isRepeated) ? found[0] : undefined))?.target ?? null;
 }

@@ -74,7 +74,7 @@ const calls = {
   /** @param {number} ref of the outline @param {Wish & {acts: boolean, at?: Spot}} wish */
   address(ref, wish) {
     const el = outlined.get(ref)?.deref();
-    if (!el?.isConnected) return { gone: true };
+    if (!el?.isConnected || !faceOf(el) && !isLaidOut(el)) return { gone: true };
     const target = addressOf(el, wish), box = sized(boxOf(el));
     if (target && wish.acts) target.signals = signalsOf(el, !!wish.byPosition);
     if (target && wish.at) target.offset = { x: Math.round((wish.at.x - box.x) / box.width * 1000) / 1000, y: Math.round((wish.at.y - box.y) / box.height * 1000) / 1000 };

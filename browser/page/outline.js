@@ -18,7 +18,7 @@ const ANY_CONTAINER = CONTAINERS.map(([, selector]) => selector).join();
 /** @param {Element} el */
 function containerKind(el) {
   if (el.matches(ANY_CONTAINER)) return CONTAINERS.find(([, selector]) => el.matches(selector))?.[0] ?? '';
-  if (el.childElementCount < 2 || el.matches(CELL) || el.matches('thead, tbody, tfoot')) return '';
+  if (el.childElementCount < 2 && !el.querySelector(':scope > header, :scope > h2, :scope > h3') || el.matches(CELL) || el.matches('thead, tbody, tfoot')) return '';
   if (isRepeated(el)) return 'item';
   if (/fixed|absolute/.test(styleOf(el).position) && isRegion(el, 'dialog')) return 'dialog';
   return headingLevel(el.children[0]) || el.children[0].matches('header') || canScroll(el, false) || [...el.children].slice(0, 3).some(isRepeated) ? 'section' : '';
@@ -45,18 +45,15 @@ function captionOf(field) {
 function stateWords(el) {
   const words = [], role = roleOf(el), checked = checkedState(el), expanded = expandedState(el);
   if (el.matches('[type=password]')) words.push(valueIn(el) ? 'password filled' : 'password empty');
-  else if (isField(el) && !isBox(el)) words.push(`= ${JSON.stringify(shortened(valueIn(el), LONGEST_LINE))}`);
+  else if (isField(el) && !isBox(el)) words.push(`= ${JSON.stringify(valueIn(el).length > LONGEST_LINE ? shortened(valueIn(el), LONGEST_LINE) : valueIn(el))}`);
   if (el instanceof HTMLInputElement && PICKER_TYPES.test(el.type)) words.push(el.type);
-  if (el instanceof HTMLSelectElement) {
-    const labels = [...el.options].map(option => option.label);
-    words.push(`${el.multiple ? 'multiple ' : ''}options ${JSON.stringify(labels.slice(0, 12))}${labels.length > 12 ? ` and ${labels.length - 12} more` : ''}`);
-  }
   if (checked !== null) words.push(checked ? 'checked' : 'unchecked');
   else if (!isField(el) && role !== 'button' && isSelected(el)) words.push('selected');
   if (expanded !== null) words.push(expanded ? 'expanded' : 'collapsed');
   if (isDisabled(el)) words.push('disabled');
   if (el.matches('[readonly]')) words.push('read-only');
   if (el.matches('[aria-invalid=true], :user-invalid')) words.push('invalid');
+  if (el instanceof HTMLSelectElement) words.push(`${el.multiple ? 'multiple, ' : ''}${el.length} options ${JSON.stringify([...el.options].slice(0, 500).map(option => option.label))}`);
   return words.join(' ');
 }
 
@@ -81,7 +78,8 @@ function outlinePage(firstRef) {
     }
     if (el.matches('iframe, frame, canvas, img') || el.localName === 'svg' && !textOf(el)) {
       const label = regionNames(el)[0] ?? titlesOf(el)[0] ?? '', isLarge = boxOf(el).right - boxOf(el).left > 150;
-      if (isVisible(el) && (label || isLarge && el.localName !== 'img' || frameIds.has(el))) say({ iframe: 'frame', frame: 'frame', canvas: 'canvas' }[el.localName] ?? 'image', label);
+      const isDrawing = el.localName === 'canvas' || isLarge && el.localName === 'svg' && attr(el, 'aria-hidden') !== 'true';
+      if (isVisible(el) && (label || isDrawing || frameIds.has(el))) say(frameIds.has(el) ? 'frame' : isDrawing ? 'canvas' : 'image', label);
       return;
     }
     isLabel ||= el instanceof HTMLLabelElement && !!el.control && !!faceOf(el.control);
@@ -92,7 +90,7 @@ function outlinePage(firstRef) {
     if (kind) say(kind, role ? '' : regionNames(el)[0] ?? '', role ? stateWords(el) : canScroll(el, false) ? 'scrolls' : '');
     const isWhole = el.localName === 'pre' || el.localName === 'code', inner = children.filter(child => child instanceof Element).filter(child => !hasText || !isWhole && standsApart(child));
     if (hasText && !isLabel) {
-      const text = visibleText([el], { without: child => inner.includes(child) });
+      const text = visibleText([el], { without: child => inner.includes(child) && (roleOf(child) !== 'link' || /\n/.test(breakAround(child))) });
       const textKind = headingLevel(el) ? 'heading' : styleOf(el).cursor === 'pointer' && !nearestAbove(el, roleOf) ? 'clickable' : '';
       if (text || el.matches(CELL) && isVisible(el)) lines.push({ el, depth: depth + (kind ? 1 : 0), kind: textKind, text, state: '' });
     }
@@ -100,11 +98,11 @@ function outlinePage(firstRef) {
     const count = lines.length - start - 1;
     if (!kind) {
       if (count < 0 && !isLabel && styleOf(el).cursor === 'pointer' && styleOf(parentOf(el) ?? el).cursor !== 'pointer' && isVisible(el)) say('clickable', titlesOf(el)[0] ?? wordlessHint(el));
-    } else if (!count && !role && !(lines[start].text && isLaidOut(el)) || count === 1 && /^(item|section|list|form)$/.test(kind) && !lines[start].text && !lines[start].state && !(kind === 'list' && !lines[start + 1].kind)) {
+    } else if (!count && !role && !(lines[start].text && isLaidOut(el)) || count === 1 && /^(item|section|list|form)$/.test(kind) && !lines[start].text && !lines[start].state && !(kind === 'list' && !lines[start + 1].kind) && lines[start + 1].kind !== 'heading') {
       // A container around one thing says nothing.
       lines.splice(start, 1);
       if (count) lines[start].depth--;
-    } else if (count && lines[start + 1].el === el && count === 1) lines.splice(start, 2, { ...lines[start + 1], depth, kind });
+    } else if (count && lines[start + 1].el === el) lines.splice(start, 2, { ...lines[start + 1], depth, kind, state: lines[start].state });
   };
   if (document.body) visit(document.body, 0, false);
 
@@ -119,7 +117,7 @@ function outlinePage(firstRef) {
       const inView = hasArea(overlap(box, viewportBox())) && hasArea(onScreenPart(faceOf(el) ?? el));
       return { ref: outlineRefs.get(el), depth, kind, text: shortened(text, LONGEST_LINE), state, inView, frame: frameIds.get(el) };
     }),
-    next, passing: sightings.map(({ text }) => text), width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight,
+    next, passing: sightings.filter(({ around }) => !isVisible(around[0])).map(({ text }) => text), width: visualViewport?.width ?? innerWidth, height: visualViewport?.height ?? innerHeight,
   };
 }
 

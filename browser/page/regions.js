@@ -28,7 +28,7 @@ const itemAround = memo((/** @type {Element} */ el) => {
     const peers = isPart ? [] : [level.previousElementSibling, level.nextElementSibling, above.firstElementChild, above.lastElementChild];
     if (peers.some(peer => peer && peer !== level && sameKind(peer, level) && isBuiltAlike(peer, level, path, amount > own))) return level;
     if (amount > own && elementsUnder(level).some(inner => roleOf(inner) && !holds(inner, el) && !holds(el, inner))) single ??= level;
-    if (single && amount > 40 || level.matches('section, fieldset, form, dialog, [role=dialog], [role=region]')) return single ?? level;
+    if (single && amount > 40 || level.matches('section, dialog, [role=dialog], [role=region]') || level.matches('form, fieldset') && amount > 4) return single ?? level;
     path.unshift(level.localName);
   }
   return el;

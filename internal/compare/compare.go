@@ -67,7 +67,7 @@ func equals(subject journey.Subject, seen, want string) bool {
 
 func hasEdge(check journey.Check, seen string) bool {
 	text := fold(seen)
-	_, _, found := occurrence(text, check.Value, func(start, end int) bool {
+	found := occurs(text, check.Value, func(start, end int) bool {
 		if check.Compare == journey.StartsWith {
 			return start == 0
 		}

@@ -133,40 +133,38 @@ func standsWhole(text string, start, end int) bool {
 	}
 }
 
-// occurrence finds the first place that accept takes where a phrase stands whole in a folded text.
-func occurrence(text, phrase string, accept func(start, end int) bool) (start, end int, found bool) {
+// occurs reports whether a phrase stands whole in a folded text, at a place that accept takes.
+func occurs(text, phrase string, accept func(start, end int) bool) bool {
 	pattern, err := regexp.Compile(phrasePattern(fold(phrase)))
 	if err != nil || fold(phrase) == "" {
-		return 0, 0, false
+		return false
 	}
 	for from := 0; from < len(text); {
 		place := pattern.FindStringIndex(text[from:])
 		if place == nil {
 			break
 		}
-		start, end = from+place[0], from+place[1]
+		start, end := from+place[0], from+place[1]
 		if standsWhole(text, start, end) && accept(start, end) {
-			return start, end, true
+			return true
 		}
 		_, size := utf8.DecodeRuneInString(text[start:])
 		from = start + size
 	}
-	return 0, 0, false
+	return false
 }
 
 // Mentions reports whether the words of a phrase are in a text at all.
 func Mentions(text, phrase string) bool {
-	_, _, found := occurrence(fold(text), phrase, func(int, int) bool { return true })
-	return found
+	return occurs(fold(text), phrase, func(int, int) bool { return true })
 }
 
 // Shows is Mentions, except that "Not saved" does not show "Saved".
 func Shows(text, phrase string) bool {
 	folded := fold(text)
-	_, _, found := occurrence(folded, phrase, func(start, _ int) bool {
+	return occurs(folded, phrase, func(start, _ int) bool {
 		return !endsInNegator.MatchString(folded[max(0, start-24):start])
 	})
-	return found
 }
 
 // Same reports whether two texts read alike, apart from enclosing quotes and closing punctuation.
