@@ -37,7 +37,7 @@ var pageScript = sync.OnceValue(func() string {
 		source, _ := pageFiles.ReadFile(name)
 		joined = append(joined, source...)
 	}
-	return fmt.Sprintf("(() => {\n'use strict';\n%s})();", joined)
+	return fmt.Sprintf("(function boot() {\n'use strict';\n%s})();", joined)
 })
 
 type viewport struct {

@@ -181,6 +181,10 @@ func (t *tab) handleNavigation(message *cdproto.Message) {
 	})
 	on(message, page.FrameNavigated, func(event page.EventFrameNavigated) {
 		arrive(event.Frame.ID)
+		if w := t.frame(event.Frame.ID).world; w != nil {
+			// A world that outlives its document starts again when it is called; page/api.js says when that is.
+			go w.notify("disarm")
+		}
 		if event.Frame.ID == t.mainID() {
 			t.url, t.unreachable = event.Frame.URL+event.Frame.URLFragment, event.Frame.UnreachableURL
 			t.status = t.nextStatus

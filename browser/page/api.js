@@ -7,6 +7,7 @@ const MOST_RIVALS = 200;
 /** @type {Map<number, Match>} */
 const held = new Map();
 let lastRef = 0;
+const bootedIn = document;
 /** @type {DragEvent|undefined} */
 let lastDragOver;
 /** The ids of child frames, handed in by the Go side. @type {WeakMap<Element, string>} */
@@ -206,6 +207,13 @@ const calls = {
 };
 
 /** @type {any} */ (globalThis).approxima = (/** @type {keyof typeof calls} */ call, /** @type {unknown[]} */ ...args) => {
+  // A pop-up or frame may keep the window of its first, empty document, and then no script is run anew for it.
+  if (document !== bootedIn) {
+    boot();
+    const fresh = /** @type {any} */ (globalThis).approxima;
+    if (hiddenTexts.length) fresh('hide', hiddenTexts);
+    return fresh(call, ...args);
+  }
   forget();
   return Reflect.apply(calls[call], undefined, args);
 };
