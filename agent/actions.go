@@ -94,6 +94,10 @@ func opOf(toolName string, args arguments) (journey.Op, error) {
 		if _, err := regexp.Compile(args.Pattern); err != nil || !variableName.MatchString(name) {
 			return op, refuse("remember needs a name such as TOTAL, and a valid pattern if any")
 		}
+		readable := []journey.Subject{journey.Text, journey.Value, journey.Count, journey.Attribute, journey.Style, journey.URL, journey.Title, journey.DialogText, journey.DownloadName}
+		if subject := subjectOf(args); !slices.Contains(readable, subject) || args.Ref == 0 && (needsElement(subject) || subject == journey.Text) {
+			return op, refuse("remember reads the text, value, count or attribute of a ref, or the url, title, dialog or download")
+		}
 		op.Kind, op.Values, op.Check = journey.Store, []string{name}, &journey.Check{Subject: subjectOf(args), Name: args.Property, Every: args.Every}
 		if args.Pattern != "" {
 			op.Check.Compare, op.Check.Value = journey.Matches, args.Pattern
@@ -108,9 +112,8 @@ func opOf(toolName string, args arguments) (journey.Op, error) {
 }
 
 func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (llm.Part, error) {
-	if path, isOwn := strings.CutPrefix(op.Value(), strings.TrimSuffix(c.job.BaseURL, "/")+"/"); isOwn && op.Kind == journey.Open && c.job.BaseURL != "" {
-		// A recording must serve on another host too.
-		op.Values = []string{"/" + path}
+	if op.Kind == journey.Open {
+		op.Values = []string{c.underBase(op.Value())}
 	}
 	op = c.slotted(op, false)
 	var line *journey.Line
@@ -203,7 +206,7 @@ var movingKey = regexp.MustCompile(`(?i)tab|arrow|up|down|left|right|home|end`)
 
 // vetRepeat refuses an action that was done before on a page that looked just the same.
 func (c *conversation) vetRepeat(ctx context.Context, op journey.Op) error {
-	if op.Kind == journey.Store || op.Kind == journey.Press && movingKey.MatchString(op.Value()) || isOnCanvas(op) {
+	if op.Kind == journey.Store || op.Kind == journey.Press && !slices.ContainsFunc(op.Values, func(key string) bool { return !movingKey.MatchString(key) }) || isOnCanvas(op) {
 		return nil
 	}
 	now, err := c.read(ctx)

@@ -83,6 +83,9 @@ func (c *conversation) conditions() string {
 	case c.isPlainAction():
 		say("This step is a plain action that claims nothing: do it, and call done with no checks in the same reply.")
 	}
+	if c.needsOwnChecks {
+		say("Then hand in a check of your own that shows what changed this time.")
+	}
 	if len(c.binding) > 0 {
 		say("These checks decide the step. `done` runs them; hand one in again only to point it at another ref, with the same comparison and value:")
 		for _, op := range c.binding {
@@ -118,7 +121,7 @@ func (c *conversation) variableList() string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.job.Variables)) {
 		if !slices.Contains(inUse, name) {
-			shown = append(shown, reference(name))
+			shown = append(shown, reference(name)+map[bool]string{true: " (secret)"}[slices.Contains(c.job.Secrets, name)])
 		}
 	}
 	return strings.Join(shown[:min(len(shown), variablesShown)], ", ")

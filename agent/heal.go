@@ -15,6 +15,8 @@ import (
 // refuseHealing returns the verdict of a miss that no model may mend, or nil.
 func (s *step) refuseHealing(missed *miss) error {
 	switch {
+	case s.options.Model == nil && s.result.By == journey.ByReplay && missed.kind != journey.AlreadyHeld:
+		return &fault{missed.outcome.Cause.Status(), missed.outcome.Reason + "; if the app has changed on purpose, run with a model to record the step again"}
 	case s.options.Model == nil:
 		return faultOf(missed.outcome)
 	case s.job.Strict && missed.kind != journey.AlreadyHeld:
@@ -32,11 +34,15 @@ func (s *step) healReplay(ctx context.Context, missed *miss) error {
 	if missed.kind == journey.AlreadyHeld {
 		// Other checks are needed for today's data, but the recorded ones are not given up.
 		s.isUnrecordable = true
-		return s.converse(ctx, brief{binding: checksIn(missed.pending), needsOwnChecks: true})
+		return s.converse(ctx, brief{missed: missed, binding: checksIn(missed.pending), needsOwnChecks: true})
 	}
 	s.withdrawMiss()
-	s.result.Healed = "the model went on after: " + missed.outcome.Reason
-	return s.record(s.converse(ctx, brief{missed: missed, binding: checksIn(missed.pending)}))
+	replayed := len(s.done)
+	if err := s.converse(ctx, brief{missed: missed, binding: checksIn(missed.pending)}); err != nil {
+		return err
+	}
+	s.result.Healed = fmt.Sprintf("%s became: %s", missed.pending[0], s.done[min(replayed, len(s.done)-1)])
+	return s.record(nil)
 }
 
 // healLiteral has the model do one op that the literal reading could not, and nothing more.
@@ -116,6 +122,8 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 		return refuse("healing may not use a key in place of a control, which is another road. If the control is gone, call fail")
 	case c.isOneOp && !c.completes(op) && (!op.Optional || op.Kind != journey.Click && op.Kind != journey.Press):
 		return refuse("only this may be done: %s. To get a banner out of its way first, click with optional set", missed)
+	case op.Kind == journey.Click && line != nil && c.wasReplayed(line.Text):
+		return refuse("the engine has already clicked %s in this step, and an action happens once", journey.Quote(line.Text))
 	case line == nil || missed.Target == nil:
 		return nil
 	}
@@ -140,7 +148,7 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 
 // completes reports whether an action is the one op that was handed over, on another target.
 func (c *conversation) completes(op journey.Op) bool {
-	return c.isOneOp && c.isSameAction(op, c.missed.pending[0], true)
+	return c.isOneOp && c.isSameAction(op, c.missed.pending[0])
 }
 
 // alike groups the kinds of action that can do one another's job.
@@ -148,7 +156,7 @@ var alike = [][]journey.Kind{
 	{journey.Fill, journey.Select, journey.Clear}, {journey.Click, journey.Download}, {journey.Click, journey.Tick},
 }
 
-func (c *conversation) isSameAction(op, due journey.Op, withSameValues bool) bool {
+func (c *conversation) isSameAction(op, due journey.Op) bool {
 	isSameKind := op.Kind == due.Kind || slices.ContainsFunc(alike, func(kinds []journey.Kind) bool {
 		return slices.Contains(kinds, op.Kind) && slices.Contains(kinds, due.Kind)
 	})
@@ -158,11 +166,19 @@ func (c *conversation) isSameAction(op, due journey.Op, withSameValues bool) boo
 		return false
 	case op.Kind == journey.Click && due.Kind == journey.Select:
 		return op.Target != nil && compare.Same(c.filled(op.Target.Name), said)
-	case !withSameValues || op.Kind == journey.Scroll || op.Kind == journey.Tab || op.Kind == journey.Viewport:
+	case op.Kind == journey.Scroll || op.Kind == journey.Tab || op.Kind == journey.Viewport:
 		return isSameKind
 	case op.Kind == journey.Dialog:
 		return isSameKind && op.How == due.How && said == done
 	default:
 		return isSameKind && (said == done || op.Kind != journey.Fill && compare.Same(said, done))
 	}
+}
+
+// wasReplayed reports whether a click on a name was done before the model took over, and is not due again.
+func (c *conversation) wasReplayed(name string) bool {
+	clicks := func(op journey.Op) bool {
+		return op.Kind == journey.Click && !op.Optional && op.Target != nil && compare.Same(c.filled(op.Target.Name), name)
+	}
+	return slices.ContainsFunc(c.done[:c.firstOwn], clicks) && !slices.ContainsFunc(c.missed.pending, clicks)
 }

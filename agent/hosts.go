@@ -35,3 +35,12 @@ func hostRefusal(action, address string) string {
 	}
 	return fmt.Sprintf("%s %s, which is not the app's host. To allow it, add it to allowed_hosts in approxima.yaml, or pass --allow-host", action, host)
 }
+
+// underBase makes one of the app's addresses a path, so that a recording serves on another host too.
+func (r *run) underBase(address string) string {
+	base := strings.TrimSuffix(r.job.BaseURL, "/")
+	if rest, isOwn := strings.CutPrefix(address, base); isOwn && base != "" && (rest == "" || strings.ContainsRune("/?#", rune(rest[0]))) {
+		return "/" + strings.TrimPrefix(rest, "/")
+	}
+	return address
+}

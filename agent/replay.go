@@ -41,10 +41,13 @@ func (s *step) replay(ctx context.Context, recording journey.Recording) (*miss, 
 		return nil, &fault{journey.Failed, "--strict allows no healing, and this step's recording was healed: " + recording.Healed}
 	}
 	plan := recording.Plan
-	if reason := s.witnessesAlreadyHold(ctx, plan); reason != "" {
-		return &miss{journey.AlreadyHeld, journey.Outcome{Cause: journey.Unsure, Reason: reason}, plan}, nil
-	}
+	firstAction := slices.IndexFunc(plan, func(op journey.Op) bool { return op.Check == nil && !op.Optional })
 	for position, op := range plan {
+		if position == firstAction {
+			if reason := s.witnessesAlreadyHold(ctx, plan[position:]); reason != "" {
+				return &miss{journey.AlreadyHeld, journey.Outcome{Cause: journey.Unsure, Reason: reason}, plan[position:]}, nil
+			}
+		}
 		outcome, err := s.replayOp(ctx, op)
 		if err != nil {
 			return nil, err
@@ -159,14 +162,15 @@ func (s *step) witnessesAlreadyHold(ctx context.Context, plan journey.Plan) stri
 			witnesses = append(witnesses, op)
 		}
 	}
-	// A value that the step stores anew ties the check to this run, and a dialog must not be disturbed.
+	// A value that is still to be read, or a judge, cannot be asked for now.
 	isFresh := func(op journey.Op) bool {
 		isUsed := op.Kind == journey.Store && slices.ContainsFunc(witnesses, func(witness journey.Op) bool {
 			return slices.Contains(journey.VariablesIn(witness.String()), op.Value())
 		})
-		return isUsed || op.Kind == journey.Dialog || op.Check != nil && op.Check.Subject == journey.Looks
+		return isUsed || op.Witness && op.Check.Subject == journey.Looks
 	}
-	if len(witnesses) == 0 || slices.ContainsFunc(plan, isFresh) || s.perform(ctx, []journey.Op{{Kind: journey.Wait}}, s.job.Timeout).Cause != "" {
+	// Looking at the page would answer a dialog that the step is about to.
+	if len(witnesses) == 0 || plan[0].Kind == journey.Dialog || slices.ContainsFunc(plan, isFresh) || s.perform(ctx, []journey.Op{{Kind: journey.Wait}}, s.job.Timeout).Cause != "" {
 		return ""
 	}
 	for _, op := range witnesses {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"approxima/internal/journey"
@@ -69,7 +70,8 @@ func (r *run) protect() {
 	var hidden []string
 	for _, value := range r.options.Redactor.Values() {
 		encoded := url.QueryEscape(value)
-		hidden = append(hidden, value, encoded, strings.ReplaceAll(encoded, "+", "%20"), base64.RawStdEncoding.EncodeToString([]byte(value)))
+		quoted := strconv.Quote(value)
+		hidden = append(hidden, value, quoted[1:len(quoted)-1], encoded, strings.ReplaceAll(encoded, "+", "%20"), base64.RawStdEncoding.EncodeToString([]byte(value)))
 	}
 	r.page.Protect(journey.Guard{Hidden: slices.Compact(hidden), Typing: r.vetTyping})
 }

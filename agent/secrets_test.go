@@ -101,11 +101,11 @@ func TestATypedPasswordIsInNoRequestAndNoRecording(t *testing.T) {
 func TestASecretIsMaskedInEveryPicture(t *testing.T) {
 	t.Parallel()
 	// The value is the page's only red text. The run in which it is no secret shows that the test can see it.
-	const page = `<style>input, b { color: red; font: bold 40px sans-serif; caret-color: black }</style>` + tokenForm
+	const page = `<style>input, b, select { color: red; font: bold 40px sans-serif; caret-color: black }</style>` + tokenForm
 	for name, secrets := range map[string][]string{"a secret": {"TOKEN"}, "no secret": nil} {
 		t.Run(name, func(t *testing.T) {
 			a := newApp(t, page, "Get in with $TOKEN somehow")
-			a.change("$('#note').textContent =", "for (const form of [key, btoa(key).replace(/=/g, ''), encodeURIComponent(key)]) document.body.appendChild(document.createElement('b')).textContent = form + ' '; $('#note').textContent =")
+			a.change("$('#note').textContent =", "for (const form of [key, btoa(key).replace(/=/g, ''), encodeURIComponent(key)]) document.body.appendChild(document.createElement('b')).textContent = form + ' '; const menu = document.body.appendChild(document.createElement('select')); Promise.resolve().then(() => menu.add(new Option(key))); $('#note').textContent =")
 			a.job.Variables, a.job.Secrets = map[string]string{"TOKEN": token}, secrets
 			calls := strings.Split(enterToken, "\n")
 			model := a.model(calls[0], calls[1], `crop {"x": 0, "y": 0}`, giveUp)

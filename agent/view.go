@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// outlineLength is about 1,400 tokens, which with a screenshot and the step keeps a call under 3,000.
-	outlineLength = 4200
+	// outlineLength is at most about 1,500 tokens, which with a screenshot and the step keeps a call under 3,000.
+	outlineLength = 3800
 	lineLength    = 200
 	cropSize      = 400
 )
@@ -194,7 +194,9 @@ func (c *conversation) view(ctx context.Context, isFull bool) (llm.Part, error) 
 	}
 	var vanished []string
 	for _, text := range now.Passing[max(0, len(now.Passing)-8):] {
-		vanished = append(vanished, c.quoted(text, 100))
+		if quoted := c.quoted(text, 100); !slices.Contains(vanished, quoted) {
+			vanished = append(vanished, quoted)
+		}
 	}
 	if len(vanished) > 0 {
 		facts = append(facts, "Shown for a moment and gone. A check without ref still finds it, and one with not finds it gone: "+strings.Join(vanished, ", "))

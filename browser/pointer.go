@@ -151,7 +151,7 @@ func (a *attempt) clickOn(e element, s stroke) error {
 		if still, err := a.aim(e, aimNeeds{Enabled: true}); err != nil || still != spot {
 			return cmp.Or(err, errInterrupted)
 		}
-		if !a.guardSees(w, func(state guardState) bool { return state.Hovered }) {
+		if !a.guardSees(w, deliveryTime, func(state guardState) bool { return state.Hovered }) {
 			return retry("is in a frame that the pointer does not reach")
 		}
 	}
@@ -171,9 +171,13 @@ func (a *attempt) clickOn(e element, s stroke) error {
 	if err != nil {
 		return err
 	}
-	if isTap {
-		// A tap becomes a click a moment later, unless the page handles the touch itself.
-		a.guardSees(w, func(state guardState) bool { return state.Clicked })
+	// The browser may answer for the tab before a frame in another process has had the input.
+	if e.view.parent != nil {
+		a.guardSees(w, frameAnswerTime, func(state guardState) bool { return state.Outcome != "" })
+	}
+	if isTap || e.view.parent != nil && s.button == "left" {
+		// The click follows a moment later, unless the page handles the touch or the press itself.
+		a.guardSees(w, deliveryTime, func(state guardState) bool { return state.Clicked })
 	}
 	state, err := call[guardState](a, w, "guardState")
 	if err != nil {
@@ -189,8 +193,8 @@ func (a *attempt) clickOn(e element, s stroke) error {
 	return nil
 }
 
-func (a *attempt) guardSees(w *world, seen func(guardState) bool) bool {
-	for giveUp := time.Now().Add(deliveryTime); time.Now().Before(giveUp); {
+func (a *attempt) guardSees(w *world, limit time.Duration, seen func(guardState) bool) bool {
+	for giveUp := time.Now().Add(limit); time.Now().Before(giveUp); {
 		state, err := call[guardState](a, w, "guardState")
 		if err != nil || seen(state) {
 			return err == nil

@@ -72,6 +72,7 @@ function labelsForValue(el, expected) {
   const before = lineage(el).take(3).flatMap(level => [level.previousElementSibling, level.nextElementSibling]).map(peer => peer ? textOf(peer) : '')
     .filter(text => /^[\p{L} ]{2,30}:?$/u.test(text)).toArray();
   const labels = [...inline && !hasPhrase(expected, inline) ? [inline] : [], ...regionNames(el), ...closestOf(el, ROW) && !closestOf(el, 'tfoot') && cellsOf(closestOf(el, ROW) ?? el).length > 2 ? [] : before];
+  const owner = nearestAbove(parentOf(el), roleOf) ?? [el.previousElementSibling, el.nextElementSibling].find(peer => peer && roleOf(peer));
   const title = elementsUnder(el).slice(1, 5).find(inner => headingLevel(inner) || inner.matches('legend, caption'));
   const kinds = ['dialog', 'table', 'list', 'form', 'sidebar', 'navigation', 'header', 'footer', 'message', 'canvas'].filter(role => el.matches(REGIONS[role][0]));
   return [
@@ -79,7 +80,8 @@ function labelsForValue(el, expected) {
     ...labels.map(label => ({ name: label.replace(/:$/, ''), quoted: true })),
     ...title ? [{ role: 'section', name: piecesOf(title)[0], quoted: true }] : [],
     ...isRepeated(el) ? namesOfItem(el, null).slice(0, 1).filter(item => !isCalled(item.name ?? '', expected)) : [],
-    ...kinds.map(role => ({ role })), ...headingLevel(el) ? [{ role: 'heading' }] : [],
+    ...kinds.map(role => ({ role })), ...headingLevel(el) ? [{ role: 'heading' }] : [], ...isAmount(el) ? [{ role: 'amount' }] : [],
+    ...owner && /^\d+$/.test(textOf(el)) ? [{ name: `${visibleText([owner], { without: inner => inner === el })} badge` }] : [],
   ];
 }
 
@@ -104,6 +106,9 @@ function columnOf(el) {
 function addressOf(el, wish) {
   if (wish.every || wish.counts) return addressOfAll(el, wish);
   const isValue = wish.purpose === 'scope' || wish.purpose === 'value' && !isField(el);
+  // A check passes on any heading, which is safe to ask for when no other says the same.
+  if (isValue && headingLevel(el) && wish.expected && hasPhrase(textOf(el), wish.expected) && !itemOf(el) &&
+    findHeadings({}, wholePage()).every(other => other.el === el || !hasPhrase(textOf(other.el), wish.expected ?? ''))) return { role: 'heading' };
   const role = TARGET_ROLES[roleOf(el)] ?? roleOf(el), item = itemOf(el), column = wish.purpose === 'value' || isField(el) ? columnOf(el) : '';
   const labels = [spokenName(el), ...piecesOf(el).slice(0, 3), ...ownNames(el), ...placeholdersOf(el), ...titlesOf(el)]
     .map(label => bareLabel(label.replace(/\s+/g, ' ')).replace(/ ?[:*]+$/, '')).filter(label => label && label.length < 120);
@@ -159,10 +164,12 @@ function addressOfAll(el, wish) {
   const role = list.matches(TABLE) ? 'row' : 'item';
   if (isCollection) return within ? { role, within } : null;
   /** @type {Target[]} */
+  const lasting = isAmount(el) && !column && item !== el ? [{ role: 'amount', within: { role } }] : [];
+  /** @type {Target[]} */
   const options = [...column ? [{ role: 'cell', column }] : [], ...item === el ? [{ role }] : [], ...[...selectorsOf(el), ...pathsTo(el)].map(css => ({ css }))];
   // One from each item is right; a selector that also finds an old price beside the new one is not.
   const items = itemsIn([list]).length;
-  const found = options.map(target => ({ target: { ...target, within }, matches: search({ ...target, within }, wish.purpose).matches }))
+  const found = [...lasting, ...options.map(target => ({ ...target, within }))].map(target => ({ target, matches: search(target, wish.purpose).matches }))
     .filter(({ matches }) => matches.some(match => standsFor(match, el, 'value')));
-  return (found.find(({ matches }) => matches.length === items) ?? found.find(({ matches }) => matches.length > 1) ?? (items < 2 && !lineage(item).some(isRepeated) ? found[0] : undefined))?.target ?? null;
+  return (found.find(({ matches }) => matches.length === items) ?? found.find(({ matches }) => matches.length > 1 && matches.every(match => holds(list, match.el))) ?? (items < 2 && !lineage(item).some(isRepeated) ? found[0] : undefined))?.target ?? null;
 }

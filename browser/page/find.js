@@ -161,6 +161,7 @@ function findByWords(target, roots, purpose) {
       lineage(el).take(4).some(above => textOf(above).length < 200 && hasPhrase(textOf(above), wanted))).map(el => ({ el, rank: 10 })) : [];
     return [...controls, ...findFieldGroups(target, roots, purpose), ...inItems, ...opener, ...inColumn, ...codes];
   }
+  if (role === 'amount') return innermost(elementsIn(roots).filter(isAmount)).map(el => ({ el, rank: 50 }));
   if (role === 'heading') return findHeadings(target, roots);
   if (role === 'cell') return (wanted ? textsCalled(roots, wanted).flatMap(({ el }) => closestOf(el, CELL) ?? []) : itemsIn(roots).flatMap(cellsOf)).map(el => ({ el, rank: 50 }));
   if (role === 'image' && wanted) return findTexts(target, roots, 'point').filter(({ el }) => isRegion(el, 'image'));

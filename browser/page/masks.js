@@ -58,6 +58,8 @@ function planMasking() {
 
 /** @param {Node} node */
 function maskUnder(node) {
+  const dropdown = node.parentElement?.closest('select');
+  if (dropdown) maskField(dropdown);
   if (node instanceof Text) maskText(node);
   if (!(node instanceof Element)) return;
   if ((node.textContent ?? '').search(hiddenPattern ?? '') >= 0) {
@@ -89,7 +91,7 @@ function maskText(text) {
 /** @param {Element} el */
 function maskField(el) {
   if (!FIELD_TAGS.has(el.localName) || el.matches('[type=checkbox], [type=radio], [type=hidden]')) return;
-  const value = (el instanceof HTMLSelectElement ? el.selectedOptions[0]?.label ?? '' : /** @type {HTMLInputElement} */ (el).value).toLowerCase();
+  const value = (el instanceof HTMLSelectElement ? el.textContent ?? '' : /** @type {HTMLInputElement} */ (el).value).toLowerCase();
   // While a secret is being typed, the field holds only its beginning.
   const isSecret = value.search(hiddenPattern ?? '') >= 0 || value !== '' && el === focusedElement() && hiddenTexts.some(text => text.startsWith(value));
   if (isSecret === coveredFields.has(el)) return;

@@ -122,4 +122,4 @@ function outlinePage(firstRef) {
 }
 
 /** For a control with no words, the id or class that may say what it is. @param {Element} el */
-const wordlessHint = el => `(${elementsUnder(el).slice(0, 3).flatMap(codeNames).slice(0, 3).join(', ') || 'no label'})`;
+const wordlessHint = el => `(${elementsUnder(el).slice(0, 3).reverse().flatMap(part => codeNames(part).slice(-2).reverse()).slice(0, 3).join(', ') || 'no label'})`;

@@ -38,8 +38,11 @@ function signalsOf(el, byPosition) {
     }
     if (rivals.size >= MOST_RIVAL_NAMES) break;
   }
-  const section = headingOver(el);
-  return { role: roleOf(el), label: byPosition || VOLATILE.test(label) ? '' : label, marks: marksOf(el), section: VOLATILE.test(section) ? '' : section, rivals: byPosition ? [] : [...rivals].sort() };
+  const section = headingOver(el), own = marksOf(el);
+  // A mark that its neighbours bear too says nothing about which of them this is.
+  const others = own.length ? elementsIn(wholePage()).filter(other => other !== el && roleOf(other) && (isField(other) || other.textContent !== el.textContent)).flatMap(marksOf) : [];
+  const marks = own.filter(mark => !others.includes(mark));
+  return { role: roleOf(el), label: byPosition || VOLATILE.test(label) ? '' : label, marks, section: VOLATILE.test(section) ? '' : section, rivals: byPosition ? [] : [...rivals].sort() };
 }
 
 /** Whether an element that a recorded target finds is the one that was recorded. @param {Element} el @param {Target} target */

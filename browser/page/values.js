@@ -3,6 +3,9 @@
 /** An old price. @param {Element} el */
 const isStruckOut = el => styleOf(el).textDecorationLine.includes('line-through');
 
+/** @param {Element} el */
+const isAmount = el => el.childElementCount < 4 && /^\s*[-−]?(\p{Sc}\s?[\d.,]+|[\d.,\s]+\p{Sc})\s*$/u.test(el.textContent ?? '') && isVisible(el) && !isStruckOut(el);
+
 /** What follows a label on its own line, as in "Total: $18". @param {Element} holder @param {string} wanted */
 function valueAfterLabel(holder, wanted) {
   const isOwnElement = isCalled(textOf(holder), wanted);
@@ -72,10 +75,11 @@ function findValues(target, roots) {
   return found;
 }
 
-/** The number on a control, for a name such as "cart badge". @param {Node[]} roots @param {string} wanted */
+/** The number on or beside a control, for a name such as "cart badge". @param {Node[]} roots @param {string} wanted */
 function badgesOf(roots, wanted) {
   const owner = /^(.+) (badge|count|counter)$/i.exec(wanted)?.[1];
   if (!owner) return [];
   return innermost(bestOf(findControls({ name: owner }, roots, 'element'))
-    .flatMap(({ el }) => elementsUnder(el).filter(inner => /^\(?\d+\+?\)?$/.test(textOf(inner)))));
+    .flatMap(({ el }) => [...elementsUnder(el), ...[el.previousElementSibling, el.nextElementSibling].flatMap(peer => peer && !roleOf(peer) ? [peer] : [])]
+      .filter(inner => /^\(?\d+\+?\)?$/.test(textOf(inner)))));
 }

@@ -118,9 +118,9 @@ func (o Op) Expectation() string {
 	case check.Subject == Looks:
 		return "the page to look like this: " + check.Value
 	case check.Compare == Ascending || check.Compare == Descending:
-		return phrase("all like", o.subject(), to, "be in", string(check.Compare), "order")
+		return phrase("each "+strings.TrimPrefix(o.subject(), "the "), to, "be in", string(check.Compare), "order")
 	case check.Every:
-		return phrase("all like", o.subject(), to, comparisonWords[check.Compare], Quote(check.Value))
+		return phrase("each "+strings.TrimPrefix(o.subject(), "the "), to, comparisonWords[check.Compare], Quote(check.Value))
 	case check.Compare == "":
 		return phrase(o.subject(), to, "appear")
 	case check.Subject == Text && check.Compare == Contains:

@@ -73,6 +73,8 @@ const (
 	RoleIcon    Role = "icon"
 	// RoleMessage is a toast, alert, flash, error or notification.
 	RoleMessage Role = "message"
+	// RoleAmount is a sum of money that stands alone, such as a price.
+	RoleAmount Role = "amount"
 	RoleSpinner Role = "spinner"
 	RoleCell    Role = "cell"
 )
