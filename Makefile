@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build demo test lint browser
+.PHONY: build demo test lint generate browser
 
 build:
 	go build -o approxima .
@@ -13,6 +13,10 @@ test: browser
 
 lint:
 	@sh scripts/lint.sh
+
+# The generated files are committed, so that a build needs only Go.
+generate:
+	go run github.com/a-h/templ/cmd/templ@$$(go list -m -f '{{.Version}}' github.com/a-h/templ) generate -path ui
 
 browser:
 	@sh scripts/ensure-browser.sh

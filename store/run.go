@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"time"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
 
 // ErrNotFound means that nothing is stored under an id.
-var ErrNotFound = errors.New("not found")
+var ErrNotFound = catalog.ErrNotFound
 
 // SaveRun stores a finished run under its ID, whole or not at all.
 // Its start is kept to the millisecond.

@@ -24,6 +24,22 @@ type Captioned struct {
 	Caption string
 }
 
+// Aimed says where the element lies that is about to be acted on.
+type Aimed struct{ Box Rect }
+
+// Evidenced is the end of one op of the step at Index. StepEnded repeats its evidence.
+type Evidenced struct {
+	Index    int
+	Evidence Evidence
+}
+
+// Framed is one frame of the screencast, for whoever watches. It is not stored.
+type Framed struct {
+	// At is when the page looked like this.
+	At   time.Time
+	JPEG []byte
+}
+
 // StepEnded closes the step at Index.
 type StepEnded struct {
 	Index  int
@@ -69,6 +85,9 @@ type Ended struct{ Result Result }
 func (Started) event()     {}
 func (StepStarted) event() {}
 func (Captioned) event()   {}
+func (Aimed) event()       {}
+func (Evidenced) event()   {}
+func (Framed) event()      {}
 func (StepEnded) event()   {}
 func (Pictured) event()    {}
 func (ConsoleLine) event() {}

@@ -72,6 +72,8 @@ type Device struct {
 
 // Job is all that is needed to run one journey.
 type Job struct {
+	// ID is that of the run. Left empty, the runner makes one.
+	ID string `json:"id,omitempty"`
 	// Journey has its skills expanded.
 	Journey Journey `json:"journey"`
 	BaseURL string  `json:"base_url,omitempty"`
@@ -89,6 +91,11 @@ type Job struct {
 	Recordings map[string]Recording `json:"recordings,omitempty"`
 	// Strict fails a step that would need healing.
 	Strict bool `json:"strict,omitempty"`
+	// Confined keeps the job away from this machine's files, since whoever wrote
+	// it may have no right to them: it uploads only Files, and opens only http and https.
+	Confined bool `json:"confined,omitempty"`
+	// Files are what a confined job may upload, by slash-separated path from the project's root.
+	Files map[string][]byte `json:"files,omitempty"`
 }
 
 // Mode says when a model may be called.

@@ -13,6 +13,16 @@ const (
 	Skipped       Status = "skipped"
 )
 
+// The states of a queued run that are not verdicts.
+const (
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Cancelled Status = "cancelled"
+)
+
+// Open reports whether the run has yet to end.
+func (s Status) Open() bool { return s == Queued || s == Running }
+
 // Source says where a step's plan came from.
 type Source string
 
@@ -97,6 +107,18 @@ type Evidence struct {
 	Judged bool `json:"judged,omitempty"`
 	// Picture is the artifact key of a JPEG of the op's result.
 	Picture string `json:"picture,omitempty"`
+	// Before is the artifact key of a JPEG of the page as an action found it.
+	Before string `json:"before,omitempty"`
+	// Box is where the element lay: in Before for an action, in Picture for a check.
+	Box *Rect `json:"box,omitempty"`
+}
+
+// Rect is a rectangle in fractions of the viewport, so that it fits a picture of any size.
+type Rect struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
 }
 
 // Overall is the verdict of several results: a failure outweighs a missing verdict.

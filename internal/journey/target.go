@@ -74,7 +74,7 @@ const (
 	// RoleMessage is a toast, alert, flash, error or notification.
 	RoleMessage Role = "message"
 	// RoleAmount is a sum of money that stands alone, such as a price.
-	RoleAmount Role = "amount"
+	RoleAmount  Role = "amount"
 	RoleSpinner Role = "spinner"
 	RoleCell    Role = "cell"
 )

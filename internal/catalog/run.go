@@ -1,0 +1,140 @@
+package catalog
+
+import (
+	"time"
+
+	"approxima/internal/journey"
+)
+
+// Request asks for runs. It selects a suite, or else JourneyIDs and the journeys
+// with any of Tags, or else all of the app's journeys.
+type Request struct {
+	AppID      string   `json:"-"`
+	SuiteID    string   `json:"suite_id,omitempty"`
+	JourneyIDs []string `json:"journey_ids,omitempty"`
+	Tags       []string `json:"tags,omitempty"`
+	RunOptions
+	Trigger Trigger `json:"-"`
+}
+
+// RunOptions vary the runs of one request. Each may be left out.
+type RunOptions struct {
+	Environment string `json:"environment,omitempty"`
+	// URL overrides the environment's.
+	URL       string            `json:"url,omitempty"`
+	Variables map[string]string `json:"variables,omitempty"`
+	Mode      journey.Mode      `json:"mode,omitempty"`
+	Fresh     bool              `json:"fresh,omitempty"`
+	Strict    bool              `json:"strict,omitempty"`
+	// Timeout is a duration such as "10s".
+	Timeout string `json:"timeout,omitempty"`
+}
+
+// Trigger says what asked for a batch.
+type Trigger string
+
+// The triggers.
+const (
+	OnRequest  Trigger = "request"
+	OnSchedule Trigger = "schedule"
+)
+
+// Selection is what a request would run.
+type Selection struct {
+	AppID string `json:"app_id"`
+	// Name is the suite's, the only journey's, or "3 journeys".
+	Name        string     `json:"name"`
+	Environment string     `json:"environment"`
+	Journeys    []Selected `json:"journeys"`
+}
+
+// Selected is one journey of a selection.
+type Selected struct {
+	JourneyID string `json:"journey_id"`
+	Name      string `json:"name"`
+	Revision  int    `json:"revision"`
+	// Skip says why it will be skipped: it is empty or disabled.
+	Skip string `json:"skip,omitempty"`
+	// Fault says why it will have no verdict, such as an unknown variable.
+	Fault string `json:"fault,omitempty"`
+	// Expanded is the journey as it will run, whatever is saved meanwhile.
+	Expanded journey.Journey `json:"-"`
+}
+
+// Batch is the runs of one request, followed to a combined verdict.
+type Batch struct {
+	ID      string  `json:"id"`
+	AppID   string  `json:"app_id"`
+	SuiteID string  `json:"suite_id,omitempty"`
+	Name    string  `json:"name"`
+	Trigger Trigger `json:"trigger"`
+	// Options.Environment is always set.
+	Options RunOptions `json:"options"`
+	// Status leaves out the journeys that were skipped before the start. With no others, it is skipped.
+	Status journey.Status `json:"status"`
+	// Reason says why a whole batch was skipped or could not start.
+	Reason    string                 `json:"reason,omitempty"`
+	Counts    map[journey.Status]int `json:"counts"`
+	Total     int                    `json:"total"`
+	CostUSD   float64                `json:"cost_usd"`
+	CreatedAt time.Time              `json:"created_at"`
+	EndedAt   time.Time              `json:"ended_at,omitzero"`
+}
+
+// Run is one journey of the JSON report, with where it came from.
+// A run of the command line has no app, journey or batch.
+type Run struct {
+	journey.Result
+	AppID       string    `json:"app_id,omitempty"`
+	JourneyID   string    `json:"journey_id,omitempty"`
+	Revision    int       `json:"revision,omitempty"`
+	BatchID     string    `json:"batch_id,omitempty"`
+	Environment string    `json:"environment,omitempty"`
+	QueuedAt    time.Time `json:"queued_at,omitzero"`
+	// Waiting says what a queued run waits for, such as "Waiting for a browser (3 ahead)".
+	Waiting string `json:"waiting,omitempty"`
+}
+
+// RunFilter narrows a list of runs, which has the newest first, or a batch's own order.
+type RunFilter struct {
+	AppID, JourneyID, BatchID, Environment string
+	// Local selects the runs of the command line.
+	Local  bool
+	Status journey.Status
+	// Search matches names, in any case.
+	Search string
+	Paging
+}
+
+// BatchFilter narrows a list of batches, which has the newest first.
+type BatchFilter struct {
+	AppID, SuiteID string
+	Paging
+}
+
+// Mark is a run in a journey's history.
+type Mark struct {
+	RunID       string         `json:"run_id"`
+	Status      journey.Status `json:"status"`
+	Reason      string         `json:"reason,omitempty"`
+	Revision    int            `json:"revision"`
+	Environment string         `json:"environment"`
+	At          time.Time      `json:"at"`
+	DurationMS  int64          `json:"duration_ms"`
+}
+
+// DayCost is what an app's runs spent on models in one day of the server's time zone.
+type DayCost struct {
+	// Day is such as "2026-03-01".
+	Day        string  `json:"day"`
+	CostUSD    float64 `json:"cost_usd"`
+	ModelCalls int     `json:"model_calls"`
+	Runs       int     `json:"runs"`
+}
+
+// Overview is the state of an app at a glance.
+type Overview struct {
+	Journeys []Listed `json:"journeys"`
+	// Costs has each of the last 30 days, the oldest first.
+	Costs []DayCost `json:"costs"`
+}

@@ -1,0 +1,28 @@
+// Package backend names what the dashboard's pages and the API stand on.
+package backend
+
+import (
+	"context"
+	"log/slog"
+
+	"approxima/internal/artifact"
+	"approxima/internal/catalog"
+	"approxima/internal/live"
+	"approxima/internal/runner"
+	"approxima/internal/workspace"
+	"approxima/store"
+)
+
+// Backend is one server's parts. Store is for reading runs and batches.
+type Backend struct {
+	Store     *store.Store
+	Artifacts *artifact.Folder
+	Workspace *workspace.Workspace
+	Queue     *runner.Queue
+	Sessions  *runner.Sessions
+	Hub       *live.Hub
+	// OpenDemo starts the built-in shop, and adds its app if that is not there.
+	OpenDemo func(context.Context) (catalog.App, error)
+	Log      *slog.Logger
+	Version  string
+}
