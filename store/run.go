@@ -40,18 +40,6 @@ func (s *Store) Run(ctx context.Context, id string) (journey.Result, error) {
 	return run, nil
 }
 
-func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(*sql.Tx) error) error {
-	tx, err := s.db.BeginTx(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
 func insertRun(ctx context.Context, tx *sql.Tx, run journey.Result) error {
 	startedAt := sql.NullInt64{Int64: run.StartedAt.UnixMilli(), Valid: !run.StartedAt.IsZero()}
 	_, err := tx.ExecContext(ctx, `

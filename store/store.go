@@ -1,4 +1,4 @@
-// Package store keeps runs and recordings in one SQLite file. It holds all SQL and migrations.
+// Package store keeps apps, journeys, runs and recordings in one SQLite file. It holds all SQL and migrations.
 package store
 
 import (
@@ -24,6 +24,10 @@ const (
 	lockName     = "approxima.lock"
 	lockPatience = time.Minute
 
+	maxReaders = 4
+	// Each connection has a cache of its own, which an idle server should give back.
+	readerIdleTime = 10 * time.Second
+
 	readOnly = "mode=ro&_pragma=busy_timeout(10000)"
 	// Pragmas go in the DSN so that they reach every connection. Transactions
 	// take the write lock at once, because one that upgrades to it later fails
@@ -39,7 +43,12 @@ var migrationFiles embed.FS
 var ErrNewer = errors.New("it was written by a newer version of Approxima")
 
 // Store is the database of one data folder. Goroutines and processes may share it.
-type Store struct{ db *sql.DB }
+type Store struct {
+	// db has the one connection that writes. readers never wait for it.
+	db, readers *sql.DB
+	// tx is set in a Store that is bound to one transaction, and so to one goroutine.
+	tx *sql.Tx
+}
 
 // Open opens the database in folder, creating or migrating it as needed.
 // It refuses a newer database with ErrNewer, before writing to it.
@@ -71,12 +80,20 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 	if err := migrate(ctx, db, path); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	return &Store{db: db}, nil
+	readers, err := sql.Open("sqlite", dataSource(path, readOnly))
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
+	}
+	readers.SetMaxOpenConns(maxReaders)
+	readers.SetMaxIdleConns(maxReaders)
+	readers.SetConnMaxIdleTime(readerIdleTime)
+	return &Store{db: db, readers: readers}, nil
 }
 
 // Close releases the database.
 func (s *Store) Close() error {
-	if err := s.db.Close(); err != nil {
+	// The writer goes last, since only it can fold the log into the file.
+	if err := errors.Join(s.readers.Close(), s.db.Close()); err != nil {
 		return fmt.Errorf("close the database: %w", err)
 	}
 	return nil

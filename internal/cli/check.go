@@ -12,6 +12,7 @@ import (
 
 	"approxima/internal/journey"
 	"approxima/internal/project"
+	"approxima/internal/reading"
 )
 
 type checkFlags struct {
@@ -109,9 +110,9 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 	var missingUploads []error
 	for _, job := range jobs {
 		standIn(job.Variables, job.Secrets)
-		faults = append(faults, checkUse(job, false))
-		missingUploads = append(missingUploads, checkUse(job, true))
-		checked = append(checked, p.describe(job.Journey, readSteps(job.Journey, job.Recordings)))
+		faults = append(faults, reading.CheckUse(job, false))
+		missingUploads = append(missingUploads, reading.CheckUse(job, true))
+		checked = append(checked, p.describe(job.Journey, reading.Steps(job.Journey, job.Recordings)))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -123,16 +124,16 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 	return checked, nil
 }
 
-func (p *program) describe(j journey.Journey, readings []reading) checkedJourney {
+func (p *program) describe(j journey.Journey, readings []reading.Step) checkedJourney {
 	redact := p.redactor.Redact
 	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File)}
 	for _, r := range readings {
-		step := checkedStep{Text: redact(r.step.Text), Ops: []journey.Kind{}, skill: redact(r.step.Origin.Skill)}
-		step.Recorded = r.recording != nil
-		if reason := r.needsModel(); reason != nil {
+		step := checkedStep{Text: redact(r.Text), Ops: []journey.Kind{}, skill: redact(r.Origin.Skill)}
+		step.Recorded = r.Recording != nil
+		if reason := r.NeedsModel(); reason != nil {
 			step.NeedsModel, step.Reason = true, redact(reason.Error())
 		}
-		for _, op := range r.plan() {
+		for _, op := range r.Plan() {
 			step.Ops, step.Reading = append(step.Ops, op.Kind), append(step.Reading, redact(op.String()))
 		}
 		checked.Steps = append(checked.Steps, step)

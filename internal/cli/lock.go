@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/journey"
 	"approxima/internal/project"
+	"approxima/internal/reading"
 )
 
 // owner names a journey in the store. No absolute path begins as the demo's names do.
@@ -46,8 +47,8 @@ func (p *program) writeLocks(ctx context.Context, f runFlags, data dataFolder, j
 		default:
 			fmt.Fprintf(p.stdout, "%s: not needed, since no step has a recording\n", file)
 		}
-		for index, r := range readSteps(job.Journey, recordings) {
-			if reason := r.needsModel(); reason != nil {
+		for index, r := range reading.Steps(job.Journey, recordings) {
+			if reason := r.NeedsModel(); reason != nil {
 				// The result's text is also free of the secrets that came to light during the run.
 				fmt.Fprintf(p.stdout, "  step %d still needs a model: %s\n", index+1, printable(results[i].Steps[index].Text))
 			}

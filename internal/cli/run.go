@@ -19,6 +19,7 @@ import (
 	"approxima/internal/demo"
 	"approxima/internal/journey"
 	"approxima/internal/project"
+	"approxima/internal/reading"
 	"approxima/internal/report"
 	"approxima/internal/runner"
 )
@@ -135,7 +136,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	p.learnSecrets(jobs)
 	faults := []error{err}
 	for i, job := range jobs {
-		faults = append(faults, checkUse(job, true))
+		faults = append(faults, reading.CheckUse(job, true))
 		f.configure(&jobs[i])
 	}
 	if i := slices.IndexFunc(jobs, project.NeedsBaseURL); i >= 0 {
