@@ -20,8 +20,8 @@ var (
 
 const addressExample = "Give an http or https address, such as http://localhost:3000"
 
-// baseURL completes an address as typed, and reports whether a browser can test it.
-func baseURL(typed string) (string, bool) {
+// BaseURL completes an address as typed, and reports whether a browser can test it.
+func BaseURL(typed string) (string, bool) {
 	address := strings.TrimSpace(typed)
 	if !schemePattern.MatchString(address) {
 		address = "http://" + address
@@ -32,6 +32,9 @@ func baseURL(typed string) (string, bool) {
 	}
 	return parsed.Scheme + address[len(parsed.Scheme):], true
 }
+
+// ValidHost reports whether host may be one of the allowed hosts: "host", "host:port" or "*.domain".
+func ValidHost(host string) bool { return validHost(strings.TrimPrefix(host, "*.")) }
 
 func validHost(host string) bool {
 	found := hostPattern.FindStringSubmatch(host)

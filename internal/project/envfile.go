@@ -29,7 +29,7 @@ func ReadEnvFile(path string) (map[string]string, error) {
 			continue
 		}
 		found := assignmentPattern.FindStringSubmatch(lines[i])
-		if found == nil || !validName(found[1]) {
+		if found == nil || !ValidName(found[1]) {
 			d.report(i+1, "the line does not set a variable", `Write NAME=value, or start a comment with "#"`)
 			continue
 		}

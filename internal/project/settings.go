@@ -44,7 +44,7 @@ func readSettings(files tree, file string) (settings, []Problem) {
 			s.secrets = d.secrets(f)
 		case "allowed_hosts":
 			d.words(f, func(host string, line int) {
-				if !validHost(strings.TrimPrefix(host, "*.")) {
+				if !ValidHost(host) {
 					d.report(line, journey.Quote(host)+" is not a host", hostExample)
 				}
 				s.allowedHosts = append(s.allowedHosts, strings.ToLower(host))
@@ -68,7 +68,7 @@ func (d *document) environment(listed field) environment {
 		switch f.key {
 		case "url":
 			var valid bool
-			if e.url, valid = baseURL(d.text(f)); !valid {
+			if e.url, valid = BaseURL(d.text(f)); !valid {
 				d.report(f.line, journey.Quote(d.text(f))+" cannot be a base URL", addressExample)
 			}
 		case "variables":
@@ -83,7 +83,7 @@ func (d *document) environment(listed field) environment {
 func (d *document) variables(f field) map[string]string {
 	variables := map[string]string{}
 	for _, variable := range d.fields(f, "COUPON: SPRING10") {
-		if !validName(variable.key) {
+		if !ValidName(variable.key) {
 			d.report(variable.line, journey.Quote(variable.key)+" cannot name a variable", nameRule)
 		}
 		variables[variable.key] = d.exactText(variable)
@@ -100,7 +100,7 @@ func (d *document) secrets(f field) []string {
 		}
 	}
 	d.words(f, func(name string, line int) {
-		if !validName(name) {
+		if !ValidName(name) {
 			d.report(line, "this cannot name a secret", nameRule)
 		}
 		names = append(names, name)
@@ -110,7 +110,8 @@ func (d *document) secrets(f field) []string {
 
 const nameRule = `A name begins with a letter or "_", and has no "$" or "="`
 
-func validName(name string) bool {
+// ValidName reports whether steps can refer to a variable of this name.
+func ValidName(name string) bool {
 	reference := "{{" + name + "}}"
 	return journey.VariablePattern.FindString(reference) == reference && name == strings.TrimSpace(name)
 }
@@ -120,14 +121,14 @@ func (s settings) job(options Options) (journey.Job, []Problem) {
 	chosen, problems := s.environment(options.Environment)
 	job := journey.Job{BaseURL: chosen.url, Variables: map[string]string{}, AllowedHosts: slices.Clone(s.allowedHosts)}
 	for _, host := range options.AllowedHosts {
-		if !validHost(strings.TrimPrefix(host, "*.")) {
+		if !ValidHost(host) {
 			problems = append(problems, Problem{Cause: "--allow-host " + journey.Quote(host) + " is not a host", Suggestion: hostExample})
 		}
 		job.AllowedHosts = append(job.AllowedHosts, strings.ToLower(host))
 	}
 	if options.URL != "" {
 		var valid bool
-		if job.BaseURL, valid = baseURL(options.URL); !valid {
+		if job.BaseURL, valid = BaseURL(options.URL); !valid {
 			problems = append(problems, Problem{Cause: journey.Quote(options.URL) + " cannot be a base URL", Suggestion: addressExample})
 		}
 	}

@@ -3,6 +3,7 @@ package project
 import (
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,7 +14,8 @@ import (
 
 // CheckUse reports the unknown variables of job and, if uploads is set, the
 // files that it uploads and that are missing. plans gives the readings of a
-// step, and none for a step that needs a model.
+// step, and none for a step that needs a model. A confined job has its uploads
+// in job.Files, and gets advice for the dashboard.
 func CheckUse(job journey.Job, plans func(text string) []journey.Plan, uploads bool) error {
 	u := usage{job: job, known: map[string]bool{}}
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(job.Variables)), journey.BuiltInVariables) {
@@ -56,10 +58,17 @@ func (u *usage) need(text string, origin journey.Origin, inStart bool) {
 
 func (u *usage) unknown(name string) Problem {
 	if slices.Contains(u.job.Secrets, name) {
-		return unsetSecret(name)
+		problem := unsetSecret(name)
+		if u.job.Confined {
+			problem.Suggestion = "Give it one under Variables"
+		}
+		return problem
 	}
 	problem := Problem{Cause: "unknown variable " + reference(name),
 		Suggestion: "Set it with --var, --secret, --env-file or in approxima.yaml; for a plain dollar sign, write $$"}
+	if u.job.Confined {
+		problem.Suggestion = "Add it under Variables; for a plain dollar sign, write $$"
+	}
 	if near := nearest(name, slices.Sorted(maps.Keys(u.known))); near != "" {
 		problem.Suggestion = "Did you mean " + reference(near) + "?"
 	}
@@ -75,6 +84,9 @@ func reference(name string) string {
 
 // keyLine looks up the line of the start or the goal, which a job does not carry.
 func (u *usage) keyLine(start bool) int {
+	if u.job.Confined {
+		return 0
+	}
 	// A pipe cannot be read twice.
 	if info, err := os.Stat(u.job.Journey.File); err != nil || !info.Mode().IsRegular() {
 		return 0
@@ -143,21 +155,48 @@ func (u *usage) missingFiles(step journey.Step, plan journey.Plan) []Problem {
 			if op.Kind != journey.Upload || slices.ContainsFunc(journey.VariablesIn(typed), unset) {
 				continue
 			}
-			folder, file := filepath.Dir(step.Origin.File), filled(typed, u.job.Variables)
-			if !filepath.IsAbs(file) {
-				file = filepath.Join(folder, file)
+			find := u.findOnDisk
+			if u.job.Confined {
+				find = u.findStored
 			}
-			if info, err := os.Stat(file); err == nil && !info.IsDir() {
-				continue
+			if suggestion, found := find(step.Origin.File, typed); !found {
+				missing = append(missing, Problem{step.Origin.File, step.Origin.Line, "there is no file " + journey.Quote(typed) + " to upload", suggestion})
 			}
-			suggestion := "Its path is taken from the folder of " + filepath.Base(step.Origin.File)
-			if near := nearest(filepath.Base(file), fileNames(filepath.Dir(file))); near != "" && !strings.ContainsAny(typed, "${") {
-				suggestion = "Did you mean " + journey.Quote(filepath.Join(filepath.Dir(typed), near)) + "?"
-			}
-			missing = append(missing, Problem{step.Origin.File, step.Origin.Line, "there is no file " + journey.Quote(typed) + " to upload", suggestion})
 		}
 	}
 	return missing
+}
+
+func (u *usage) findOnDisk(beside, typed string) (suggestion string, found bool) {
+	file := filled(typed, u.job.Variables)
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(filepath.Dir(beside), file)
+	}
+	if info, err := os.Stat(file); err == nil && !info.IsDir() {
+		return "", true
+	}
+	if near := nearest(filepath.Base(file), fileNames(filepath.Dir(file))); near != "" && !strings.ContainsAny(typed, "${") {
+		return "Did you mean " + journey.Quote(filepath.Join(filepath.Dir(typed), near)) + "?", false
+	}
+	return "Its path is taken from the folder of " + filepath.Base(beside), false
+}
+
+func (u *usage) findStored(beside, typed string) (suggestion string, found bool) {
+	for _, place := range UploadPlaces(beside, filled(typed, u.job.Variables)) {
+		if _, stored := u.job.Files[place]; stored {
+			return "", true
+		}
+	}
+	if near := nearest(typed, slices.Sorted(maps.Keys(u.job.Files))); near != "" && !strings.ContainsAny(typed, "${") {
+		return "Did you mean " + journey.Quote(near) + "?", false
+	}
+	return "Add it to the app's files", false
+}
+
+// UploadPlaces lists where in a project the file that a step names may lie: beside
+// the step's own file, then at the root. All paths are slash-separated, from the root.
+func UploadPlaces(stepFile, name string) []string {
+	return slices.Compact([]string{path.Join(path.Dir(stepFile), name), path.Clean(name)})
 }
 
 func fileNames(folder string) []string {

@@ -1,0 +1,184 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+	"approxima/skills"
+)
+
+const maxTags = 1000
+
+// CheckDocument tidies a journey or skill and holds it to the rules and limits of a file, except that
+// it may be empty or have no name. Faults are keyed by JSON path, with steps in their positions as
+// given. With none, the second result is nil.
+func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
+	f, d := faults{}, given
+	d.Name = strings.Join(strings.Fields(f.text("name", d.Name)), " ")
+	d.Description, d.Goal, d.Expect = f.text("description", d.Description), f.text("goal", d.Goal), f.text("expect", d.Expect)
+	d.Steps, d.Tags = f.steps(d.Steps), f.tags(d.Tags)
+	if d.Goal != "" && len(d.Steps) > 0 {
+		f["goal"] = "A journey has either a goal or steps, not both. Remove one, or keep the goal as the description."
+	}
+
+	var valid bool
+	if d.Start, valid = startAddress(f.text("start", d.Start)); !valid {
+		f["start"] = "Give a path such as /products, or an http or https address."
+	}
+	if d.Viewport = strings.ToLower(strings.TrimSpace(d.Viewport)); d.Viewport != "" && !slices.Contains(viewports, d.Viewport) {
+		f["viewport"] = "Choose desktop or mobile."
+	}
+	if d.Locale = strings.TrimSpace(d.Locale); d.Locale != "" {
+		if d.Locale, valid = localeTag(d.Locale); !valid {
+			f["locale"] = "This language is not known. Use a tag such as en-GB or de."
+		}
+	}
+	if d.Timezone = strings.TrimSpace(d.Timezone); d.Timezone != "" && !validZone(d.Timezone) {
+		f["timezone"] = "This time zone is not known. Use a name such as Europe/Paris or UTC."
+	}
+	d.TimeLimit = checkLimit(f, "time_limit", d.TimeLimit, ParseTimeLimit)
+	d.TurnLimit = checkLimit(f, "turn_limit", d.TurnLimit, ParseTurnLimit)
+	d.CostLimit = checkLimit(f, "cost_limit", d.CostLimit, ParseCostLimit)
+
+	if len(f) == 0 && len(RenderDocument(d)) > maxFileSize {
+		f[longestField(d)] = "The journey is larger than 1 MiB. Shorten it, or split it into several."
+	}
+	if len(f) > 0 {
+		return d, catalog.Invalid(f)
+	}
+	return d, nil
+}
+
+// faults gathers what is wrong with a document, by JSON path.
+type faults map[string]string
+
+func (f faults) text(key, typed string) string {
+	text := strings.TrimSpace(lineEndings.Replace(typed))
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(c rune) bool { return c < ' ' && c != '\t' && c != '\n' }) {
+		f[key] = "This holds an invisible character that cannot be kept. Type the text again."
+	}
+	return text
+}
+
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func (f faults) steps(given []catalog.Step) []catalog.Step {
+	var steps []catalog.Step
+	for i, step := range given {
+		key := "steps." + strconv.Itoa(i)
+		step = catalog.Step{Text: f.text(key, step.Text), Skill: f.text(key, step.Skill)}
+		switch {
+		case step == catalog.Step{}:
+			continue
+		case len(steps) == skills.MaxSteps:
+			f["steps"] = "A journey may have 2,000 steps. Split it into several."
+			return steps
+		case step.Text != "" && step.Skill != "":
+			f[key] = "A step is a sentence or a skill, not both."
+		case strings.HasPrefix(step.Text, "skill:"):
+			f[key] = `This would be read as a sentence, not as a skill. Insert the skill in its place, or begin with other words than "skill:".`
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func (f faults) tags(given []string) []string {
+	var tags []string
+	for _, list := range given {
+		for tag := range strings.SplitSeq(f.text("tags", list), ",") {
+			if tag = strings.TrimSpace(tag); tag == "" || slices.Contains(tags, tag) {
+				continue
+			}
+			if len(tags) == maxTags {
+				f["tags"] = "A journey may have 1,000 tags. Remove some."
+				return tags
+			}
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+func checkLimit[T any](f faults, key string, typed catalog.Amount, parse func(string) (T, error)) catalog.Amount {
+	text := strings.TrimSpace(string(typed))
+	if _, err := parse(text); text != "" && err != nil {
+		f[key] = clip(fmt.Sprintf("%s.", err))
+	}
+	return catalog.Amount(text)
+}
+
+// longestField names the field to shorten in a document that is too large.
+func longestField(d catalog.Document) string {
+	key, most := "steps", maxFileSize/3
+	for _, field := range [][2]string{{"name", d.Name}, {"description", d.Description}, {"start", d.Start}, {"goal", d.Goal}, {"expect", d.Expect}} {
+		if len(field[1]) > most {
+			key, most = field[0], len(field[1])
+		}
+	}
+	return key
+}
+
+var viewports = []string{"desktop", "mobile"}
+
+func startAddress(start string) (string, bool) {
+	if hostWithPortPattern.MatchString(start) {
+		return "http://" + start, true
+	}
+	return start, !schemePattern.MatchString(start) || webPattern.MatchString(start)
+}
+
+func localeTag(typed string) (string, bool) {
+	tag, err := language.Parse(typed)
+	if err != nil || tag == language.Und {
+		return typed, false
+	}
+	return tag.String(), true
+}
+
+func validZone(zone string) bool {
+	_, err := time.LoadLocation(zone)
+	return err == nil && zone != "" && zone != "Local"
+}
+
+// JourneyOf gives the journey that a checked document is when it lies in the file at path,
+// with its skills not expanded. Its steps have no lines.
+func JourneyOf(document catalog.Document, path string) journey.Journey {
+	origin := journey.Origin{File: path}
+	j := journey.Journey{
+		Name: cmp.Or(document.Name, stem(path)), File: path, Start: document.Start, Goal: document.Goal,
+		Tags: slices.Clone(document.Tags), AsTask: document.AsTask,
+		Device: journey.Device{
+			Mobile: document.Viewport == "mobile", Desktop: document.Viewport == "desktop",
+			Locale: document.Locale, Timezone: document.Timezone,
+		},
+	}
+	for _, step := range document.Steps {
+		j.Steps = append(j.Steps, journey.Step{Text: step.Text, Skill: step.Skill, Origin: origin})
+	}
+	if document.Expect != "" {
+		j.Expect = journey.Step{Text: document.Expect, Origin: origin}
+	}
+	// A limit that is left out does not parse, and gives the zero that means its default.
+	j.Limits.Time, _ = ParseTimeLimit(string(document.TimeLimit))
+	j.Limits.Turns, _ = ParseTurnLimit(string(document.TurnLimit))
+	j.Limits.Cost, _ = ParseCostLimit(string(document.CostLimit))
+	return j
+}
+
+// SkillOf is JourneyOf for a skill, whose start and goal become steps, ready for skills.Expand.
+func SkillOf(document catalog.Document, path string) journey.Journey {
+	return written{Journey: JourneyOf(document, path)}.asSkill()
+}
+
+// SkillFileKey is equal for a skill's file and the names that find it when no skill has that name.
+func SkillFileKey(nameOrStem string) string { return fileKey(nameOrStem) }
