@@ -23,7 +23,7 @@ const (
 	maxLogText = 8 << 10
 )
 
-// logFile writes JSON lines to an artifact, which it creates at the first line.
+// logFile writes JSON lines to an artifact, which it creates at the first line. With no artifacts it keeps nothing.
 type logFile struct {
 	artifacts *artifact.Folder
 	key       string
@@ -35,6 +35,9 @@ type logFile struct {
 }
 
 func (l *logFile) add(line any) {
+	if l.artifacts == nil {
+		return
+	}
 	if l.size >= maxLogBytes {
 		l.dropped++
 		return

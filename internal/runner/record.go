@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 
@@ -16,6 +17,7 @@ import (
 
 // record is the one way out for all that a run produces. It redacts each event,
 // puts pictures and logs on disk as they come, and passes the event on.
+// With no artifacts it keeps no pictures or logs, and its evidence names none.
 type record struct {
 	id        string
 	name      string
@@ -24,8 +26,9 @@ type record struct {
 	watch     func(journey.Event)
 	onWarning func(string)
 
-	mutex  sync.Mutex
-	closed bool
+	closed atomic.Bool
+
+	mutex sync.Mutex
 	// keys holds the artifact key of each picture name that has been mentioned.
 	keys map[string]string
 	// saved holds the keys of the pictures that are on disk.
@@ -46,8 +49,10 @@ func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.E
 	for _, name := range job.Secrets {
 		redactor.Add(name, job.Variables[name])
 	}
-	// Version 7 ids sort by time. Making one fails only if the system has no randomness.
-	id := uuid.Must(uuid.NewV7()).String()
+	id := job.ID
+	if id == "" {
+		id = newID()
+	}
 	return &record{
 		id: id, name: job.Journey.Name, redactor: redactor, artifacts: artifacts, watch: watch, onWarning: warn,
 		secretsAtStart: len(redactor.Values()),
@@ -57,11 +62,21 @@ func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.E
 	}
 }
 
-// emit takes an event from any goroutine.
+// newID sorts by time. It fails only if the system has no randomness.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// emit takes an event from any goroutine. Frames are passed on beside the other
+// events, so that they never wait for the disk.
 func (r *record) emit(event journey.Event) {
+	if _, isFrame := event.(journey.Framed); isFrame {
+		if !r.closed.Load() {
+			r.send(event)
+		}
+		return
+	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.closed {
+	if r.closed.Load() {
 		return
 	}
 	switch event := event.(type) {
@@ -82,6 +97,10 @@ func (r *record) emit(event journey.Event) {
 	case journey.StepStarted:
 		r.steps[event.Index] = journey.StepResult{Text: event.Text, Status: journey.Indeterminate}
 		r.send(redacted(r.redactor, event))
+	case journey.Evidenced:
+		masked := redacted(r.redactor, event)
+		linkEvidence(&masked.Evidence, event.Evidence, r.keyOf)
+		r.send(masked)
 	case journey.StepEnded:
 		step := event.Result
 		step.Evidence = slices.Clone(step.Evidence)
@@ -107,7 +126,7 @@ func (r *record) send(event journey.Event) {
 
 // keyOf numbers pictures, so that a key needs no redaction and is known before its picture arrives.
 func (r *record) keyOf(name string) string {
-	if name != "" && r.keys[name] == "" {
+	if name != "" && r.artifacts != nil && r.keys[name] == "" {
 		r.keys[name] = fmt.Sprintf("%s/%04d.jpg", r.id, len(r.keys)+1)
 	}
 	return r.keys[name]
@@ -121,7 +140,7 @@ func (r *record) savedKeyOf(name string) string {
 }
 
 func (r *record) savePicture(picture journey.Pictured) {
-	if picture.Name == "" || len(picture.JPEG) == 0 {
+	if r.artifacts == nil || picture.Name == "" || len(picture.JPEG) == 0 {
 		return
 	}
 	key := r.keyOf(picture.Name)
@@ -134,11 +153,15 @@ func (r *record) savePicture(picture journey.Pictured) {
 	r.send(journey.Pictured{Name: key, JPEG: picture.JPEG})
 }
 
-// linkPictures takes the names from the original, since redaction may have altered them in the copy.
 func linkPictures(copied, original journey.StepResult, keyOf func(name string) string) {
 	for i, evidence := range original.Evidence {
-		copied.Evidence[i].Picture = keyOf(evidence.Picture)
+		linkEvidence(&copied.Evidence[i], evidence, keyOf)
 	}
+}
+
+// linkEvidence takes the names from the original, since redaction may have altered them in the copy.
+func linkEvidence(copied *journey.Evidence, original journey.Evidence, keyOf func(name string) string) {
+	copied.Before, copied.Picture = keyOf(original.Before), keyOf(original.Picture)
 }
 
 // abandoned is the result of a run that the agent did not finish. It keeps the steps that had ended.
@@ -160,7 +183,7 @@ func (r *record) abandoned(j journey.Journey, reason string) journey.Result {
 func (r *record) close(original journey.Result) journey.Result {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.closed = true
+	r.closed.Store(true)
 
 	result := redacted(r.redactor, original)
 	result.ID, result.Screenshot = r.id, r.savedKeyOf(original.Screenshot)

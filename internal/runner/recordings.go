@@ -10,11 +10,11 @@ import (
 )
 
 // loadRecordings returns the stored recordings, overlaid by those that the job brought.
-func (r *Runner) loadRecordings(ctx context.Context, job journey.Job, record *record) map[string]journey.Recording {
-	if r.options.Fresh {
+func (r *Runner) loadRecordings(ctx context.Context, job task, record *record) map[string]journey.Recording {
+	if job.fresh {
 		return nil
 	}
-	recordings, err := r.options.Store.Recordings(context.WithoutCancel(ctx), r.options.Owner(job.Journey))
+	recordings, err := r.options.Store.Recordings(context.WithoutCancel(ctx), job.owner)
 	if err != nil {
 		record.warn(fmt.Sprintf("it runs without its stored recordings: %v", err))
 	}
@@ -23,13 +23,13 @@ func (r *Runner) loadRecordings(ctx context.Context, job journey.Job, record *re
 }
 
 // saveRecordings stores and announces what a run that passed has changed. The record must be closed.
-func (r *Runner) saveRecordings(ctx context.Context, job journey.Job, record *record) {
+func (r *Runner) saveRecordings(ctx context.Context, job task, record *record) {
 	if record.recorded == nil {
 		return
 	}
-	changes := record.redactedRecordings(job)
+	changes := record.redactedRecordings(job.Job)
 	current := slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true))
-	if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), r.options.Owner(job.Journey), changes, current); err != nil {
+	if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), job.owner, changes, current); err != nil {
 		record.lost("its new recordings", err)
 	}
 	record.send(changes)

@@ -19,7 +19,8 @@ import (
 
 const stoppedReason = "The run was stopped before this journey started."
 
-// Options configure a Runner. Store, Artifacts, Owner and Warn are required.
+// Options configure a Runner. Store, Artifacts and Warn are required, and Owner for Run.
+// A Queue ignores Owner, Fresh, Model and Budget, which it has for each run.
 type Options struct {
 	// Browser.Path may be empty, to search the machine.
 	Browser   browser.Options
@@ -33,6 +34,10 @@ type Options struct {
 	// Model and Budget are shared by all journeys.
 	Model  llm.Model
 	Budget *agent.Budget
+	// BatchCostLimit is what the runs of one batch of a Queue may spend on models, in US dollars. Zero means no limit.
+	BatchCostLimit float64
+	// Now is the clock of a Queue. Left out, it is time.Now.
+	Now func() time.Time
 	// Warn is told of faults that are not the app's, such as a full disk.
 	// It may be called from any goroutine.
 	Warn func(message string)
@@ -40,28 +45,29 @@ type Options struct {
 
 // Runner owns a browser pool. Close it when done.
 type Runner struct {
-	options Options
-	pool    *browser.Pool
-	// noBrowser is why there is no pool.
-	noBrowser error
-	runAgent  func(context.Context, journey.Job, agent.Page, agent.Options) journey.Result
+	options  Options
+	browsers *browsers
+	runAgent func(context.Context, journey.Job, agent.Page, agent.Options) journey.Result
+}
+
+// task is a job with what the runner itself gives it.
+type task struct {
+	journey.Job
+	// owner is the name under which its recordings are stored.
+	owner  string
+	fresh  bool
+	filmed bool
+	model  llm.Model
+	budget *agent.Budget
 }
 
 // New starts nothing yet. A missing browser is reported in each journey's result.
 func New(options Options) *Runner {
-	r := &Runner{options: options, runAgent: agent.Run}
-	if options.Browser.Path, r.noBrowser = browser.Find(options.Browser.Path); r.noBrowser == nil {
-		r.pool = browser.NewPool(options.Browser)
-	}
-	return r
+	return &Runner{options: options, browsers: &browsers{options: options.Browser, patience: browserPatience}, runAgent: agent.Run}
 }
 
 // Close ends the browser.
-func (r *Runner) Close() {
-	if r.pool != nil {
-		r.pool.Close()
-	}
-}
+func (r *Runner) Close() { r.browsers.close() }
 
 // Run runs the jobs, Workers at once, and returns their results in the same
 // order. Once ctx is cancelled, the jobs that have not started are skipped.
@@ -72,10 +78,7 @@ func (r *Runner) Close() {
 // Recorded comes just before Ended, and only from a journey that passed.
 func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index int, event journey.Event)) []journey.Result {
 	// Warming first spares each journey its own wait for a browser that cannot start.
-	noBrowser := r.noBrowser
-	if noBrowser == nil {
-		noBrowser = r.pool.Warm(ctx)
-	}
+	noBrowser := r.browsers.warm(ctx)
 	queue := make(chan int, len(jobs))
 	for index := range jobs {
 		queue <- index
@@ -87,7 +90,8 @@ func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index i
 	for range min(max(r.options.Workers, 1), len(jobs)) {
 		workers.Go(func() {
 			for index := range queue {
-				results[index] = r.runJob(ctx, jobs[index], noBrowser, func(event journey.Event) { watch(index, event) })
+				job := task{Job: jobs[index], owner: r.options.Owner(jobs[index].Journey), fresh: r.options.Fresh, model: r.options.Model, budget: r.options.Budget}
+				results[index] = r.runJob(ctx, job, noBrowser, func(event journey.Event) { watch(index, event) })
 			}
 		})
 	}
@@ -95,24 +99,9 @@ func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index i
 	return results
 }
 
-func (r *Runner) runJob(ctx context.Context, job journey.Job, noBrowser error, watch func(journey.Event)) journey.Result {
-	record := newRecord(job, r.options.Artifacts, watch, r.options.Warn)
-	record.emit(journey.Started{Name: job.Journey.Name, File: job.Journey.File, Steps: len(job.Journey.Sentences())})
-
-	var result journey.Result
-	switch {
-	case ctx.Err() != nil:
-		result = journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
-	case noBrowser != nil:
-		result = journey.Unstarted(job.Journey, journey.Indeterminate, "No browser: "+noBrowser.Error())
-	default:
-		job.Recordings = r.loadRecordings(ctx, job, record)
-		start := time.Now()
-		result = r.drive(ctx, job, record)
-		result.StartedAt, result.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
-	}
-
-	result = record.close(result)
+func (r *Runner) runJob(ctx context.Context, job task, noBrowser error, watch func(journey.Event)) journey.Result {
+	record := newRecord(job.Job, r.options.Artifacts, watch, r.options.Warn)
+	result := record.close(r.attempt(ctx, job, noBrowser, record))
 	// An interrupted run is worth keeping too.
 	if err := r.options.Store.SaveRun(context.WithoutCancel(ctx), result); err != nil {
 		record.lost("its place in the run history", err)
@@ -124,21 +113,37 @@ func (r *Runner) runJob(ctx context.Context, job journey.Job, noBrowser error, w
 	return result
 }
 
+// attempt returns the job's result before redaction, and stores nothing but artifacts.
+func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record *record) journey.Result {
+	record.emit(journey.Started{Name: job.Journey.Name, File: job.Journey.File, Steps: len(job.Journey.Sentences())})
+	if ctx.Err() != nil {
+		return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
+	}
+	if noBrowser != nil {
+		return journey.Unstarted(job.Journey, journey.Indeterminate, "No browser: "+noBrowser.Error())
+	}
+	job.Recordings = r.loadRecordings(ctx, job, record)
+	start := time.Now()
+	result := r.drive(ctx, job, record)
+	result.StartedAt, result.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
+	return result
+}
+
 // drive runs the job in a page of its own, whose last events have been emitted when it returns.
-func (r *Runner) drive(ctx context.Context, job journey.Job, record *record) (result journey.Result) {
+func (r *Runner) drive(ctx context.Context, job task, record *record) (result journey.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			record.warn(fmt.Sprintf("a bug in Approxima: %v\n%s", cause, debug.Stack()))
 			result = record.abandoned(job.Journey, fmt.Sprintf("Approxima itself broke, which says nothing about the app: %v", cause))
 		}
 	}()
-	page, err := r.pool.Open(ctx, job.Journey.Device, record.emit)
+	page, closePage, err := r.browsers.open(ctx, job.Journey.Device, record.emit)
 	if err != nil {
 		if ctx.Err() != nil {
 			return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
 		}
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "The browser could not open a page: "+err.Error())
 	}
-	defer page.Close()
-	return r.runAgent(ctx, job, page, agent.Options{Emit: record.emit, Redactor: record.redactor, Model: r.options.Model, Budget: r.options.Budget})
+	defer closePage()
+	return r.runAgent(ctx, job.Job, page, agent.Options{Emit: record.emit, Redactor: record.redactor, Model: job.model, Budget: job.budget})
 }
