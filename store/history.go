@@ -2,39 +2,198 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"approxima/internal/catalog"
+	"approxima/internal/journey"
 )
 
-// StoredRun reads a run with its steps, whether or not it has ended.
-func (s *Store) StoredRun(ctx context.Context, id string) (catalog.Run, error) { panic("unbuilt") }
+// billionths is the unit of the costs in the tables of sums.
+const billionths = 1e9
 
 // Runs lists runs. Their steps are read only if withSteps is set.
 func (s *Store) Runs(ctx context.Context, filter catalog.RunFilter, withSteps bool) (catalog.Paged[catalog.Run], error) {
-	panic("unbuilt")
+	page := catalog.Paged[catalog.Run]{Items: []catalog.Run{}, Page: filter.Number(), PerPage: filter.Limit()}
+	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		matching, count := runConditions(filter), `SELECT coalesce(sum(runs), 0) FROM run_sums`
+		if filter.BatchID != "" {
+			count = `SELECT count(*) FROM runs INDEXED BY runs_by_batch`
+		}
+		if page.Total, err = db.number(ctx, count+matching.where(), matching.arguments...); err != nil || page.Total <= filter.Offset() {
+			return err
+		}
+		index, order := "runs_by_serial", " ORDER BY serial DESC"
+		switch {
+		case filter.BatchID != "":
+			index, order = "runs_by_batch", " ORDER BY serial"
+		case filter.JourneyID != "":
+			// The count has shown that the journey is the app's, which this index cannot tell.
+			index, filter.AppID = "runs_by_journey", ""
+			matching = runConditions(filter)
+		case filter.AppID != "" || filter.Local:
+			index = "runs_by_app"
+		}
+		// Asking for no more than there are ends the search at the last match.
+		limit := min(filter.Limit(), page.Total-filter.Offset())
+		page.Items, err = db.runs(ctx, withSteps,
+			`WHERE rowid IN (SELECT rowid FROM runs INDEXED BY `+index+matching.where()+order+` LIMIT ? OFFSET ?)`+order,
+			append(matching.arguments, limit, filter.Offset())...)
+		return err
+	})
+	if err != nil {
+		return page, fmt.Errorf("list runs: %w", err)
+	}
+	return page, nil
+}
+
+func runConditions(filter catalog.RunFilter) *conditions {
+	matching := &conditions{}
+	matching.given(`app_id = ?`, filter.AppID)
+	matching.given(`journey_id = ?`, filter.JourneyID)
+	matching.given(`batch_id = ?`, filter.BatchID)
+	matching.given(`status = ?`, string(filter.Status))
+	matching.given(`environment = ?`, filter.Environment)
+	matching.given(`instr(lower_name, ?)`, strings.ToLower(strings.TrimSpace(filter.Search)))
+	if filter.Local {
+		matching.add(`app_id = ''`)
+	}
+	return matching
 }
 
 // LastPass is the latest earlier run of the same journey that passed, in the same environment if there is one.
-func (s *Store) LastPass(ctx context.Context, run catalog.Run) (catalog.Run, error) { panic("unbuilt") }
-
-// Batch reads a batch with its counts.
-func (s *Store) Batch(ctx context.Context, id string) (catalog.Batch, error) { panic("unbuilt") }
-
-// Batches lists batches.
-func (s *Store) Batches(ctx context.Context, filter catalog.BatchFilter) (catalog.Paged[catalog.Batch], error) {
-	panic("unbuilt")
+// Runs of the command line are of the same journey if they share file and name. With none, it gives ErrNotFound.
+func (s *Store) LastPass(ctx context.Context, run catalog.Run) (pass catalog.Run, err error) {
+	const latestEarlier = ` AND status = 'passed' AND serial < (SELECT serial FROM runs WHERE id = ?) ORDER BY serial DESC`
+	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		if run.JourneyID == "" {
+			pass, err = db.firstRun(ctx, `INDEXED BY local_passes WHERE app_id = '' AND file = ? AND name = ?`+latestEarlier, run.File, run.Name, run.ID)
+			return err
+		}
+		// The sums spare a search through all of a journey's runs for a pass that is not there.
+		environments, err := db.texts(ctx, `
+			SELECT environment FROM run_sums WHERE app_id = ? AND journey_id = ? AND status = 'passed' AND runs > 0 AND environment = ?`,
+			run.AppID, run.JourneyID, run.Environment)
+		if err != nil {
+			return err
+		}
+		if len(environments) > 0 {
+			pass, err = db.firstRun(ctx, `WHERE journey_id = ? AND environment = ?`+latestEarlier, run.JourneyID, run.Environment, run.ID)
+			if !errors.Is(err, ErrNotFound) {
+				return err
+			}
+		}
+		pass, err = db.firstRun(ctx, `WHERE journey_id = ?`+latestEarlier, run.JourneyID, run.ID)
+		return err
+	})
+	if err != nil {
+		return catalog.Run{}, fmt.Errorf("read the last pass before run %s: %w", run.ID, err)
+	}
+	return pass, nil
 }
 
 // Marks has up to count of the last runs of each journey, the newest first, in one environment or in all.
+// It has those that are open or were cancelled, but none that was skipped.
 func (s *Store) Marks(ctx context.Context, journeyIDs []string, environment string, count int) (map[string][]catalog.Mark, error) {
-	panic("unbuilt")
+	marks := map[string][]catalog.Mark{}
+	err := s.withStatements(ctx, toRead, func(db *statements) error {
+		for _, id := range journeyIDs {
+			matching := &conditions{}
+			matching.add(`journey_id = ? AND status != 'skipped'`, id)
+			matching.given(`environment = ?`, environment)
+			var recent []catalog.Mark
+			// A limit that is a parameter has SQLite compile the statement again for each journey.
+			err := db.each(ctx, fmt.Sprintf(`
+				SELECT id, status, reason, revision, environment, coalesce(started_at, queued_at), duration_ms
+				FROM runs %s ORDER BY serial DESC LIMIT %d`, matching.where(), max(count, 0)), matching.arguments, func(rows *sql.Rows) error {
+				var mark catalog.Mark
+				var status string
+				var revision, at int64
+				err := rows.Scan(&mark.RunID, &status, &mark.Reason, &revision, &mark.Environment, &at, &mark.DurationMS)
+				mark.Status, mark.Revision, mark.At = journey.Status(status), int(revision), time.UnixMilli(at).UTC()
+				recent = append(recent, mark)
+				return err
+			})
+			if err != nil {
+				return err
+			}
+			if recent != nil {
+				marks[id] = recent
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the journeys' last runs: %w", err)
+	}
+	return marks, nil
 }
 
 // DailyCosts has one item for each of the days that end with now's, in now's time zone.
+// A run counts on the day that it started.
 func (s *Store) DailyCosts(ctx context.Context, appID string, now time.Time, days int) ([]catalog.DayCost, error) {
-	panic("unbuilt")
+	costs, places := make([]catalog.DayCost, max(days, 0)), map[string]int{}
+	year, month, today := now.Date()
+	for i := range costs {
+		costs[i].Day = time.Date(year, month, today-days+1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		places[costs[i].Day] = i
+	}
+	// Quarters are sorted into days here, since a day may lack its midnight or have two.
+	since, spent := now.AddDate(0, 0, -days-1), make([]int64, len(costs))
+	err := s.withStatements(ctx, toRead, func(db *statements) error {
+		return db.each(ctx, `SELECT quarter, runs, model_calls, cost FROM cost_sums WHERE app_id = ? AND quarter >= ?`,
+			[]any{appID, since.UnixMilli()}, func(rows *sql.Rows) error {
+				var quarter, runs, calls, cost int64
+				err := rows.Scan(&quarter, &runs, &calls, &cost)
+				if i, shown := places[time.UnixMilli(quarter).In(now.Location()).Format(time.DateOnly)]; shown {
+					spent[i] += cost
+					costs[i].Runs += int(runs)
+					costs[i].ModelCalls += int(calls)
+					costs[i].CostUSD = float64(spent[i]) / billionths
+				}
+				return err
+			})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the daily costs: %w", err)
+	}
+	return costs, nil
 }
 
 // DeleteHistory removes an app's batches and runs, and returns the runs' ids. While one is open it gives a catalog.Refused.
-func (s *Store) DeleteHistory(ctx context.Context, appID string) ([]string, error) { panic("unbuilt") }
+func (s *Store) DeleteHistory(ctx context.Context, appID string) (ids []string, err error) {
+	if appID == "" {
+		return nil, ErrNotFound
+	}
+	open := 0
+	err = s.withStatements(ctx, nil, func(db *statements) (err error) {
+		open, err = db.number(ctx, `SELECT coalesce(sum(runs), 0) FROM run_sums WHERE app_id = ? AND status IN ('queued', 'running')`, appID)
+		if err != nil || open > 0 {
+			return err
+		}
+		if ids, err = db.texts(ctx, `DELETE FROM runs WHERE app_id = ? RETURNING id`, appID); err != nil {
+			return err
+		}
+		for _, deletion := range []string{
+			`DELETE FROM batch_sums WHERE batch_id IN (SELECT id FROM batches WHERE app_id = ?)`,
+			`DELETE FROM batches WHERE app_id = ?`,
+			`DELETE FROM run_sums WHERE app_id = ?`,
+			`DELETE FROM cost_sums WHERE app_id = ?`,
+		} {
+			if err := db.exec(ctx, deletion, appID); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("delete the app's runs: %w", err)
+	}
+	if open > 0 {
+		return nil, catalog.Refused("The app has runs that are queued or running. Cancel them or let them end, then try again.")
+	}
+	return ids, nil
+}

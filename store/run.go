@@ -4,8 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"approxima/internal/catalog"
@@ -15,58 +15,78 @@ import (
 // ErrNotFound means that nothing is stored under an id.
 var ErrNotFound = catalog.ErrNotFound
 
-// SaveRun stores a finished run under its ID, whole or not at all.
+const resultColumns = `name, lower_name, file, status, reason, started_at, duration_ms, model_calls,
+	screenshot, console_log, network_log, model, agent, input_tokens, cached_tokens, output_tokens, cost_usd`
+
+// resultValues matches resultColumns.
+func resultValues(run journey.Result) []any {
+	return []any{
+		run.Name, strings.ToLower(run.Name), run.File, string(run.Status), run.Reason, instant(run.StartedAt), run.DurationMS, run.ModelCalls,
+		run.Screenshot, run.ConsoleLog, run.NetworkLog, run.Model, run.Agent,
+		run.Usage.InputTokens, run.Usage.CachedTokens, run.Usage.OutputTokens, run.Usage.CostUSD,
+	}
+}
+
+// SaveRun stores a finished run of the command line under its ID, whole or not at all.
 // Its start is kept to the millisecond.
 func (s *Store) SaveRun(ctx context.Context, run journey.Result) error {
-	if err := s.transact(ctx, nil, func(tx *sql.Tx) error { return insertRun(ctx, tx, run) }); err != nil {
+	if err := s.withStatements(ctx, nil, func(db *statements) error { return db.insertRun(ctx, catalog.Run{Result: run}) }); err != nil {
 		return fmt.Errorf("save run %s: %w", run.ID, err)
 	}
 	return nil
 }
 
-// Run reads back a run with its steps and their evidence.
+// Run reads back a run's result, with its steps and their evidence.
 func (s *Store) Run(ctx context.Context, id string) (journey.Result, error) {
-	var run journey.Result
-	err := s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(tx *sql.Tx) (err error) {
-		if run, err = selectRun(ctx, tx, id); err != nil {
-			return err
-		}
-		run.Steps, err = selectSteps(ctx, tx, id)
+	run, err := s.StoredRun(ctx, id)
+	return run.Result, err
+}
+
+// StoredRun reads a run with its steps, whether or not it has ended.
+func (s *Store) StoredRun(ctx context.Context, id string) (run catalog.Run, err error) {
+	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		run, err = db.firstRun(ctx, `WHERE id = ?`, id)
 		return err
 	})
 	if err != nil {
-		return journey.Result{}, fmt.Errorf("read run %s: %w", id, err)
+		return catalog.Run{}, fmt.Errorf("read run %s: %w", id, err)
 	}
 	return run, nil
 }
 
-func insertRun(ctx context.Context, tx *sql.Tx, run journey.Result) error {
-	startedAt := sql.NullInt64{Int64: run.StartedAt.UnixMilli(), Valid: !run.StartedAt.IsZero()}
-	_, err := tx.ExecContext(ctx, `
-		INSERT INTO runs (id, name, file, status, reason, started_at, duration_ms, model_calls,
-			screenshot, console_log, network_log, model, agent, input_tokens, cached_tokens, output_tokens, cost_usd)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		run.ID, run.Name, run.File, run.Status, run.Reason, startedAt, run.DurationMS, run.ModelCalls,
-		run.Screenshot, run.ConsoleLog, run.NetworkLog, run.Model, run.Agent,
-		run.Usage.InputTokens, run.Usage.CachedTokens, run.Usage.OutputTokens, run.Usage.CostUSD)
+func (db *statements) insertRun(ctx context.Context, run catalog.Run) error {
+	var endedAt time.Time
+	switch {
+	case run.Status.Open():
+	case run.StartedAt.IsZero():
+		endedAt = run.QueuedAt
+	default:
+		endedAt = run.StartedAt.Add(time.Duration(run.DurationMS) * time.Millisecond)
+	}
+	err := db.exec(ctx, `
+		INSERT INTO runs (`+resultColumns+`, id, app_id, journey_id, revision, batch_id, environment, queued_at, ended_at, serial)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(serial), 0) + 1 FROM runs))`,
+		append(resultValues(run.Result),
+			run.ID, run.AppID, run.JourneyID, run.Revision, run.BatchID, run.Environment, instant(run.QueuedAt), instant(endedAt))...)
 	if err != nil {
 		return err
 	}
-	insertStep, err := tx.PrepareContext(ctx, `
-		INSERT INTO steps (run_id, position, text, status, source, reason,
-			origin_file, origin_line, origin_skill, duration_ms, evidence,
-			healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = insertStep.Close() }()
-	for position, step := range run.Steps {
+	return db.putSteps(ctx, run.ID, 0, run.Steps...)
+}
+
+// putSteps adds or replaces steps, from a position on.
+func (db *statements) putSteps(ctx context.Context, runID string, from int, steps ...journey.StepResult) error {
+	for index, step := range steps {
 		evidence, err := json.Marshal(step.Evidence)
 		if err != nil {
 			return err
 		}
-		_, err = insertStep.ExecContext(ctx, run.ID, position, step.Text, step.Status, step.By, step.Reason,
+		err = db.exec(ctx, `
+			REPLACE INTO steps (run_id, position, text, status, source, reason,
+				origin_file, origin_line, origin_skill, duration_ms, evidence,
+				healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			runID, from+index, step.Text, string(step.Status), string(step.By), step.Reason,
 			step.Origin.File, step.Origin.Line, step.Origin.Skill, step.DurationMS, string(evidence),
 			step.Healed, step.Miss, step.Suggestion, step.ModelCalls,
 			step.Usage.InputTokens, step.Usage.CachedTokens, step.Usage.OutputTokens, step.Usage.CostUSD)
@@ -77,49 +97,59 @@ func insertRun(ctx context.Context, tx *sql.Tx, run journey.Result) error {
 	return nil
 }
 
-func selectRun(ctx context.Context, tx *sql.Tx, id string) (journey.Result, error) {
-	run := journey.Result{ID: id}
-	var startedAt sql.NullInt64
-	err := tx.QueryRowContext(ctx, `
-		SELECT name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
-			model, agent, input_tokens, cached_tokens, output_tokens, cost_usd
-		FROM runs WHERE id = ?`, id).
-		Scan(&run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
-			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent,
-			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD)
-	if errors.Is(err, sql.ErrNoRows) {
-		return run, ErrNotFound
+// firstRun reads one run with its steps, or gives ErrNotFound.
+func (db *statements) firstRun(ctx context.Context, rest string, arguments ...any) (catalog.Run, error) {
+	runs, err := db.runs(ctx, true, rest+` LIMIT 1`, arguments...)
+	if err != nil {
+		return catalog.Run{}, err
 	}
-	if startedAt.Valid {
-		run.StartedAt = time.UnixMilli(startedAt.Int64).UTC()
+	if len(runs) == 0 {
+		return catalog.Run{}, ErrNotFound
 	}
-	return run, err
+	return runs[0], nil
 }
 
-func selectSteps(ctx context.Context, tx *sql.Tx, runID string) ([]journey.StepResult, error) {
-	rows, err := tx.QueryContext(ctx, `
+// runs takes the rest of a query, after "FROM runs".
+func (db *statements) runs(ctx context.Context, withSteps bool, rest string, arguments ...any) ([]catalog.Run, error) {
+	runs := []catalog.Run{}
+	err := db.each(ctx, `
+		SELECT id, name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
+			model, agent, input_tokens, cached_tokens, output_tokens, cost_usd,
+			app_id, journey_id, revision, batch_id, environment, queued_at
+		FROM runs `+rest, arguments, func(rows *sql.Rows) error {
+		var run catalog.Run
+		var startedAt, queuedAt sql.NullInt64
+		err := rows.Scan(&run.ID, &run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
+			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent,
+			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD,
+			&run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &queuedAt)
+		run.StartedAt, run.QueuedAt, run.Steps = timeOfInstant(startedAt), timeOfInstant(queuedAt), []journey.StepResult{}
+		runs = append(runs, run)
+		return err
+	})
+	for i := 0; err == nil && withSteps && i < len(runs); i++ {
+		runs[i].Steps, err = db.steps(ctx, runs[i].ID)
+	}
+	return runs, err
+}
+
+func (db *statements) steps(ctx context.Context, runID string) ([]journey.StepResult, error) {
+	steps := []journey.StepResult{}
+	err := db.each(ctx, `
 		SELECT text, status, source, reason, origin_file, origin_line, origin_skill, duration_ms, evidence,
 			healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd
-		FROM steps WHERE run_id = ? ORDER BY position`, runID)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	steps := []journey.StepResult{}
-	for rows.Next() {
+		FROM steps WHERE run_id = ? ORDER BY position`, []any{runID}, func(rows *sql.Rows) error {
 		var step journey.StepResult
 		var evidence []byte
 		err := rows.Scan(&step.Text, &step.Status, &step.By, &step.Reason,
 			&step.Origin.File, &step.Origin.Line, &step.Origin.Skill, &step.DurationMS, &evidence,
 			&step.Healed, &step.Miss, &step.Suggestion, &step.ModelCalls,
 			&step.Usage.InputTokens, &step.Usage.CachedTokens, &step.Usage.OutputTokens, &step.Usage.CostUSD)
-		if err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(evidence, &step.Evidence); err != nil {
-			return nil, err
+		if err == nil {
+			err = json.Unmarshal(evidence, &step.Evidence)
 		}
 		steps = append(steps, step)
-	}
-	return steps, rows.Err()
+		return err
+	})
+	return steps, err
 }

@@ -52,6 +52,9 @@ func fill(t *testing.T, value reflect.Value, serial *int) {
 		for i := range value.Len() {
 			fill(t, value.Index(i), serial)
 		}
+	case value.Kind() == reflect.Pointer:
+		value.Set(reflect.New(value.Type().Elem()))
+		fill(t, value.Elem(), serial)
 	case value.Kind() == reflect.Struct:
 		for _, field := range value.Fields() {
 			fill(t, field, serial)

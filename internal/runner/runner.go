@@ -145,5 +145,8 @@ func (r *Runner) drive(ctx context.Context, job task, record *record) (result jo
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "The browser could not open a page: "+err.Error())
 	}
 	defer closePage()
+	if job.filmed {
+		page.Film()
+	}
 	return r.runAgent(ctx, job.Job, page, agent.Options{Emit: record.emit, Redactor: record.redactor, Model: job.model, Budget: job.budget})
 }

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+)
+
+// NewRun is a run as it enters a batch.
+type NewRun struct {
+	catalog.Run
+	// Journey is what it will run, if it is queued.
+	Journey journey.Journey
+}
+
+// AddBatch stores a batch with its runs, whole or not at all. The runs take their app, environment
+// and time of queueing from it. Its own Status counts only if it has no runs.
+func (s *Store) AddBatch(ctx context.Context, batch catalog.Batch, runs []NewRun) error {
+	err := s.withStatements(ctx, nil, func(db *statements) error {
+		options, err := json.Marshal(batch.Options)
+		if err != nil {
+			return err
+		}
+		err = db.exec(ctx, `
+			INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, status, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Status, batch.Reason, batch.CreatedAt.UnixMilli())
+		if err != nil {
+			return err
+		}
+		for _, run := range runs {
+			run.AppID, run.BatchID, run.Environment, run.QueuedAt = batch.AppID, batch.ID, batch.Options.Environment, batch.CreatedAt
+			if err := db.insertRun(ctx, run.Run); err != nil {
+				return err
+			}
+			if err := db.keepOpen(ctx, run); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("save batch %s: %w", batch.ID, err)
+	}
+	return nil
+}
+
+// AddUnstartedBatch stores a suite's batch that has no runs. If the suite's latest has none
+// for the same reason, that one is counted again instead, so that a history is not flooded.
+func (s *Store) AddUnstartedBatch(ctx context.Context, batch catalog.Batch) error {
+	return s.Atomically(ctx, func(s *Store) error {
+		var repeated []string
+		err := s.withStatements(ctx, nil, func(db *statements) (err error) {
+			repeated, err = db.texts(ctx, `
+				UPDATE batches SET times = times + 1, created_at = ?
+				WHERE serial = (SELECT max(serial) FROM batches WHERE suite_id = ?) AND status = ? AND reason = ?
+					AND NOT EXISTS (SELECT 1 FROM batch_sums WHERE batch_id = batches.id)
+				RETURNING id`, batch.CreatedAt.UnixMilli(), batch.SuiteID, batch.Status, batch.Reason)
+			return err
+		})
+		if err != nil || len(repeated) > 0 {
+			return err
+		}
+		return s.AddBatch(ctx, batch, nil)
+	})
+}
+
+// HasOpenBatch reports whether any run of a suite is queued or running.
+func (s *Store) HasOpenBatch(ctx context.Context, suiteID string) (bool, error) {
+	open := 0
+	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		open, err = db.number(ctx, `
+			SELECT 1 FROM batch_sums AS sums INDEXED BY open_batches CROSS JOIN batches ON batches.id = sums.batch_id
+			WHERE sums.status IN ('queued', 'running') AND sums.runs > 0 AND suite_id = ? LIMIT 1`, suiteID)
+		return err
+	})
+	if err != nil {
+		return false, fmt.Errorf("look for open runs of suite %s: %w", suiteID, err)
+	}
+	return open > 0, nil
+}
+
+// Batch reads a batch with its counts.
+func (s *Store) Batch(ctx context.Context, id string) (catalog.Batch, error) {
+	var batches []catalog.Batch
+	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		if batches, err = db.batches(ctx, `WHERE id = ?`, id); err == nil && len(batches) == 0 {
+			return ErrNotFound
+		}
+		return err
+	})
+	if err != nil {
+		return catalog.Batch{}, fmt.Errorf("read batch %s: %w", id, err)
+	}
+	return batches[0], nil
+}
+
+// Batches lists batches.
+func (s *Store) Batches(ctx context.Context, filter catalog.BatchFilter) (catalog.Paged[catalog.Batch], error) {
+	page := catalog.Paged[catalog.Batch]{Items: []catalog.Batch{}, Page: filter.Number(), PerPage: filter.Limit()}
+	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		matching := &conditions{}
+		if filter.SuiteID == "" {
+			matching.given(`app_id = ?`, filter.AppID)
+		} else {
+			// All of a suite's batches are of one app, so one of them can answer for the rest.
+			matching.add(`suite_id = ?`, filter.SuiteID)
+			matching.given(`(SELECT app_id FROM batches WHERE suite_id = ?1) = ?2`, filter.AppID)
+		}
+		if page.Total, err = db.number(ctx, `SELECT count(*) FROM batches`+matching.where(), matching.arguments...); err != nil {
+			return err
+		}
+		page.Items, err = db.batches(ctx,
+			`WHERE serial IN (SELECT serial FROM batches`+matching.where()+` ORDER BY serial DESC LIMIT ? OFFSET ?) ORDER BY serial DESC`,
+			append(matching.arguments, filter.Limit(), filter.Offset())...)
+		return err
+	})
+	if err != nil {
+		return page, fmt.Errorf("list batches: %w", err)
+	}
+	return page, nil
+}
+
+// batches takes the rest of a query, after "FROM batches".
+func (db *statements) batches(ctx context.Context, rest string, arguments ...any) ([]catalog.Batch, error) {
+	batches := []catalog.Batch{}
+	err := db.each(ctx, `SELECT id, app_id, suite_id, name, triggered_by, options, status, reason, times, created_at FROM batches `+rest,
+		arguments, func(rows *sql.Rows) error {
+			var batch catalog.Batch
+			var options []byte
+			var times, createdAt int64
+			err := rows.Scan(&batch.ID, &batch.AppID, &batch.SuiteID, &batch.Name, &batch.Trigger, &options, &batch.Status, &batch.Reason, &times, &createdAt)
+			if err == nil {
+				err = json.Unmarshal(options, &batch.Options)
+			}
+			if times > 1 {
+				batch.Reason += fmt.Sprintf(" This happened %d times in a row.", times)
+			}
+			batch.CreatedAt = time.UnixMilli(createdAt).UTC()
+			batches = append(batches, batch)
+			return err
+		})
+	for i := 0; err == nil && i < len(batches); i++ {
+		err = db.sumUp(ctx, &batches[i])
+	}
+	return batches, err
+}
+
+// sumUp fills in what a batch has from its runs.
+func (db *statements) sumUp(ctx context.Context, batch *catalog.Batch) error {
+	batch.Counts = map[journey.Status]int{}
+	spent, lastEnd := int64(0), batch.CreatedAt.UnixMilli()
+	err := db.each(ctx, `SELECT status, runs, cost, ended_at FROM batch_sums WHERE batch_id = ? AND runs > 0`, []any{batch.ID}, func(rows *sql.Rows) error {
+		var status journey.Status
+		var runs int
+		var cost, endedAt int64
+		err := rows.Scan(&status, &runs, &cost, &endedAt)
+		batch.Counts[status] = runs
+		batch.Total += runs
+		spent, lastEnd = spent+cost, max(lastEnd, endedAt)
+		return err
+	})
+	batch.CostUSD = float64(spent) / billionths
+	if batch.Total > 0 {
+		batch.Status = combinedStatus(batch.Counts, batch.Total)
+	}
+	if !batch.Status.Open() {
+		batch.EndedAt = time.UnixMilli(lastEnd).UTC()
+	}
+	return err
+}
+
+// combinedStatus is passed only if a journey passed and all the others were skipped before the start.
+func combinedStatus(counts map[journey.Status]int, total int) journey.Status {
+	counted := total - counts[journey.Skipped]
+	switch {
+	case counted == 0:
+		return journey.Skipped
+	case counts[journey.Queued] == counted:
+		return journey.Queued
+	case counts[journey.Queued]+counts[journey.Running] > 0:
+		return journey.Running
+	case counts[journey.Passed] == counted:
+		return journey.Passed
+	case counts[journey.Failed] > 0:
+		return journey.Failed
+	case counts[journey.Cancelled]+counts[journey.Passed] == counted:
+		return journey.Cancelled
+	default:
+		return journey.Indeterminate
+	}
+}
