@@ -134,6 +134,9 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 		jobs, err = project.Load(paths, options)
 	}
 	p.learnSecrets(jobs)
+	if err == nil && !slices.ContainsFunc(jobs, func(job journey.Job) bool { return job.Journey.Skip() == "" }) {
+		err = errors.New("nothing to run: every journey is disabled or has no steps")
+	}
 	faults := []error{err}
 	for i, job := range jobs {
 		faults = append(faults, reading.CheckUse(job, true))

@@ -24,6 +24,20 @@ type Journey struct {
 	// AsTask gives the model the name, all steps and the expectation as one task.
 	AsTask bool   `json:"as_task,omitempty"`
 	Limits Limits `json:"limits,omitzero"`
+	// Disabled has it skipped wherever it is selected.
+	Disabled bool `json:"disabled,omitempty"`
+}
+
+// Skip says why the journey is not to be run, or is empty.
+func (j Journey) Skip() string {
+	switch {
+	case j.Disabled:
+		return "The journey is disabled."
+	case len(j.Sentences()) == 0:
+		return "The journey has no steps."
+	default:
+		return ""
+	}
 }
 
 // Limits bound one run of a journey. A zero field means its default.

@@ -53,6 +53,8 @@ type Result struct {
 	Screenshot string `json:"screenshot,omitempty"`
 	ConsoleLog string `json:"console_log,omitempty"`
 	NetworkLog string `json:"network_log,omitempty"`
+	// LeftOut marks a journey that was skipped for being disabled or empty, and not for being stopped.
+	LeftOut bool `json:"left_out,omitempty"`
 }
 
 // StepResult is what became of one step.
@@ -122,15 +124,21 @@ type Rect struct {
 }
 
 // Overall is the verdict of several results: a failure outweighs a missing verdict.
+// Those that were left out do not count, unless there are no others.
 func Overall(results []Result) Status {
-	overall := Passed
+	overall, leftOut := Passed, 0
 	for _, result := range results {
-		if result.Status == Failed {
+		switch {
+		case result.Status == Failed:
 			return Failed
-		}
-		if result.Status != Passed {
+		case result.LeftOut:
+			leftOut++
+		case result.Status != Passed:
 			overall = Indeterminate
 		}
+	}
+	if leftOut > 0 && leftOut == len(results) {
+		return Skipped
 	}
 	return overall
 }
@@ -138,6 +146,7 @@ func Overall(results []Result) Status {
 // Unstarted is the result of a journey that ended before its first step.
 func Unstarted(j Journey, status Status, reason string) Result {
 	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, Steps: []StepResult{}}
+	result.LeftOut = status == Skipped && j.Skip() != ""
 	for _, step := range j.Sentences() {
 		result.Steps = append(result.Steps, StepResult{Text: step.Text, Status: Skipped, Origin: step.Origin})
 	}

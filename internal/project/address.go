@@ -48,7 +48,7 @@ func validHost(host string) bool {
 // NeedsBaseURL reports whether job has no base URL and cannot start without
 // one, because its start is not a whole address.
 func NeedsBaseURL(job journey.Job) bool {
-	return job.BaseURL == "" && !webPattern.MatchString(filled(job.Journey.Start, job.Variables))
+	return job.BaseURL == "" && job.Journey.Skip() == "" && !webPattern.MatchString(filled(job.Journey.Start, job.Variables))
 }
 
 func filled(text string, variables map[string]string) string {

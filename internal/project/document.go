@@ -50,7 +50,7 @@ func (d *document) full() bool { return len(d.problems) >= maxProblems }
 func lineOf(node ast.Node) int { return node.GetToken().Position.Line }
 
 // parse returns the top of the file, or nil if it is empty or beyond reading.
-func (d *document) parse(files tree) ast.Node {
+func (d *document) parse(files source) ast.Node {
 	lines, problems := files.lines(d.file)
 	if d.problems = problems; len(problems) > 0 {
 		return nil
@@ -209,6 +209,22 @@ func (d *document) words(f field, take func(word string, line int)) {
 			}
 		}
 	}
+}
+
+func (d *document) boolean(f field) bool {
+	typed := strings.ToLower(d.text(f))
+	if !slices.Contains([]string{"true", "yes", "false", "no"}, typed) {
+		d.report(f.line, f.key+" is not true or false", "Write: "+f.key+": true")
+	}
+	return typed == "true" || typed == "yes"
+}
+
+func (d *document) timezone(f field) string {
+	zone := d.text(f)
+	if !validZone(zone) {
+		d.report(f.line, "unknown time zone "+journey.Quote(zone), "Use an IANA name such as Europe/Paris or UTC")
+	}
+	return zone
 }
 
 func (d *document) unknownKey(f field, known []string) {

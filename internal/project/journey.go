@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 	_ "time/tzdata" // Time zones are checked alike on machines that have no database of them.
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/language"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/skills"
 )
@@ -18,7 +17,7 @@ import (
 var (
 	journeyKeys = []string{
 		"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone",
-		"as_task", "time_limit", "turn_limit", "cost_limit",
+		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled",
 	}
 	reservedSteps = []string{"if", "repeat", "each", "request"}
 )
@@ -30,9 +29,13 @@ type written struct {
 	journey.Journey
 	startLine, goalLine int
 	problems            []Problem
+	// typed has what a journey does not keep: the description, and the limits as they were written.
+	typed catalog.Document
+	// meantEmpty says that the file has "steps: []", which is no slip as a bare "steps:" is.
+	meantEmpty bool
 }
 
-func readJourney(files tree, file string) written {
+func readJourney(files source, file string) written {
 	d := &document{file: file}
 	w := written{Journey: journey.Journey{File: file}}
 	top := d.parse(files)
@@ -45,8 +48,8 @@ func readJourney(files tree, file string) written {
 	if w.Goal != "" && len(w.Steps) > 0 {
 		d.report(w.goalLine, "a journey has either a goal or steps, not both", "Remove one, or keep the goal as the description")
 	}
-	if len(d.problems) == 0 && len(w.Sentences()) == 0 {
-		d.report(1, "the journey has no steps", "Add steps, a goal or an expect")
+	if len(d.problems) == 0 && len(w.Sentences()) == 0 && !w.meantEmpty {
+		d.report(1, "the journey has no steps", `Add steps, a goal or an expect, or write "steps: []" to have it skipped`)
 	}
 	w.Name, w.problems = cmp.Or(w.Name, stem(file)), byLine(d.problems)
 	return w
@@ -57,11 +60,12 @@ func (w *written) set(d *document, f field) {
 	case "name":
 		w.Name = strings.Join(strings.Fields(d.text(f)), " ")
 	case "description":
-		d.text(f)
+		w.typed.Description = d.text(f)
 	case "start":
 		w.Start, w.startLine = d.start(f), f.line
 	case "steps":
 		w.Steps = d.steps(f)
+		_, w.meantEmpty = f.value.(*ast.SequenceNode)
 	case "goal":
 		w.Goal, w.goalLine = d.sentence(f, "goal"), f.line
 	case "expect":
@@ -71,30 +75,25 @@ func (w *written) set(d *document, f field) {
 	case "viewport":
 		viewport := strings.ToLower(d.text(f))
 		if w.Device.Mobile, w.Device.Desktop = viewport == "mobile", viewport == "desktop"; !w.Device.Mobile && !w.Device.Desktop {
-			d.report(f.line, "unknown viewport "+journey.Quote(viewport), suggest(viewport, []string{"desktop", "mobile"}, "viewports"))
+			d.report(f.line, "unknown viewport "+journey.Quote(viewport), suggest(viewport, viewports, "viewports"))
 		}
 	case "locale":
-		tag, err := language.Parse(d.text(f))
-		if w.Device.Locale = tag.String(); err != nil || tag == language.Und {
+		var valid bool
+		if w.Device.Locale, valid = localeTag(d.text(f)); !valid {
 			d.report(f.line, "unknown locale "+journey.Quote(d.text(f)), "Use a language tag such as en-GB or de")
 		}
 	case "timezone":
-		zone := d.text(f)
-		if _, err := time.LoadLocation(zone); err != nil || zone == "" || zone == "Local" {
-			d.report(f.line, "unknown time zone "+journey.Quote(zone), "Use an IANA name such as Europe/Paris or UTC")
-		}
-		w.Device.Timezone = zone
+		w.Device.Timezone = d.timezone(f)
 	case "as_task":
-		typed := strings.ToLower(d.text(f))
-		if w.AsTask = typed == "true" || typed == "yes"; !w.AsTask && typed != "false" && typed != "no" {
-			d.report(f.line, "as_task is not true or false", "Write: as_task: true")
-		}
+		w.AsTask = d.boolean(f)
+	case "disabled":
+		w.Disabled = d.boolean(f)
 	case "time_limit":
-		w.Limits.Time = readLimit(d, f, ParseTimeLimit)
+		w.Limits.Time, w.typed.TimeLimit = readLimit(d, f, ParseTimeLimit), catalog.Amount(d.text(f))
 	case "turn_limit":
-		w.Limits.Turns = readLimit(d, f, ParseTurnLimit)
+		w.Limits.Turns, w.typed.TurnLimit = readLimit(d, f, ParseTurnLimit), catalog.Amount(d.text(f))
 	case "cost_limit":
-		w.Limits.Cost = readLimit(d, f, ParseCostLimit)
+		w.Limits.Cost, w.typed.CostLimit = readLimit(d, f, ParseCostLimit), catalog.Amount(d.text(f))
 	case "credential", "credentials":
 		d.unsupported(f, signInInstead)
 	case "url":
@@ -107,14 +106,11 @@ func (w *written) set(d *document, f field) {
 }
 
 func (d *document) start(f field) string {
-	start := d.text(f)
 	if _, null := f.value.(*ast.NullNode); null {
 		return ""
 	}
-	if hostWithPortPattern.MatchString(start) {
-		return "http://" + start
-	}
-	if schemePattern.MatchString(start) && !webPattern.MatchString(start) {
+	start, valid := startAddress(d.text(f))
+	if !valid {
 		d.report(f.line, "start is not an http or https address", "Give such an address, or a path such as /products")
 	}
 	return start

@@ -18,24 +18,34 @@ type library struct {
 	unreadable []Problem
 }
 
+func newLibrary(folder string) *library {
+	return &library{folder: folder, byName: map[string][]written{}, byFile: map[string][]written{}}
+}
+
 func readLibrary(files tree, folder string) *library {
-	l := &library{folder: folder, byName: map[string][]written{}, byFile: map[string][]written{}}
+	l := newLibrary(folder)
 	if folder == "" || !files.isFolder(folder) {
 		return l
 	}
 	var found []string
 	found, l.unreadable = files.walk(folder, map[string]bool{})
 	for _, file := range found {
-		skill := readJourney(files, file)
-		if len(skill.problems) > 0 {
-			l.unreadable = append(l.unreadable, skill.problems[0])
-		}
-		skill.Journey = skill.asSkill()
-		name, fileName := skills.Key(skill.Name), fileKey(stem(file))
-		l.byName[name], l.byFile[fileName] = append(l.byName[name], skill), append(l.byFile[fileName], skill)
-		l.names = append(l.names, skill.Name)
+		l.add(readJourney(files, file))
 	}
 	return l
+}
+
+func (l *library) add(skill written) {
+	if len(skill.problems) > 0 {
+		l.unreadable = append(l.unreadable, skill.problems[0])
+	} else if len(skill.Sentences()) == 0 && skill.Start == "" {
+		// A journey that went on without it could pass with the skill's work undone.
+		skill.problems = []Problem{{skill.File, 1, "the skill has no steps", "Add steps, a goal or an expect"}}
+	}
+	skill.Journey = skill.asSkill()
+	name, fileName := skills.Key(skill.Name), fileKey(stem(skill.File))
+	l.byName[name], l.byFile[fileName] = append(l.byName[name], skill), append(l.byFile[fileName], skill)
+	l.names = append(l.names, skill.Name)
 }
 
 // fileKey lets "Sign in" find sign-in.yaml.
@@ -61,13 +71,17 @@ func (w written) asSkill() journey.Journey {
 	return skill
 }
 
+func (l *library) find(reference string) []written {
+	if found := l.byName[skills.Key(reference)]; len(found) > 0 {
+		return found
+	}
+	return l.byFile[fileKey(reference)]
+}
+
 func (l *library) expand(steps []journey.Step) ([]journey.Step, []Problem) {
 	var problems []Problem
 	expanded, err := skills.Expand(steps, func(key string) (journey.Journey, bool) {
-		found := l.byName[key]
-		if len(found) == 0 {
-			found = l.byFile[fileKey(key)]
-		}
+		found := l.find(key)
 		if len(found) == 0 {
 			return journey.Journey{}, false
 		}

@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -101,6 +102,14 @@ func (l *loader) job(file string) (journey.Job, []Problem) {
 	job := project.job
 	job.Journey, job.Variables = read.Journey, maps.Clone(job.Variables)
 	job.Secrets, job.AllowedHosts = slices.Clone(job.Secrets), slices.Clone(job.AllowedHosts)
+	if read.Disabled {
+		// What it names need not exist, since it will not run.
+		job.Journey.Steps = slices.Clone(read.Steps)
+		for i, step := range read.Steps {
+			job.Journey.Steps[i].Text = cmp.Or(step.Text, "skill: "+step.Skill)
+		}
+		return job, problems
+	}
 	if slices.ContainsFunc(read.Steps, func(step journey.Step) bool { return step.Skill != "" }) {
 		var faults []Problem
 		job.Journey.Steps, faults = l.library(folder, projectFile).expand(read.Steps)

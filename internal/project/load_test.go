@@ -134,7 +134,12 @@ func TestBadSettings(t *testing.T) {
 	for text, want := range map[string]string{
 		"variabels: {}":                       `:1: …Did you mean "variables"?`,
 		"credentials:\n  a: {login: /}":       ":1: …not supported yet",
-		"suites: {}":                          ":1: …not supported yet",
+		"suites: {A: {tag: x}}":               `:1: …Did you mean "tags"`,
+		"suites: {A: {schedule: often}}":      ":1: …is not a schedule",
+		"suites: {A: {schedule: TZ=UTC}}":     ":1: …is not a schedule",
+		"suites: {A: {timezone: Mars}}":       ":1: unknown time zone",
+		"suites: {A: {environment: live}}":    ":1: unknown environment",
+		"suites: {A: {journeys: []}}":         ":1: the suite lists no journeys",
 		"environments:\n  a: https://a":       ":2: a must hold keys",
 		"environments:\n  a: {url: ftp://a}":  ":2: …cannot be a base URL",
 		"variables:\n  COLOUR: #fff":          ":2: …COLOUR: '#fff'",

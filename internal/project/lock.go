@@ -47,12 +47,10 @@ func Identity(file string) string { return disk.identity(file) }
 func LockPath(file string) string { return disk.lockPath(file) }
 
 func (t tree) lockPath(file string) string {
-	base := strings.TrimSuffix(file, filepath.Ext(file))
-	// buy.yml must not share the lock file of a buy.yaml beside it.
-	if _, err := fs.Stat(t.FS, base+".yaml"); err == nil && !strings.EqualFold(filepath.Ext(file), ".yaml") {
-		base = file
-	}
-	return base + lockSuffix
+	return LockPathAmong(file, func(other string) bool {
+		_, err := fs.Stat(t.FS, other)
+		return err == nil
+	})
 }
 
 // readLock returns the recordings beside a journey's file by key, or nil if it has no lock file.

@@ -34,7 +34,7 @@ type entry struct {
 
 var (
 	dashesPattern = regexp.MustCompile(`^ *(?:-(?:[\t\pZ]+|$))*`)
-	keyPattern    = regexp.MustCompile(`^("[^"]*"|'[^']*'|[^\s"'“‘#\[{*&!|>](?:[^#]|\S#)*?)[\t\pZ]*:(?:[\t\pZ]+|$)`)
+	keyPattern    = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^\s"'“‘#\[{*&!|>](?:[^#]|\S#)*?)[\t\pZ]*:(?:[\t\pZ]+|$)`)
 	markerPattern = regexp.MustCompile(`^(?:---|\.\.\.)(?:\s+|$)`)
 	bulletPattern = regexp.MustCompile(`^(?:[-–—•*]|\d+[.)])\s*`)
 )

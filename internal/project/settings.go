@@ -10,30 +10,33 @@ import (
 	"approxima/internal/journey"
 )
 
-var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts"}
+var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "suites"}
 
 const hostExample = `Write it like example.com, localhost:3000 or "*.example.com"`
 
 // settings are the contents of approxima.yaml. The zero value is a project without one.
 type settings struct {
-	file         string
+	file, name   string
 	environments []environment
 	variables    map[string]string
 	secrets      []string
 	allowedHosts []string
+	suites       []Suite
 }
 
 type environment struct {
 	name, url string
 	variables map[string]string
+	secrets   []string
 }
 
-func readSettings(files tree, file string) (settings, []Problem) {
+func readSettings(files source, file string) (settings, []Problem) {
 	d, s := &document{file: file}, settings{file: file}
+	var suites []field
 	for _, f := range d.fields(field{"a project file", 1, d.parse(files)}, "name: Shop") {
 		switch f.key {
 		case "name":
-			d.text(f)
+			s.name = strings.Join(strings.Fields(d.text(f)), " ")
 		case "environments":
 			for _, listed := range d.fields(f, `staging: {url: "https://staging.example.com"}`) {
 				s.environments = append(s.environments, d.environment(listed))
@@ -52,12 +55,15 @@ func readSettings(files tree, file string) (settings, []Problem) {
 		case "credential", "credentials":
 			d.unsupported(f, signInInstead)
 		case "suites":
-			d.unsupported(f, "Group journeys in folders")
+			suites = d.fields(f, "Smoke: {tags: [smoke]}")
 		case "url":
 			d.report(f.line, `"url" belongs in an environment`, `Write: environments: {local: {url: "http://localhost:3000"}}`)
 		default:
 			d.unknownKey(f, projectKeys)
 		}
+	}
+	for _, listed := range suites {
+		s.suites = append(s.suites, d.suite(listed, s))
 	}
 	return s, byLine(d.problems)
 }
@@ -73,8 +79,10 @@ func (d *document) environment(listed field) environment {
 			}
 		case "variables":
 			e.variables = d.variables(f)
+		case "secrets":
+			e.secrets = d.secrets(f)
 		default:
-			d.unknownKey(f, []string{"url", "variables"})
+			d.unknownKey(f, []string{"url", "variables", "secrets"})
 		}
 	}
 	return e
@@ -134,7 +142,14 @@ func (s settings) job(options Options) (journey.Job, []Problem) {
 	}
 	maps.Copy(job.Variables, s.variables)
 	maps.Copy(job.Variables, chosen.variables)
-	for _, name := range s.secrets {
+	for _, name := range chosen.secrets {
+		// An environment's secret never falls back on the value that the other environments use.
+		if _, own := chosen.variables[name]; !own {
+			delete(job.Variables, name)
+		}
+	}
+	secrets := slices.Concat(s.secrets, chosen.secrets)
+	for _, name := range secrets {
 		// One that is not set matters only to the journeys that use it, as CheckUse reports.
 		if value := os.Getenv(name); value != "" {
 			job.Variables[name] = value
@@ -148,7 +163,7 @@ func (s settings) job(options Options) (journey.Job, []Problem) {
 			problems = append(problems, unsetSecret(name))
 		}
 	}
-	job.Secrets = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.secrets, options.Secrets))))
+	job.Secrets = slices.Compact(slices.Sorted(slices.Values(slices.Concat(secrets, options.Secrets))))
 	return job, problems
 }
 

@@ -156,7 +156,7 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 	origin := journey.Origin{File: path}
 	j := journey.Journey{
 		Name: cmp.Or(document.Name, stem(path)), File: path, Start: document.Start, Goal: document.Goal,
-		Tags: slices.Clone(document.Tags), AsTask: document.AsTask,
+		Tags: slices.Clone(document.Tags), AsTask: document.AsTask, Disabled: document.Disabled,
 		Device: journey.Device{
 			Mobile: document.Viewport == "mobile", Desktop: document.Viewport == "desktop",
 			Locale: document.Locale, Timezone: document.Timezone,

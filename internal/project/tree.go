@@ -55,13 +55,12 @@ func (anyPath) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 func (t tree) lines(file string) ([]string, []Problem) { return t.linesWithin(file, maxFileSize) }
 
 func (t tree) linesWithin(file string, most int64) ([]string, []Problem) {
-	tooLarge := []Problem{{File: file, Cause: fmt.Sprintf("the file is larger than %d MiB", most>>20), Suggestion: "Check that it is the right file, or split it"}}
 	info, err := fs.Stat(t.FS, file)
 	if err != nil {
 		return nil, []Problem{unreadable(file, err)}
 	}
 	if info.Size() > most {
-		return nil, tooLarge
+		return nil, tooLarge(file, most)
 	}
 	opened, err := t.Open(file)
 	if err != nil {
@@ -70,12 +69,31 @@ func (t tree) linesWithin(file string, most int64) ([]string, []Problem) {
 	defer opened.Close()
 	// A pipe has no size until it is read.
 	data, err := io.ReadAll(io.LimitReader(opened, most+1))
-	if int64(len(data)) > most {
-		return nil, tooLarge
+	if err != nil {
+		return nil, []Problem{unreadable(file, err)}
 	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return content(data).linesWithin(file, most)
+}
+
+func tooLarge(file string, most int64) []Problem {
+	return []Problem{{File: file, Cause: fmt.Sprintf("the file is larger than %d MiB", most>>20), Suggestion: "Check that it is the right file, or split it"}}
+}
+
+// source is a tree, or the content of one file.
+type source interface {
+	lines(file string) ([]string, []Problem)
+}
+
+// content is a file that is already in memory.
+type content []byte
+
+func (c content) lines(file string) ([]string, []Problem) { return c.linesWithin(file, maxFileSize) }
+
+func (c content) linesWithin(file string, most int64) ([]string, []Problem) {
+	if int64(len(c)) > most {
+		return nil, tooLarge(file, most)
 	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), c)
 	if err != nil {
 		return nil, []Problem{unreadable(file, err)}
 	}
@@ -124,7 +142,7 @@ func (t tree) walk(folder string, visited map[string]bool) (files []string, prob
 	}
 	for _, entry := range entries {
 		name, full := entry.Name(), t.join(folder, entry.Name())
-		if strings.HasPrefix(name, ".") || name == skillsFolder || name == "node_modules" {
+		if Unsearched(name) || name == skillsFolder {
 			continue
 		}
 		extension := strings.ToLower(path.Ext(name))

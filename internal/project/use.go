@@ -17,6 +17,9 @@ import (
 // step, and none for a step that needs a model. A confined job has its uploads
 // in job.Files, and gets advice for the dashboard.
 func CheckUse(job journey.Job, plans func(text string) []journey.Plan, uploads bool) error {
+	if job.Journey.Disabled && !job.Confined {
+		return nil
+	}
 	u := usage{job: job, known: map[string]bool{}}
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(job.Variables)), journey.BuiltInVariables) {
 		u.known[name] = true

@@ -1,0 +1,185 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+)
+
+// Role is what a file is to its project.
+type Role int
+
+// The roles of files.
+const (
+	OtherFile Role = iota
+	SettingsFile
+	JourneyFile
+	SkillFile
+)
+
+// SettingsName is the name of the project file that is written.
+const SettingsName = "approxima.yaml"
+
+// Unsearched reports whether a file or folder of this name is passed over in the search for journeys.
+func Unsearched(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+// RoleOf tells by its slash-separated path what a file is.
+func RoleOf(file string) Role {
+	name, parts := path.Base(file), strings.Split(file, "/")
+	switch extension := strings.ToLower(path.Ext(name)); {
+	case slices.ContainsFunc(parts, Unsearched):
+		return OtherFile
+	case slices.Contains(projectFiles, name):
+		return SettingsFile
+	case companion(name), extension != ".yaml" && extension != ".yml":
+		return OtherFile
+	case slices.Contains(parts, skillsFolder):
+		return SkillFile
+	default:
+		return JourneyFile
+	}
+}
+
+// Root returns the folder of the project that a file or folder on disk belongs to: that of the nearest
+// project file, or else the one that holds both it and skills/. With neither it is "".
+func Root(name string) string {
+	if !disk.isFolder(name) {
+		name = disk.join(name, "..")
+	}
+	if file := disk.above(name, false, projectFiles...); file != "" {
+		return disk.join(file, "..")
+	}
+	for _, folder := range []string{name, disk.join(name, "..")} {
+		if disk.isFolder(disk.join(folder, skillsFolder)) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// ReadDocument reads the text of a journey's or skill's file as a checked document.
+func ReadDocument(file string, text []byte) (catalog.Document, error) {
+	w := readJourney(content(text), file)
+	d := w.typed
+	d.Name, d.Start, d.Goal, d.Expect, d.Tags = w.Name, w.Start, w.Goal, w.Expect.Text, w.Tags
+	d.Locale, d.Timezone, d.AsTask, d.Disabled = w.Device.Locale, w.Device.Timezone, w.AsTask, w.Disabled
+	if w.Device.Mobile {
+		d.Viewport = "mobile"
+	} else if w.Device.Desktop {
+		d.Viewport = "desktop"
+	}
+	for _, step := range w.Steps {
+		d.Steps = append(d.Steps, catalog.Step{Text: step.Text, Skill: step.Skill})
+	}
+	if len(w.problems) > 0 {
+		return d, join(w.problems)
+	}
+	d, invalid := CheckDocument(d)
+	if invalid != nil {
+		return d, Problem{File: file, Cause: invalid.Error()}
+	}
+	return d, nil
+}
+
+// Settings are what approxima.yaml says, in the form that a server stores.
+type Settings struct {
+	Name string
+	// An environment's URL is empty if the file leaves it to --url.
+	Environments []catalog.Environment
+	// Variables has the secrets too, which never have a value.
+	Variables    []catalog.Variable
+	AllowedHosts []string
+	Suites       []Suite
+	// ExposesSecret says that the file gives a value to a variable that it also calls secret.
+	ExposesSecret bool
+}
+
+// ReadSettings reads the text of approxima.yaml.
+func ReadSettings(file string, text []byte) (Settings, error) {
+	read, problems := readSettings(content(text), file)
+	s := Settings{Name: read.name, AllowedHosts: read.allowedHosts, Suites: read.suites}
+	s.declare("", read.variables, read.secrets)
+	for _, e := range read.environments {
+		s.Environments = append(s.Environments, catalog.Environment{Name: e.name, URL: e.url})
+		s.declare(e.name, e.variables, e.secrets)
+	}
+	return s, join(problems)
+}
+
+func (s *Settings) declare(environment string, variables map[string]string, secrets []string) {
+	declared := map[string]catalog.Variable{}
+	for name, value := range variables {
+		declared[name] = catalog.Variable{Name: name, Environment: environment, Value: value}
+	}
+	for _, name := range secrets {
+		s.ExposesSecret = s.ExposesSecret || declared[name].Value != ""
+		declared[name] = catalog.Variable{Name: name, Environment: environment, Secret: true}
+	}
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		s.Variables = append(s.Variables, declared[name])
+	}
+}
+
+// LockPathAmong is LockPath in a project that need not be on disk.
+func LockPathAmong(file string, exists func(file string) bool) string {
+	base := strings.TrimSuffix(file, filepath.Ext(file))
+	// buy.yml must not share the lock file of a buy.yaml beside it.
+	if !strings.EqualFold(filepath.Ext(file), ".yaml") && exists(base+".yaml") {
+		base = file
+	}
+	return base + lockSuffix
+}
+
+// ReadLock reads the text of a lock file.
+func ReadLock(file string, text []byte) (map[string]journey.Recording, error) {
+	lines, problems := content(text).linesWithin(file, maxLockSize)
+	if len(problems) > 0 {
+		return nil, join(problems)
+	}
+	recordings, problems := parseLock(file, lines)
+	return recordings, join(problems)
+}
+
+// RenderLock gives the text that WriteLock would write, or nil if the journey needs no lock file.
+func RenderLock(j journey.Journey, recordings map[string]journey.Recording) ([]byte, error) {
+	lock := lockOf(j, recordings)
+	if len(lock.Steps) == 0 {
+		return nil, nil
+	}
+	return lock.text(j.File)
+}
+
+// Skills are a project's skills, held in memory.
+type Skills struct{ library *library }
+
+// NewSkills takes checked documents by path.
+func NewSkills(documents map[string]catalog.Document) Skills {
+	l := newLibrary(skillsFolder)
+	for _, file := range slices.Sorted(maps.Keys(documents)) {
+		l.add(written{Journey: JourneyOf(documents[file], file)})
+	}
+	return Skills{l}
+}
+
+// Expand is JourneyOf with the skills expanded. With an error it gives the journey unexpanded.
+func (s Skills) Expand(document catalog.Document, file string) (journey.Journey, error) {
+	j := JourneyOf(document, file)
+	steps, problems := s.library.expand(j.Steps)
+	if len(problems) == 0 {
+		j.Steps = steps
+	}
+	return j, join(problems)
+}
+
+// FileOf returns the path of the skill that a step's reference finds, or "".
+func (s Skills) FileOf(reference string) string {
+	if found := s.library.find(reference); len(found) > 0 {
+		return found[0].File
+	}
+	return ""
+}
