@@ -52,21 +52,22 @@ type run struct {
 	stored []string
 	// passwords are the values that steps spell out and type as passwords, by the variable that hides each.
 	passwords map[string]string
-	steps     []journey.Step
-	keys      []string
-	current   *step
-	recorded  journey.Recorded
-	result    journey.Result
+	// uploads are where a confined job's files have been put on disk, by their keys.
+	uploads  map[string]string
+	steps    []journey.Step
+	keys     []string
+	current  *step
+	recorded journey.Recorded
+	result   journey.Result
 }
 
-// Run does the job's steps in order until one does not pass.
-func Run(ctx context.Context, job journey.Job, page Page, options Options) journey.Result {
+func newRun(job journey.Job, page Page, options Options) *run {
 	if job.Mode == journey.ModeOffline {
 		options.Model = nil
 	}
 	r := &run{
 		job: job, page: page, options: options, limits: job.Journey.Limits.Or(journey.DefaultLimits),
-		steps: job.Journey.Sentences(), keys: job.Journey.RecordingKeys(), passwords: map[string]string{},
+		steps: job.Journey.Sentences(), keys: job.Journey.RecordingKeys(), passwords: map[string]string{}, uploads: map[string]string{},
 		variables: variablesFor(job), result: journey.Unstarted(job.Journey, journey.Passed, ""),
 	}
 	r.result.StartedAt = time.Now()
@@ -74,7 +75,18 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 	if options.Model != nil {
 		page.KeepSignals()
 	}
-	limited, cancel := context.WithTimeoutCause(ctx, r.limits.Time, &stop{timedOut, fmt.Sprintf("the journey's time limit is %s", r.limits.Time)})
+	return r
+}
+
+func (r *run) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, r.limits.Time, &stop{timedOut, fmt.Sprintf("the journey's time limit is %s", r.limits.Time)})
+}
+
+// Run does the job's steps in order until one does not pass.
+func Run(ctx context.Context, job journey.Job, page Page, options Options) journey.Result {
+	r := newRun(job, page, options)
+	defer r.removeUploads()
+	limited, cancel := r.limited(ctx)
 	defer cancel()
 	r.result.Status, r.result.Reason = r.walk(limited)
 	if r.result.Status != journey.Passed && ctx.Err() == nil {
@@ -93,7 +105,12 @@ func (r *run) walk(ctx context.Context) (journey.Status, string) {
 	if opened := r.current.perform(ctx, []journey.Op{start}, r.job.Timeout); opened.Cause != "" {
 		return conclude(ctx, faultOf(opened), "the start")
 	}
-	for index, sentence := range r.steps {
+	return r.walkFrom(ctx, 0)
+}
+
+func (r *run) walkFrom(ctx context.Context, first int) (journey.Status, string) {
+	for index := first; index < len(r.steps); index++ {
+		sentence := r.steps[index]
 		r.options.Emit(journey.StepStarted{Index: index, Text: sentence.Text})
 		result, began := &r.result.Steps[index], time.Now()
 		r.current = &step{run: r, Step: sentence, index: index, result: result}

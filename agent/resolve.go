@@ -115,7 +115,7 @@ func (s *step) resolve(unresolved journey.Op) (journey.Op, error) {
 			if err == nil && !s.allows(op.Values[i]) && slices.ContainsFunc(journey.VariablesIn(unresolved.Values[i]), func(name string) bool { return slices.Contains(s.job.Secrets, name) }) {
 				err = errors.New(hostRefusal("a secret may not be sent to", op.Values[i]))
 			}
-		case op.Kind == journey.Upload && !filepath.IsAbs(value):
+		case op.Kind == journey.Upload && !s.job.Confined && !filepath.IsAbs(value):
 			op.Values[i], err = filepath.Abs(filepath.Join(filepath.Dir(s.Origin.File), value))
 		}
 	}

@@ -115,6 +115,7 @@ func (s *step) attempt(ctx context.Context, choices ...journey.Op) journey.Outco
 func (s *step) keep(op journey.Op, outcome journey.Outcome) {
 	outcome.Evidence.Caption = cmp.Or(op.Why, outcome.Evidence.Caption)
 	s.result.Evidence = append(s.result.Evidence, outcome.Evidence)
+	s.options.Emit(journey.Evidenced{Index: s.index, Evidence: outcome.Evidence})
 	if outcome.Cause != "" {
 		return
 	}
@@ -135,7 +136,7 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 		}
 	}
 	s.typing = choices[0]
-	outcome := s.page.Perform(ctx, resolved, timeout)
+	outcome := s.performConfined(ctx, resolved, timeout)
 	s.acted = s.acted || outcome.Acted
 	if taken := choices[outcome.Choice]; taken.Kind == journey.Store && outcome.Cause == "" {
 		value, err := extracted(outcome.Stored, *resolved[outcome.Choice].Check)

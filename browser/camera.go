@@ -42,31 +42,27 @@ type camera struct {
 	open      string
 	owed      []string
 	owedSince time.Time
+	// still is the last screenshot of a filmed page, which serves again while the page looks the same.
+	still     []byte
+	stillName string
 }
 
-func (c *camera) receive(from session, event []byte, isCurrent bool) {
-	var frame struct {
-		SessionID int64
-		Metadata  struct{ Timestamp float64 }
-	}
-	if json.Unmarshal(event, &frame) != nil {
-		return
-	}
+// restBetweenFrames is how long to put off a frame's acknowledgement, for which the browser waits.
+func (c *camera) restBetweenFrames() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// The browser sends the next frame only once this one is acknowledged.
-	delay := frameInterval
 	if time.Since(c.actedAt) < frameLag {
-		delay = 0
+		return 0
 	}
-	time.AfterFunc(delay, func() {
-		send(from, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: frame.SessionID}).drop()
-	})
-	if isCurrent {
-		c.latest, c.latestAt = event, time.UnixMicro(int64(frame.Metadata.Timestamp*1e6))
-		if c.latestAt.Sub(c.owedSince) > drawTime {
-			c.payOwed()
-		}
+	return frameInterval
+}
+
+func (c *camera) receive(event []byte, at time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.latest, c.latestAt = event, at
+	if c.latestAt.Sub(c.owedSince) > drawTime {
+		c.payOwed()
 	}
 }
 

@@ -22,6 +22,7 @@ func (a *attempt) expectNone(readings []journey.Op) error {
 	return a.until(func() error {
 		var inapplicable error
 		var proof *journey.Outcome
+		var provedOn element
 		isScopedProof := false
 		for index, op := range readings {
 			a.op, a.outcome.Choice = op, index
@@ -32,13 +33,13 @@ func (a *attempt) expectNone(readings []journey.Op) error {
 			} else if err != nil {
 				return err
 			} else if proof == nil || isScoped && !isScopedProof {
-				proof, isScopedProof = new(a.outcome), isScoped
+				proof, provedOn, isScopedProof = new(a.outcome), a.subject, isScoped
 			}
 		}
 		if inapplicable != nil && !isScopedProof {
 			return inapplicable
 		}
-		a.op, a.outcome = readings[proof.Choice], *proof
+		a.op, a.outcome, a.subject = readings[proof.Choice], *proof, provedOn
 		return nil
 	})
 }
@@ -51,6 +52,7 @@ func (a *attempt) mismatch(seen string) *fault {
 
 // evaluate looks once at whether the op's check is as the op expects.
 func (a *attempt) evaluate() error {
+	a.subject = element{}
 	if isAbsence(a.op) {
 		if err := cmp.Or(a.seekClosedRoots(), a.pageStands()); err != nil {
 			return err
@@ -146,15 +148,16 @@ func (a *attempt) judgeEach(seen []observation) error {
 	var passed *journey.Evidence
 	var failure error
 	var failed journey.Evidence
+	var passedOn, failedOn element
 	for _, one := range seen {
 		if one.Busy {
 			return &fault{cause: journey.Blocked, reason: fmt.Sprintf("expected %s, but %s is still busy", a.op.Expectation(), one.Where), awaited: one.Where + " to stop being busy"}
 		}
 		a.outcome.Evidence.Where = one.Where
 		if err := a.judgeOne(one); err == nil {
-			passed = cmp.Or(passed, new(a.outcome.Evidence))
+			passed, passedOn = cmp.Or(passed, new(a.outcome.Evidence)), cmp.Or(passedOn, one.element)
 		} else if failure == nil {
-			failure, failed = err, a.outcome.Evidence
+			failure, failed, failedOn = err, a.outcome.Evidence, one.element
 		}
 	}
 	target := a.op.Target
@@ -162,10 +165,10 @@ func (a *attempt) judgeEach(seen []observation) error {
 		target.Role == journey.RoleMessage || target.Column != "" && target.Within == nil && a.op.Check.Compare == journey.Contains
 	switch {
 	case failure != nil && a.op.Check.Every:
-		a.outcome.Evidence = failed
+		a.outcome.Evidence, a.subject = failed, failedOn
 		return failure
 	case failure == nil, passed != nil && isAny && !a.isNegated():
-		a.outcome.Evidence = *passed
+		a.outcome.Evidence, a.subject = *passed, passedOn
 		return nil
 	case passed != nil && !isAny:
 		rivals := make([]element, len(seen))
@@ -174,7 +177,7 @@ func (a *attempt) judgeEach(seen []observation) error {
 		}
 		return a.tie(target, rivals)
 	default:
-		a.outcome.Evidence = failed
+		a.outcome.Evidence, a.subject = failed, failedOn
 		return failure
 	}
 }
@@ -244,6 +247,7 @@ func (a *attempt) evaluatePresence() error {
 	}
 	if len(found.matches) > 0 {
 		e := found.matches[0]
+		a.subject = e
 		if evidence.Where, err = call[string](a, e.view.world, "describe", e.Ref); err != nil {
 			return err
 		}

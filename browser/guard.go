@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/page"
 
@@ -36,6 +37,12 @@ func (a *attempt) mayType(text, address string, isPassword bool) error {
 		if err := ask(text, address, isPassword); err != nil {
 			return finalFault(journey.Unsure, "%s", err)
 		}
+	}
+	lower := strings.ToLower(text)
+	a.typesSecret = a.typesSecret || slices.ContainsFunc(a.page.guard.Hidden, func(hidden string) bool { return strings.Contains(lower, strings.ToLower(hidden)) })
+	// A dropdown may have been opened before it turns out to need typing.
+	if f := a.page.film.Load(); f != nil && a.typesSecret && a.hasLookedBefore {
+		f.shut()
 	}
 	return nil
 }

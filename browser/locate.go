@@ -249,6 +249,9 @@ func (a *attempt) one(target *journey.Target, use purpose) (element, error) {
 		return element{}, a.afterUncovering(a.missing(found, use != forScope && use != forValue))
 	}
 	e, err := a.single(found)
+	if target == a.op.Target {
+		a.subject = e
+	}
 	if err == nil && a.page.keepsSignals && target == a.op.Target && a.op.Check == nil && target.Signals == nil {
 		a.outcome.Signals, err = call[*journey.Signals](a, e.view.world, "signals", e.Ref)
 	}

@@ -124,7 +124,7 @@ func (a *attempt) showTab() error {
 	if err != nil {
 		return err
 	}
-	p.camera.closeOpen()
+	a.lookBefore()
 	a.outcome.Acted = true
 	ctx, cancel := context.WithTimeoutCause(a.ctx, a.answerTime(), errFrozen)
 	defer cancel()
@@ -144,10 +144,8 @@ func (a *attempt) showTab() error {
 			t.unannounced = false
 		}
 	})
-	// Starting anew makes a tab that has not changed send a frame.
 	send(chosen.session, page.BringToFront, cdp.Empty{}).drop()
-	send(chosen.session, page.StopScreencast, cdp.Empty{}).drop()
-	send(chosen.session, page.StartScreencast, screencast).drop()
+	chosen.recast()
 	return nil
 }
 

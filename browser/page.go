@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -27,6 +28,10 @@ type Page struct {
 	camera    *camera
 	log       *networkLog
 	emit      func(journey.Event)
+	// emitNow goes past the outbox, for events that must keep their place among the agent's.
+	emitNow func(journey.Event)
+	// film is nil unless the page is being filmed.
+	film atomic.Pointer[film]
 	// located has the regions that a step has found, whose descriptions therefore fit the app.
 	located      map[string]bool
 	refs         []refRange
@@ -71,10 +76,10 @@ func openPage(ctx context.Context, browser *instance, device journey.Device, emi
 	if err != nil {
 		return nil, fmt.Errorf("opening a browser context: %w", err)
 	}
-	outbox := newOutbox(emit)
+	outbox, emitNow := newOutbox(emit), emit
 	emit = outbox.post
 	p := &Page{
-		outbox:  outbox,
+		outbox: outbox, emitNow: emitNow,
 		browser: browser, contextID: created.BrowserContextID, device: device, emit: emit,
 		camera: &camera{emit: emit}, log: newNetworkLog(emit), changed: make(chan struct{}),
 		located: map[string]bool{}, frameIDs: map[cdp.FrameID]bool{}, viewport: desktop, since: sinceAction{sightings: map[*world][]string{}},
@@ -132,7 +137,11 @@ func (p *Page) update(change func()) {
 	if p.closed {
 		return
 	}
+	front := p.front()
 	change()
+	if f := p.film.Load(); f != nil && p.front() != front {
+		f.nudge()
+	}
 	close(p.changed)
 	p.changed = make(chan struct{})
 }
@@ -166,17 +175,25 @@ func (p *Page) await(ctx context.Context, met func() bool) error {
 var errNoTab = errors.New("the page closed its last tab")
 
 func (p *Page) currentTab() (*tab, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.visits) == 0 {
-		return nil, errNoTab
+	if t := peek(p, p.front); t != nil {
+		return t, nil
 	}
-	return p.visits[len(p.visits)-1], nil
+	return nil, errNoTab
+}
+
+func (p *Page) front() *tab {
+	if len(p.visits) == 0 {
+		return nil
+	}
+	return p.visits[len(p.visits)-1]
 }
 
 // Close emits the last pictures and log lines, and discards the context with all its tabs.
 func (p *Page) Close() {
 	p.camera.finish(p.capture)
+	if f := p.film.Load(); f != nil {
+		f.end()
+	}
 	p.update(func() {
 		p.closed = true
 		p.log.flush()

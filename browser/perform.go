@@ -28,7 +28,10 @@ type attempt struct {
 	lastSpot    journey.Point
 	lastSpotAt  time.Time
 	movingSince time.Time
-	outcome     journey.Outcome
+	// subject is the element that was last aimed at or read.
+	subject                      element
+	hasLookedBefore, typesSecret bool
+	outcome                      journey.Outcome
 }
 
 // fault is why an op has not passed. Unless it is final, waiting may cure it.
@@ -194,14 +197,25 @@ func (a *attempt) conclude(err error) {
 		a.outcome.Cause, a.outcome.Reason = journey.Broken, err.Error()
 	}
 	evidence.Status = a.outcome.Cause.Status()
+	if f := a.page.film.Load(); f != nil {
+		a.showEnd(f)
+	}
 }
 
 // answerTime is how long the page may be silent before it counts as frozen.
 func (a *attempt) answerTime() time.Duration { return max(a.timeout, leastAnswerTime) }
 
+// lookBefore settles the pictures that must not show the input that comes next.
+func (a *attempt) lookBefore() {
+	if f := a.page.film.Load(); f != nil {
+		a.showAim(f)
+	}
+	a.page.camera.closeOpen()
+}
+
 // begin marks the moment from which what happens is this action's doing.
 func (a *attempt) begin() error {
-	a.page.camera.closeOpen()
+	a.lookBefore()
 	if a.root != nil {
 		for _, v := range a.root.all() {
 			if err := a.tell(v.world, "beginAction"); err != nil && (v == a.root || !errors.Is(err, errInterrupted)) {

@@ -34,7 +34,8 @@ type aimAnswer struct {
 // aim finds a point of the tab at which an element would get input. It must be
 // visible, still and uncovered in its own document and in every one around it.
 func (a *attempt) aim(e element, needs aimNeeds) (journey.Point, error) {
-	needs.Offset = e.offset
+	needs.Offset, a.subject = e.offset, e
+	a.keepResult(e)
 	answer, err := call[aimAnswer](a, e.view.world, "aim", e.Ref, needs)
 	if err != nil || answer.Gone {
 		return journey.Point{}, cmp.Or(err, errInterrupted)

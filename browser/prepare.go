@@ -121,7 +121,7 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 	if isMain {
 		b.resize(size)
 		add(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-		send(attached, page.StartScreencast, screencast).drop()
+		send(attached, page.StartScreencast, p.screencast()).drop()
 	}
 	add(b, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	sharedErr := shared.wait(ctx)

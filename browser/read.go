@@ -321,7 +321,7 @@ func (a *attempt) readSingle() ([]string, error) {
 	if differ {
 		return nil, a.tie(a.op.Target, rivals)
 	}
-	a.outcome.Evidence.Where = seen[0].Where
+	a.outcome.Evidence.Where, a.subject = seen[0].Where, seen[0].element
 	if seen[0].IsPassingOnly {
 		return seen[0].Passing[len(seen[0].Passing)-1:], nil
 	}

@@ -109,7 +109,7 @@ func (t *tab) dropWorlds(isGone func(*world) bool) {
 func (t *tab) handle(from session, message *cdproto.Message) {
 	p := t.page
 	if string(message.Method) == page.ScreencastFrame.Method {
-		p.camera.receive(from, message.Params, peek(p, func() bool { return len(p.visits) > 0 && p.visits[len(p.visits)-1] == t }))
+		t.frameArrived(from, message.Params)
 		return
 	}
 	p.update(func() {

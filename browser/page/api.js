@@ -118,6 +118,23 @@ const calls = {
     return { obstacle: hit ? `is covered by ${describe(hit)}` : 'is in a frame that is out of view', covered: !!hit };
   },
 
+  /**
+   * The part of an element that is on the screen or, of a frame, that part of a rectangle in it.
+   * @param {number} ref @param {ReturnType<typeof sized>|null} inner @param {boolean} asShares of the viewport, rather than in pixels
+   */
+  place(ref, inner, asShares) {
+    const { el } = heldAs(ref);
+    let part = onScreenPart(faceOf(el) ?? el);
+    if (inner) {
+      const { x, y, scale } = placeOfFrame(el), left = x + inner.x * scale, top = y + inner.y * scale;
+      part = overlap(part, { left, top, right: left + inner.width * scale, bottom: top + inner.height * scale });
+    }
+    if (!el.isConnected || !hasArea(part)) return null;
+    if (!asShares) return sized(part);
+    const screen = pictured(), { x, y, width, height } = sized(overlap(part, screen)), all = sized(screen);
+    return width > 0 && height > 0 ? { x: (x - all.x) / all.width, y: (y - all.y) / all.height, width: width / all.width, height: height / all.height } : null;
+  },
+
   beginAction() {
     watchInput();
     disownWork();

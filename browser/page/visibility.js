@@ -7,6 +7,15 @@ const FAINTEST = 0.05;
 /** @returns {Box} */
 const viewportBox = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
+/** What a picture of the tab shows: on a phone that has zoomed in, only a part of the viewport. @returns {Box} */
+function pictured() {
+  if (!visualViewport) return viewportBox();
+  const { offsetLeft: left, offsetTop: top, width, height } = visualViewport;
+  // The visual viewport leaves out scroll bars, and a picture does not.
+  const bars = 20;
+  return { left, top, right: left + (innerWidth - width < bars ? innerWidth : width), bottom: top + (innerHeight - height < bars ? innerHeight : height) };
+}
+
 /** @param {Box} a @param {Box} b @returns {Box} */
 const overlap = (a, b) => ({
   left: Math.max(a.left, b.left), top: Math.max(a.top, b.top),
