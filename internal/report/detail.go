@@ -33,9 +33,9 @@ type journeyView struct {
 	Healed     int
 	// Deciding is the step that ended the journey, if one did.
 	Deciding    *stepView
-	Explanation facts
+	Explanation Facts
 	Steps       []stepView
-	Logs        []logView
+	Logs        []Log
 	Film        film
 }
 
@@ -46,7 +46,7 @@ type stepView struct {
 	Text, Place string
 	Status      journey.Status
 	Doer        string
-	Remarks     facts
+	Remarks     Facts
 	DurationMS  int64
 	Evidence    []evidenceView
 	// Earlier counts the evidence that was left out.
@@ -56,19 +56,19 @@ type stepView struct {
 type evidenceView struct {
 	Caption string
 	Status  journey.Status
-	Facts   facts
+	Facts   Facts
 }
 
-func (d detail) journey(id int, result journey.Result, logs []logView) journeyView {
+func (d detail) journey(id int, result journey.Result, logs []Log) journeyView {
 	view := journeyView{
 		ID: id, Name: clip(result.Name, d.letters), File: clip(result.File, d.letters),
 		Status: result.Status, DurationMS: result.DurationMS, StepCount: len(result.Steps),
 		Bill: clip(bill(result), d.letters), Healed: tallyOf([]journey.Result{result}).Healed,
 	}
 	if result.Status != journey.Passed {
-		view.Explanation = explain(result).cut(d.values, d.letters)
+		view.Explanation = Explain(result).cut(d.values, d.letters)
 	}
-	if index := decidingStep(result); index >= 0 {
+	if index := DecidingStep(result); index >= 0 {
 		step := d.step(index, result.Steps[index])
 		view.Deciding = &step
 	}
@@ -96,14 +96,14 @@ func (d detail) journey(id int, result journey.Result, logs []logView) journeyVi
 func (d detail) step(index int, step journey.StepResult) stepView {
 	view := stepView{
 		Number: index + 1, Text: clip(step.Text, d.letters), Place: clip(place(step.Origin), d.letters),
-		Status: step.Status, Doer: doer(step), Remarks: remarks(step).cut(d.values, d.letters),
+		Status: step.Status, Doer: doer(step), Remarks: Remarks(step).cut(d.values, d.letters),
 		DurationMS: step.DurationMS, Earlier: max(0, len(step.Evidence)-d.values),
 	}
 	for _, evidence := range step.Evidence[view.Earlier:] {
 		view.Evidence = append(view.Evidence, evidenceView{
 			Caption: clip(evidence.Caption, d.letters),
 			Status:  evidence.Status,
-			Facts:   evidenceFacts(evidence).with("page", evidence.URL).cut(d.values, d.letters),
+			Facts:   EvidenceFacts(evidence).with("page", evidence.URL).cut(d.values, d.letters),
 		})
 	}
 	return view

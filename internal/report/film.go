@@ -116,7 +116,7 @@ func (f *film) distinct(frames []frame, read readArtifact) []frame {
 			f.Unreadable++
 			continue
 		}
-		if sum := sha256.Sum256(data); sum != previous || troubled(frame.Status) {
+		if sum := sha256.Sum256(data); sum != previous || Troubled(frame.Status) {
 			frame.size, previous = embeddedSize(len(data)), sum
 			kept = append(kept, frame)
 		}

@@ -30,7 +30,7 @@ var (
 	pageStyle string
 
 	page = template.Must(template.New("page").Funcs(template.FuncMap{
-		"word": word, "duration": duration, "plural": plural, "troubled": troubled,
+		"word": word, "duration": duration, "plural": plural, "troubled": Troubled,
 		"mark": func(status journey.Status) string { return marks[status] },
 	}).Parse(pageSource))
 )
@@ -85,7 +85,7 @@ func writePage(w io.Writer, results []journey.Result, read readArtifact, budget 
 		if err != nil {
 			return err
 		}
-		view.Open = troubled(result.Status) || len(results) == 1
+		view.Open = Troubled(result.Status) || len(results) == 1
 		if err := page.ExecuteTemplate(out, "journey", view); err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func writePage(w io.Writer, results []journey.Result, read readArtifact, budget 
 
 // weight gives more of the budget to the journeys that people will study.
 func weight(result journey.Result) int {
-	if troubled(result.Status) {
+	if Troubled(result.Status) {
 		return 4
 	}
 	return 1
@@ -106,7 +106,7 @@ func weight(result journey.Result) int {
 
 // fitJourney spends at most half of the allowance on words, and the rest on pictures.
 func fitJourney(id int, result journey.Result, read readArtifact, allowance int) (journeyView, error) {
-	logs := readLogs(result, read)
+	logs := briefLogs(result, read)
 	for level := fullDetail; ; level = level.less() {
 		view := level.journey(id, result, logs)
 		words := &meter{w: io.Discard, limit: max(1, allowance/2)}

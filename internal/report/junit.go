@@ -138,7 +138,7 @@ func journeyProperties(result journey.Result) []junitProperty {
 	var remarked []junitProperty
 	for i, step := range result.Steps {
 		numbers[step.By] = append(numbers[step.By], fmt.Sprint(i+1))
-		for _, fact := range remarks(step) {
+		for _, fact := range Remarks(step) {
 			value := oneLine(clip(strings.Join(fact.Values, "; "), lineLetters))
 			remarked = append(remarked, junitProperty{fmt.Sprintf("step.%d.%s", i+1, fact.Label), value})
 		}
@@ -153,7 +153,7 @@ func journeyProperties(result journey.Result) []junitProperty {
 
 func problemOf(result journey.Result) *junitProblem {
 	var details strings.Builder
-	last := decidingStep(result)
+	last := DecidingStep(result)
 	for i := max(0, last+1-junitSteps); i <= last; i++ {
 		step := result.Steps[i]
 		lines := stepLines(step.Text)
@@ -162,7 +162,7 @@ func problemOf(result journey.Result) *junitProblem {
 		}
 		fmt.Fprintf(&details, "%s %d. %s\n", marks[step.Status], i+1, strings.Join(lines, "\n  │ "))
 	}
-	for _, fact := range explain(result).cut(listValues, lineLetters) {
+	for _, fact := range Explain(result).cut(listValues, lineLetters) {
 		for _, value := range fact.Values {
 			fmt.Fprintf(&details, "%s: %s\n", fact.Label, oneLine(value))
 		}

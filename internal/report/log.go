@@ -14,34 +14,47 @@ import (
 
 type readArtifact func(key string) ([]byte, error)
 
-type logView struct {
+// Log is a run's console or network log.
+type Log struct {
 	Title           string
-	Rows            []logRow
+	Rows            []LogRow
 	Total, Problems int
 	// Damaged says that the log, or a line of it, could not be read.
 	Damaged bool
 }
 
-type logRow struct {
+// LogRow is one line of a Log.
+type LogRow struct {
 	At               time.Time
 	Kind, Text, Note string
 	Problem          bool
 }
 
-func readLogs(result journey.Result, read readArtifact) []logView {
-	return slices.DeleteFunc([]logView{
+// ReadLogs reads the whole of a run's console log and network log, in that order.
+func ReadLogs(result journey.Result, read func(key string) ([]byte, error)) []Log {
+	return []Log{
 		readLog("Console", result.ConsoleLog, read, consoleRow),
 		readLog("Network", result.NetworkLog, read, networkRow),
-	}, func(log logView) bool { return log.Total == 0 && !log.Damaged })
+	}
 }
 
-func consoleRow(line journey.ConsoleLine) logRow {
+func briefLogs(result journey.Result, read readArtifact) []Log {
+	var logs []Log
+	for _, log := range ReadLogs(result, read) {
+		if log.Total > 0 || log.Damaged {
+			logs = append(logs, log.cut(fullDetail.logLines, fullDetail.letters))
+		}
+	}
+	return logs
+}
+
+func consoleRow(line journey.ConsoleLine) LogRow {
 	problem := slices.Contains([]string{"error", "exception", "assert"}, line.Level)
-	return logRow{At: line.At, Kind: line.Level, Text: line.Text, Problem: problem}
+	return LogRow{At: line.At, Kind: line.Level, Text: line.Text, Problem: problem}
 }
 
-func networkRow(line journey.NetworkLine) logRow {
-	row := logRow{
+func networkRow(line journey.NetworkLine) LogRow {
+	row := LogRow{
 		At: line.At, Kind: "open", Text: line.Method + " " + line.URL,
 		Note:    strings.TrimSpace(cmp.Or(line.Error, line.Type) + " " + duration(line.DurationMS)),
 		Problem: line.Status >= 400 || line.Error != "",
@@ -54,8 +67,8 @@ func networkRow(line journey.NetworkLine) logRow {
 	return row
 }
 
-func readLog[Line any](title, key string, read readArtifact, rowOf func(Line) logRow) logView {
-	log := logView{Title: title}
+func readLog[Line any](title, key string, read readArtifact, rowOf func(Line) LogRow) Log {
+	log := Log{Title: title}
 	if key == "" {
 		return log
 	}
@@ -74,15 +87,15 @@ func readLog[Line any](title, key string, read readArtifact, rowOf func(Line) lo
 			log.Problems++
 		}
 	}
-	return log.cut(fullDetail.logLines, fullDetail.letters)
+	return log
 }
 
 // cut keeps the latest lines, but holds up to half of the places for problems,
 // so that chatter cannot bury an early error.
-func (log logView) cut(lines, letters int) logView {
+func (log Log) cut(lines, letters int) Log {
 	held := min(log.Problems, (lines+1)/2)
 	free := lines - held
-	var kept []logRow
+	var kept []LogRow
 	for _, row := range slices.Backward(log.Rows) {
 		switch {
 		case row.Problem && held > 0:

@@ -17,15 +17,15 @@ func doer(step journey.StepResult) string {
 	return strings.TrimPrefix(string(step.By)+", "+plural(step.ModelCalls, "call")+cost(step.Usage), ", ")
 }
 
-// remarks are what a reader should know of a step whatever its verdict.
-func remarks(step journey.StepResult) facts {
+// Remarks are what a reader should know of a step whatever its verdict.
+func Remarks(step journey.StepResult) Facts {
 	var judged []string
 	for _, evidence := range step.Evidence {
 		if evidence.Judged {
 			judged = append(judged, evidence.Caption)
 		}
 	}
-	return facts{}.with("miss", step.Miss).with("healed", step.Healed).with("judged", judged...).with("suggestion", step.Suggestion)
+	return Facts{}.with("miss", step.Miss).with("healed", step.Healed).with("judged", judged...).with("suggestion", step.Suggestion)
 }
 
 // bill says what a journey asked of which model, or is empty if it asked nothing.

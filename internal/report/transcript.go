@@ -55,7 +55,7 @@ func (t transcript) journey(result journey.Result) string {
 		t.paint(dim, strings.TrimSpace(duration(result.DurationMS)+"  "+oneLine(result.File))))
 
 	digits := len(strconv.Itoa(len(result.Steps)))
-	deciding := decidingStep(result)
+	deciding := DecidingStep(result)
 	// The steps that were not reached would only push the explanation off the screen.
 	reached := reachedSteps(result)
 	for i, step := range result.Steps[:reached] {
@@ -71,7 +71,7 @@ func (t transcript) journey(result journey.Result) string {
 		if i == deciding {
 			t.writeExplanation(&out, result, digits+5)
 		} else {
-			t.writeFacts(&out, remarks(step).cut(listValues, lineLetters), digits+5)
+			t.writeFacts(&out, Remarks(step).cut(listValues, lineLetters), digits+5)
 		}
 	}
 	if deciding < 0 && result.Status != journey.Passed {
@@ -80,7 +80,7 @@ func (t transcript) journey(result journey.Result) string {
 	if left := len(result.Steps) - reached; left > 0 {
 		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
 	}
-	t.writeFacts(&out, facts{}.with("model", bill(result)), 2)
+	t.writeFacts(&out, Facts{}.with("model", bill(result)), 2)
 	return out.String() + "\n"
 }
 
@@ -94,13 +94,13 @@ func reachedSteps(result journey.Result) int {
 }
 
 func (t transcript) writeExplanation(out *strings.Builder, result journey.Result, indent int) {
-	found := explain(result).cut(listValues, lineLetters).with("screenshot", locateArtifact(t.locate, result.Screenshot))
+	found := Explain(result).cut(listValues, lineLetters).with("screenshot", locateArtifact(t.locate, result.Screenshot))
 	t.writeFacts(out, found, indent)
 }
 
 // writeFacts starts every line with a label or a mark of its own, since
 // CI servers obey lines that start with "::".
-func (t transcript) writeFacts(out *strings.Builder, found facts, indent int) {
+func (t transcript) writeFacts(out *strings.Builder, found Facts, indent int) {
 	for _, fact := range found {
 		label := fact.Label
 		for _, value := range fact.Values {
@@ -117,7 +117,7 @@ func (t transcript) summary(results []journey.Result, elapsed time.Duration) str
 	var out strings.Builder
 	// With several journeys, the ones that need attention may have scrolled away.
 	for _, result := range results {
-		if len(results) > 1 && troubled(result.Status) {
+		if len(results) > 1 && Troubled(result.Status) {
 			fmt.Fprintf(&out, "%s %s  %s\n", t.mark(result.Status), oneLine(result.Name),
 				t.paint(dim, oneLine(clip(result.Reason, 160))))
 		}

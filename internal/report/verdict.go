@@ -23,8 +23,8 @@ func word(status journey.Status) string {
 	return string(status)
 }
 
-// troubled reports whether a verdict needs explaining.
-func troubled(status journey.Status) bool {
+// Troubled reports whether a verdict needs explaining.
+func Troubled(status journey.Status) bool {
 	return status == journey.Failed || status == journey.Indeterminate
 }
 
@@ -46,31 +46,32 @@ func count(results []journey.Result, status journey.Status) int {
 	return total
 }
 
-// decidingStep is the index of the step that ended the journey, or -1.
-func decidingStep(result journey.Result) int {
-	return slices.IndexFunc(result.Steps, func(step journey.StepResult) bool { return troubled(step.Status) })
+// DecidingStep is the index of the step that ended the journey, or -1.
+func DecidingStep(result journey.Result) int {
+	return slices.IndexFunc(result.Steps, func(step journey.StepResult) bool { return Troubled(step.Status) })
 }
 
-// fact is one labelled part of an explanation.
-type fact struct {
+// Fact is one labelled part of an explanation.
+type Fact struct {
 	Label  string
 	Values []string
 }
 
-type facts []fact
+// Facts are told in order.
+type Facts []Fact
 
-func (f facts) with(label string, values ...string) facts {
+func (f Facts) with(label string, values ...string) Facts {
 	if !slices.ContainsFunc(values, func(value string) bool { return value != "" }) {
 		return f
 	}
-	return append(f, fact{label, values})
+	return append(f, Fact{label, values})
 }
 
 // cut bounds the number of values of each fact, and the length of each value.
-func (f facts) cut(values, letters int) facts {
-	var kept facts
+func (f Facts) cut(values, letters int) Facts {
+	var kept Facts
 	for _, whole := range f {
-		short := fact{Label: whole.Label}
+		short := Fact{Label: whole.Label}
 		for _, value := range whole.Values[:min(values, len(whole.Values))] {
 			short.Values = append(short.Values, clip(value, letters))
 		}
@@ -82,8 +83,9 @@ func (f facts) cut(values, letters int) facts {
 	return kept
 }
 
-func evidenceFacts(evidence journey.Evidence) facts {
-	return facts{}.
+// EvidenceFacts say what an action or a check met.
+func EvidenceFacts(evidence journey.Evidence) Facts {
+	return Facts{}.
 		with("expected", evidence.Expected).
 		with("seen", evidence.Seen).
 		with("where", evidence.Where).
@@ -91,25 +93,25 @@ func evidenceFacts(evidence journey.Evidence) facts {
 		with("candidates", evidence.Candidates...)
 }
 
-// explain says why a journey did not pass.
-func explain(result journey.Result) facts {
-	index := decidingStep(result)
+// Explain says why a journey did not pass.
+func Explain(result journey.Result) Facts {
+	index := DecidingStep(result)
 	if index < 0 {
-		return facts{}.with("reason", result.Reason)
+		return Facts{}.with("reason", result.Reason)
 	}
 	step := result.Steps[index]
 	reason := step.Reason
 	if reason == "" {
 		reason = result.Reason
 	}
-	found := facts{}.with("at", place(step.Origin)).with("reason", reason)
+	found := Facts{}.with("at", place(step.Origin)).with("reason", reason)
 	for _, evidence := range slices.Backward(step.Evidence) {
-		if troubled(evidence.Status) {
-			found = append(found, evidenceFacts(evidence)...).with("page", evidence.URL)
+		if Troubled(evidence.Status) {
+			found = append(found, EvidenceFacts(evidence)...).with("page", evidence.URL)
 			break
 		}
 	}
-	return append(found, remarks(step)...)
+	return append(found, Remarks(step)...)
 }
 
 // place has the file:line form that editors and terminals turn into a link.
