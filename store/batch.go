@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"time"
 
 	"approxima/internal/catalog"
@@ -21,30 +22,44 @@ type NewRun struct {
 // AddBatch stores a batch with its runs, whole or not at all. The runs take their app, environment
 // and time of queueing from it. Its own Status counts only if it has no runs.
 func (s *Store) AddBatch(ctx context.Context, batch catalog.Batch, runs []NewRun) error {
+	return s.AddBatches(ctx, func(yield func(catalog.Batch, []NewRun) bool) { yield(batch, runs) })
+}
+
+// AddBatches does so for many in one transaction.
+func (s *Store) AddBatches(ctx context.Context, batches iter.Seq2[catalog.Batch, []NewRun]) error {
 	err := s.withStatements(ctx, nil, func(db *statements) error {
-		options, err := json.Marshal(batch.Options)
-		if err != nil {
-			return err
-		}
-		err = db.exec(ctx, `
-			INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, status, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Status, batch.Reason, batch.CreatedAt.UnixMilli())
-		if err != nil {
-			return err
-		}
-		for _, run := range runs {
-			run.AppID, run.BatchID, run.Environment, run.QueuedAt = batch.AppID, batch.ID, batch.Options.Environment, batch.CreatedAt
-			if err := db.insertRun(ctx, run.Run); err != nil {
-				return err
-			}
-			if err := db.keepOpen(ctx, run); err != nil {
+		for batch, runs := range batches {
+			if err := db.insertBatch(ctx, batch, runs); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("save batch %s: %w", batch.ID, err)
+		return fmt.Errorf("save a batch of runs: %w", err)
+	}
+	return nil
+}
+
+func (db *statements) insertBatch(ctx context.Context, batch catalog.Batch, runs []NewRun) error {
+	options, err := json.Marshal(batch.Options)
+	if err != nil {
+		return err
+	}
+	err = db.exec(ctx, `
+		INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, status, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Status, batch.Reason, batch.CreatedAt.UnixMilli())
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		run.AppID, run.BatchID, run.Environment, run.QueuedAt = batch.AppID, batch.ID, batch.Options.Environment, batch.CreatedAt
+		if err := db.insertRun(ctx, run.Run); err != nil {
+			return err
+		}
+		if err := db.keepOpen(ctx, run); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -97,6 +112,18 @@ func (s *Store) Batch(ctx context.Context, id string) (catalog.Batch, error) {
 		return catalog.Batch{}, fmt.Errorf("read batch %s: %w", id, err)
 	}
 	return batches[0], nil
+}
+
+// BatchRuns lists all of a batch's runs in its own order, without their steps.
+func (s *Store) BatchRuns(ctx context.Context, id string) (runs []catalog.Run, err error) {
+	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		runs, err = db.runs(ctx, false, `WHERE batch_id = ? ORDER BY serial`, id)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the runs of batch %s: %w", id, err)
+	}
+	return runs, nil
 }
 
 // Batches lists batches.

@@ -23,6 +23,7 @@ type OpenRun struct {
 
 // Claim is a run that one worker has taken from the queue.
 type Claim struct {
+	AppID     string
 	JourneyID string
 	Journey   journey.Journey
 	Options   catalog.RunOptions
@@ -75,8 +76,8 @@ func (s *Store) ClaimRun(ctx context.Context, id string, now time.Time) (claim C
 		}
 		var expanded, options []byte
 		err := db.tx.QueryRowContext(ctx, `
-			SELECT journey_id, journey, options FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
-			WHERE runs.id = ?`, id).Scan(&claim.JourneyID, &expanded, &options)
+			SELECT runs.app_id, journey_id, journey, options FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
+			WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options)
 		if err != nil {
 			return err
 		}

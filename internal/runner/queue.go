@@ -2,43 +2,191 @@ package runner
 
 import (
 	"context"
+	"fmt"
+	"sync"
+	"time"
 
+	"approxima/agent"
 	"approxima/internal/catalog"
+	"approxima/internal/journey"
 	"approxima/internal/live"
 	"approxima/internal/workspace"
+	"approxima/store"
+)
+
+const (
+	// maxOpenRuns bounds the runs that are queued or running.
+	maxOpenRuns = 10_000
+	// exactPlaces is how many at the front of the line hear of every move.
+	exactPlaces = 20
+
+	crashedReason = "The server ended unexpectedly while this run was going. It is not run again, since it may already have acted on the app."
 )
 
 // Queue runs stored journeys, on request and on schedule. It lives in the database, and so outlasts its process.
-type Queue struct{}
+// The database decides each run's status. Memory holds only the order of the turns.
+type Queue struct {
+	runner    *Runner
+	workspace *workspace.Workspace
+	hub       *live.Hub
+	store     *store.Store
+	now       func() time.Time
+	capacity  int
+	// pulse is the longest that the scheduler goes without reading the clock.
+	pulse time.Duration
+	// firstPause comes before the second try of a write. Later ones are longer.
+	firstPause time.Duration
+
+	// mutex is never taken inside a transaction, nor held across one.
+	mutex   sync.Mutex
+	arrived *sync.Cond
+	line    line
+	// taken holds the runs that workers have, by id.
+	taken map[string]*ticket
+	// moves counts how far the line has moved since all of it was told.
+	moves int
+}
 
 // NewQueue runs nothing until Serve is called. Each run has a stream in hub from when it is queued until it ends.
-func NewQueue(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Queue { return &Queue{} }
+func NewQueue(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Queue {
+	q := &Queue{
+		runner: runner, workspace: workspace, hub: hub, store: runner.options.Store, now: runner.options.Now,
+		capacity: maxOpenRuns, pulse: 3 * time.Second, firstPause: 200 * time.Millisecond, taken: map[string]*ticket{},
+	}
+	if q.now == nil {
+		q.now = time.Now
+	}
+	q.arrived = sync.NewCond(&q.mutex)
+	return q
+}
 
 // Recover ends the runs that an earlier process left running, and takes up those that it left queued.
 // Call it before anything else, and from one process for each data folder.
-func (q *Queue) Recover(ctx context.Context) error { panic("unbuilt") }
+func (q *Queue) Recover(ctx context.Context) error {
+	open, err := q.store.OpenRuns(ctx)
+	if err != nil {
+		return err
+	}
+	var interrupted, batchIDs []string
+	queued := map[string][]string{}
+	for _, run := range open {
+		if run.Status == journey.Running {
+			interrupted = append(interrupted, run.ID)
+			continue
+		}
+		if queued[run.BatchID] == nil {
+			batchIDs = append(batchIDs, run.BatchID)
+		}
+		queued[run.BatchID] = append(queued[run.BatchID], run.ID)
+		q.hub.Open(run.ID)
+	}
+	ending := store.Ending{From: journey.Running, To: journey.Indeterminate, Reason: crashedReason, At: q.now()}
+	if _, err := q.store.EndRuns(ctx, interrupted, ending); err != nil {
+		return err
+	}
+	var arrivals []arrival
+	for _, id := range batchIDs {
+		batch, err := q.store.Batch(ctx, id)
+		if err != nil {
+			return err
+		}
+		arrivals = append(arrivals, arrival{batch, queued[id]})
+	}
+	q.admit(arrivals...)
+	return nil
+}
 
 // Serve works off the queue and keeps the schedules until ctx ends, and returns once its runs have ended.
-func (q *Queue) Serve(ctx context.Context) { panic("unbuilt") }
-
-// Enqueue stores a batch with a run for each selected journey.
-func (q *Queue) Enqueue(ctx context.Context, request catalog.Request) (catalog.Batch, error) {
-	panic("unbuilt")
+func (q *Queue) Serve(ctx context.Context) {
+	var all sync.WaitGroup
+	all.Go(func() { q.keepSchedules(ctx) })
+	for range max(q.runner.options.Workers, 1) {
+		all.Go(func() { q.work(ctx) })
+	}
+	<-ctx.Done()
+	q.mutex.Lock()
+	q.arrived.Broadcast()
+	q.mutex.Unlock()
+	all.Wait()
 }
 
 // Run reads a run with what it waits for.
-func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) { panic("unbuilt") }
+func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
+	run, err := q.store.StoredRun(ctx, id)
+	if run.Status != journey.Queued {
+		return run, err
+	}
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	run.Waiting = waitingText(0)
+	for ahead, waiting := range q.line.inOrder() {
+		if waiting.id == id {
+			run.Waiting = waitingText(ahead)
+			break
+		}
+	}
+	return run, nil
+}
 
-// Cancel ends an open run as cancelled, and returns once it has. One that has ended is refused.
-func (q *Queue) Cancel(ctx context.Context, runID string) error { panic("unbuilt") }
+// arrival is a stored batch with the ids of its queued runs.
+type arrival struct {
+	batch  catalog.Batch
+	queued []string
+}
 
-// CancelBatch cancels those of its runs that are open.
-func (q *Queue) CancelBatch(ctx context.Context, batchID string) error { panic("unbuilt") }
+// admit lines up runs whose streams are open.
+func (q *Queue) admit(arrivals ...arrival) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for _, arrived := range arrivals {
+		var budget *agent.Budget
+		if limit := q.runner.options.BatchCostLimit; limit > 0 {
+			budget = agent.NewBudget(max(limit-arrived.batch.CostUSD, 0))
+		}
+		tickets := make([]*ticket, len(arrived.queued))
+		for i, id := range arrived.queued {
+			tickets[i] = &ticket{id: id, budget: budget, told: -1}
+		}
+		q.line.add(arrived.batch.AppID, tickets)
+	}
+	q.announce(q.line.length)
+	q.arrived.Broadcast()
+}
 
-// Again queues a run's journey as it is now, with the same options.
-func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) { panic("unbuilt") }
+// announce tells waiting runs their places, after the line has changed by moved runs. Telling all
+// of every move would cost the square of its length, so those further back hear of every tenth of the way.
+func (q *Queue) announce(moved int) {
+	q.moves += moved
+	toAll := q.moves*10 >= q.line.length
+	if toAll {
+		q.moves = 0
+	}
+	for ahead, waiting := range q.line.inOrder() {
+		isNear := ahead < exactPlaces
+		if !isNear && !toAll {
+			return
+		}
+		change := max(ahead-waiting.told, waiting.told-ahead)
+		if change > 0 && (isNear || change*10 >= ahead) {
+			waiting.told = ahead
+			q.hub.Send(waiting.id, live.Update{Kind: live.Waiting, Text: waitingText(ahead)})
+		}
+	}
+}
 
-// AgainBatch does so for a batch's journeys, or only for those that did not pass.
-func (q *Queue) AgainBatch(ctx context.Context, batchID string, onlyUnpassed bool) (catalog.Batch, error) {
-	panic("unbuilt")
+func waitingText(ahead int) string {
+	if ahead == 0 {
+		return "Waiting for a browser (next in line)"
+	}
+	return fmt.Sprintf("Waiting for a browser (%d ahead)", ahead)
+}
+
+// endStream must follow the storing of the run's end, since viewers read the run when they hear of it.
+func (q *Queue) endStream(id string, status journey.Status, reason string) {
+	q.hub.Send(id, live.Update{Kind: live.Ended, Status: status, Text: reason})
+	q.hub.Close(id)
+}
+
+func (q *Queue) warn(format string, arguments ...any) {
+	q.runner.options.Warn(fmt.Sprintf(format, arguments...))
 }

@@ -1,0 +1,187 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+	"approxima/internal/workspace"
+	"approxima/store"
+)
+
+// Enqueue stores a batch with a run for each selected journey.
+func (q *Queue) Enqueue(ctx context.Context, request catalog.Request) (catalog.Batch, error) {
+	var added arrival
+	err := q.receive(ctx, func(w *workspace.Workspace) (_ []arrival, err error) {
+		added, err = q.addBatch(ctx, w, request)
+		return []arrival{added}, err
+	})
+	if err != nil {
+		return catalog.Batch{}, err
+	}
+	return added.batch, nil
+}
+
+// receive stores batches in one transaction, and then lines up their runs. Their
+// streams open first, so that whoever can read a queued run can also watch it.
+func (q *Queue) receive(ctx context.Context, add func(*workspace.Workspace) ([]arrival, error)) error {
+	var arrivals []arrival
+	eachRun := func(do func(id string)) {
+		for _, arrived := range arrivals {
+			for _, id := range arrived.queued {
+				do(id)
+			}
+		}
+	}
+	// A caller who leaves during the commit must not leave runs stored that are in no line.
+	err := q.workspace.Atomically(context.WithoutCancel(ctx), func(w *workspace.Workspace) (err error) {
+		arrivals, err = add(w)
+		eachRun(q.hub.Open)
+		return err
+	})
+	if err != nil {
+		eachRun(q.hub.Close)
+	} else if len(arrivals) > 0 {
+		q.admit(arrivals...)
+	}
+	return err
+}
+
+func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request catalog.Request) (arrival, error) {
+	selection, err := w.Select(ctx, request)
+	if err != nil {
+		return arrival{}, err
+	}
+	batch := catalog.Batch{
+		ID: newID(), AppID: selection.AppID, SuiteID: request.SuiteID, Name: selection.Name,
+		Trigger: request.Trigger, Options: request.RunOptions, Status: journey.Skipped, CreatedAt: q.now(),
+	}
+	batch.Options.Environment = selection.Environment
+	if batch.Trigger == "" {
+		batch.Trigger = catalog.OnRequest
+	}
+	var runs []store.NewRun
+	var queued []string
+	skipped := 0
+	for _, selected := range selection.Journeys {
+		run := runOf(selected)
+		runs = append(runs, run)
+		if run.Status == journey.Queued {
+			queued = append(queued, run.ID)
+		} else if run.Status == journey.Skipped {
+			skipped++
+		}
+	}
+	switch {
+	case len(runs) == 0 && batch.Trigger == catalog.OnRequest:
+		return arrival{}, catalog.Refused("No journey is selected, so there is nothing to run. Add a journey, or choose other journeys or tags.")
+	case len(runs) == 0:
+		batch.Reason = "The suite holds no journeys."
+	case skipped == len(runs):
+		batch.Reason = "Nothing is left to run: every selected journey is empty or disabled."
+	}
+	if err := q.checkRoom(ctx, w.Store(), len(queued)); err != nil {
+		return arrival{}, err
+	}
+	if err := w.Store().AddBatch(ctx, batch, runs); err != nil {
+		return arrival{}, err
+	}
+	batch, err = w.Store().Batch(ctx, batch.ID)
+	return arrival{batch, queued}, err
+}
+
+func (q *Queue) checkRoom(ctx context.Context, s *store.Store, more int) error {
+	open, err := s.CountOpenRuns(ctx)
+	if err == nil && open+more > q.capacity {
+		return catalog.Refused(fmt.Sprintf("The queue is full: it holds at most %d runs. Let some end or cancel them, or select fewer journeys.", q.capacity))
+	}
+	return err
+}
+
+func runOf(selected catalog.Selected) store.NewRun {
+	var result journey.Result
+	switch {
+	case selected.Skip != "":
+		result = journey.Unstarted(selected.Expanded, journey.Skipped, selected.Skip)
+	case selected.Fault != "":
+		result = journey.Unstarted(selected.Expanded, journey.Indeterminate, selected.Fault)
+	default:
+		result = journey.Unstarted(selected.Expanded, journey.Queued, "")
+		for i := range result.Steps {
+			result.Steps[i].Status = journey.Queued
+		}
+	}
+	result.ID, result.Name = newID(), selected.Name
+	return store.NewRun{Run: catalog.Run{Result: result, JourneyID: selected.JourneyID, Revision: selected.Revision}, Journey: selected.Expanded}
+}
+
+// Again queues a run's journey as it is now, with the same options.
+func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) {
+	run, err := q.store.StoredRun(ctx, runID)
+	if err != nil {
+		return catalog.Batch{}, err
+	}
+	if run.BatchID == "" {
+		return catalog.Batch{}, catalog.Refused("This run came from the command line, and its journey is a file. Run it there again, or import its project.")
+	}
+	batch, err := q.store.Batch(ctx, run.BatchID)
+	if err != nil {
+		return catalog.Batch{}, err
+	}
+	return q.repeat(ctx, batch, []catalog.Run{run}, "This run's journey has been deleted, so it cannot be run again.")
+}
+
+// AgainBatch does so for a batch's journeys, or only for those that ended without passing, leaving out
+// any that were deleted. A whole batch of a suite runs that suite, as it is now.
+func (q *Queue) AgainBatch(ctx context.Context, batchID string, onlyUnpassed bool) (catalog.Batch, error) {
+	batch, err := q.store.Batch(ctx, batchID)
+	if err != nil {
+		return catalog.Batch{}, err
+	}
+	if batch.SuiteID != "" && !onlyUnpassed {
+		if _, err := q.workspace.Suite(ctx, batch.SuiteID); err == nil {
+			return q.Enqueue(ctx, catalog.Request{AppID: batch.AppID, SuiteID: batch.SuiteID, RunOptions: batch.Options})
+		} else if !errors.Is(err, catalog.ErrNotFound) {
+			return catalog.Batch{}, err
+		}
+	}
+	all, err := q.store.BatchRuns(ctx, batchID)
+	if err != nil {
+		return catalog.Batch{}, err
+	}
+	var runs []catalog.Run
+	for _, run := range all {
+		if !onlyUnpassed || !run.Status.Open() && run.Status != journey.Passed && run.Status != journey.Skipped {
+			runs = append(runs, run)
+		}
+	}
+	if onlyUnpassed && len(runs) == 0 {
+		return catalog.Batch{}, catalog.Refused("None of these journeys has ended without passing, so there is nothing to run again.")
+	}
+	return q.repeat(ctx, batch, runs, "These journeys have been deleted, so they cannot be run again.")
+}
+
+// repeat queues the journeys of runs that still exist, with the batch's options.
+func (q *Queue) repeat(ctx context.Context, batch catalog.Batch, runs []catalog.Run, allGone catalog.Refused) (catalog.Batch, error) {
+	entries, err := q.workspace.AllEntries(ctx, batch.AppID, catalog.Journey)
+	if err != nil {
+		return catalog.Batch{}, err
+	}
+	exists := map[string]bool{}
+	for _, entry := range entries {
+		exists[entry.ID] = true
+	}
+	request := catalog.Request{AppID: batch.AppID, RunOptions: batch.Options}
+	for _, run := range runs {
+		if exists[run.JourneyID] {
+			request.JourneyIDs = append(request.JourneyIDs, run.JourneyID)
+		}
+	}
+	// A request that names no journey would select them all.
+	if len(request.JourneyIDs) == 0 {
+		return catalog.Batch{}, allGone
+	}
+	return q.Enqueue(ctx, request)
+}

@@ -1,0 +1,157 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"approxima/internal/journey"
+	"approxima/store"
+)
+
+const (
+	serverStoppedReason = "The server was stopped before this run ended."
+	// triesBeforeLoss is how often a write may fail before the run is ended without it.
+	triesBeforeLoss = 5
+	// maxDoublings caps the pause between tries.
+	maxDoublings = 6
+)
+
+// work runs one run after another until ctx ends.
+func (q *Queue) work(ctx context.Context) {
+	for {
+		taken, running := q.take(ctx)
+		if taken == nil {
+			return
+		}
+		q.runTicket(ctx, running, taken)
+		taken.stop(nil)
+		q.mutex.Lock()
+		delete(q.taken, taken.id)
+		q.mutex.Unlock()
+		close(taken.done)
+	}
+}
+
+// take waits for the next run, and returns it with the context that cancelling it ends.
+func (q *Queue) take(ctx context.Context) (*ticket, context.Context) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	for q.line.length == 0 && ctx.Err() == nil {
+		q.arrived.Wait()
+	}
+	if ctx.Err() != nil {
+		return nil, nil
+	}
+	next := q.line.take()
+	running, stop := context.WithCancelCause(ctx)
+	next.stop, next.done, q.taken[next.id] = stop, make(chan struct{}), next
+	q.announce(1)
+	return next, running
+}
+
+// runTicket leaves the run ended, unless the server stops while the database cannot be written to.
+func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
+	writing := context.WithoutCancel(serving)
+	var claim store.Claim
+	claimed := q.persist(serving, taken.id, journey.Queued, func() (err error) {
+		claim, err = q.store.ClaimRun(writing, taken.id, q.now())
+		return err
+	})
+	if !claimed {
+		return
+	}
+
+	job, unprepared := q.prepare(running, taken, claim)
+	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken.id, event) }, q.runner.options.Warn)
+	var result journey.Result
+	if unprepared != nil {
+		result = journey.Unstarted(claim.Journey, journey.Indeterminate, "The run could not start: "+unprepared.Error())
+	} else {
+		result = q.attempt(running, job, record)
+	}
+	switch {
+	case errors.Is(context.Cause(running), errCancelled):
+		result.Status, result.Reason = journey.Cancelled, cancelledReason
+	// A failure at such a moment may come of the stop, which can take the app or the browser with it.
+	case running.Err() != nil && result.Status != journey.Passed:
+		result.Status, result.Reason = journey.Indeterminate, serverStoppedReason
+	}
+	result = record.close(result)
+
+	if !q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
+		return
+	}
+	if result.Status == journey.Passed {
+		q.runner.saveRecordings(writing, job, record)
+	}
+	q.endStream(taken.id, result.Status, result.Reason)
+}
+
+// prepare reads the variables, secrets and files as they are now. Even with an error, the task has its id and journey.
+func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
+	job, err := q.workspace.Job(ctx, claim.AppID, claim.Journey, claim.Options)
+	if err != nil {
+		job = journey.Job{Journey: claim.Journey}
+	}
+	job.ID = taken.id
+	return task{Job: job, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget}, err
+}
+
+// attempt runs a job even if the chosen model cannot be used, since many need none.
+func (q *Queue) attempt(ctx context.Context, job task, record *record) journey.Result {
+	var noModel error
+	if job.Mode != journey.ModeOffline {
+		if job.model, noModel = q.workspace.Model(ctx); noModel != nil {
+			job.model = nil
+		}
+	}
+	result := q.runner.attempt(ctx, job, q.runner.browsers.warm(ctx), record)
+	if noModel != nil && result.Status == journey.Indeterminate {
+		result.Reason += fmt.Sprintf(" (The chosen model cannot be used: %v)", noModel)
+	}
+	return result
+}
+
+// follow stores a step's progress before viewers hear of it. The result replaces it all, so a failure loses little.
+func (q *Queue) follow(ctx context.Context, id string, event journey.Event) {
+	var err error
+	switch event := event.(type) {
+	case journey.StepStarted:
+		err = q.store.StartStep(ctx, id, event.Index, event.Text)
+	case journey.StepEnded:
+		err = q.store.EndStep(ctx, id, event.Index, event.Result)
+	}
+	if err != nil {
+		q.warn("a step's progress was not stored: %v", err)
+	}
+	q.hub.Publish(id, event)
+}
+
+// persist tries a write that moves a run on from a status, and reports whether it was made. If it keeps
+// failing, the run ends with no verdict as soon as that much can be stored. Once ctx has ended,
+// what cannot be stored is left for Recover.
+func (q *Queue) persist(ctx context.Context, id string, from journey.Status, write func() error) bool {
+	for tries := 1; ; tries++ {
+		err := write()
+		if err == nil || errors.Is(err, store.ErrMovedOn) {
+			return err == nil
+		}
+		q.warn("%v (try %d)", err, tries)
+		if tries >= triesBeforeLoss {
+			ending := store.Ending{From: from, To: journey.Indeterminate, Reason: "The run could not be stored: " + err.Error(), At: q.now()}
+			if ended, _ := q.store.EndRuns(context.WithoutCancel(ctx), []string{id}, ending); len(ended) > 0 {
+				q.endStream(id, ending.To, ending.Reason)
+				return false
+			}
+			if ctx.Err() != nil {
+				return false
+			}
+		}
+		select {
+		case <-time.After(q.firstPause << min(tries-1, maxDoublings)):
+		case <-ctx.Done():
+		}
+	}
+}
