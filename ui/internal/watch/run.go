@@ -1,0 +1,56 @@
+package watch
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+
+	"approxima/internal/catalog"
+	"approxima/internal/report"
+	"approxima/ui/internal/view"
+)
+
+// runView is a run with what lies around it. Each of those may be nil.
+type runView struct {
+	catalog.Run
+	journey  *catalog.Listed
+	batch    *catalog.Batch
+	lastPass *catalog.Run
+}
+
+func (h handlers) run(request *http.Request) (view.Page, error) {
+	ctx := request.Context()
+	run, err := h.Queue.Run(ctx, request.PathValue("id"))
+	if err != nil {
+		return view.Page{}, err
+	}
+	app, appErr := optional(ctx, h.Workspace.App, run.AppID)
+	entry, entryErr := optional(ctx, h.Workspace.Entry, run.JourneyID)
+	batch, batchErr := optional(ctx, h.Store.Batch, run.BatchID)
+	if err := errors.Join(appErr, entryErr, batchErr); err != nil {
+		return view.Page{}, err
+	}
+	shown := runView{Run: run, journey: entry, batch: batch}
+	page := view.Page{
+		Title: view.StatusName(run.Status) + ": " + run.Name, App: app, Tab: "runs", Wide: true,
+		Styles: []string{"screen.css", "watch.css", "watch-player.css"},
+	}
+	if run.Status.Open() {
+		page.Body, page.Scripts = livePage(shown), []string{"watch-live.js"}
+		return page, nil
+	}
+	if report.Troubled(run.Status) && report.DecidingStep(run.Result) >= 0 {
+		if shown.lastPass, err = unlessMissing(h.Store.LastPass(ctx, run)); err != nil {
+			return view.Page{}, err
+		}
+	}
+	page.Body, page.Scripts = finishedPage(shown), []string{"watch-finished.js"}
+	return page, nil
+}
+
+func (r runView) otherRuns() string {
+	if r.AppID == "" {
+		return "/runs?" + url.Values{"app": {commandLine}, "search": {r.Name}}.Encode()
+	}
+	return "/apps/" + r.AppID + "/runs?journey=" + r.JourneyID
+}
