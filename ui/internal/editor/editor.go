@@ -1,7 +1,92 @@
 // Package editor serves the editor of journeys and skills, and their history.
 package editor
 
-import "approxima/ui/internal/view"
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"approxima/internal/catalog"
+	"approxima/ui/internal/view"
+)
 
 // Register adds its pages.
-func Register(pages *view.Router) {}
+func Register(router *view.Router) {
+	for _, kind := range []catalog.Kind{catalog.Journey, catalog.Skill} {
+		p := pages{router, kind}
+		router.AppPage("/apps/{id}/"+plural(kind)+"/new", p.blank)
+		router.Page("/"+plural(kind)+"/{id}", p.stored)
+		router.Page("/"+plural(kind)+"/{id}/history", p.history)
+	}
+}
+
+// pages are those of one kind of entry.
+type pages struct {
+	*view.Router
+	kind catalog.Kind
+}
+
+// editing is what the editor shows. An entry that was never saved has no ID.
+type editing struct {
+	catalog.Listed
+	app catalog.App
+	// skills are those that it may insert.
+	skills     []catalog.Entry
+	vocabulary vocabulary
+}
+
+func plural(kind catalog.Kind) string { return string(kind) + "s" }
+
+func address(kind catalog.Kind, id string) string { return "/" + plural(kind) + "/" + id }
+
+func (e editing) title() string {
+	if e.ID == "" {
+		return "New " + string(e.Kind)
+	}
+	return e.Name
+}
+
+func (p pages) blank(request *http.Request, app catalog.App) (view.Page, error) {
+	return p.edit(request.Context(), app, catalog.Listed{Entry: catalog.Entry{AppID: app.ID, Kind: p.kind}})
+}
+
+func (p pages) stored(request *http.Request) (view.Page, error) {
+	app, entry, err := p.find(request)
+	if err != nil {
+		return view.Page{}, err
+	}
+	return p.edit(request.Context(), app, entry)
+}
+
+func (p pages) find(request *http.Request) (catalog.App, catalog.Listed, error) {
+	entry, err := p.Workspace.Entry(request.Context(), request.PathValue("id"))
+	if err != nil {
+		return catalog.App{}, entry, err
+	}
+	if entry.Kind != p.kind {
+		return catalog.App{}, entry, catalog.ErrNotFound
+	}
+	app, err := p.Workspace.App(request.Context(), entry.AppID)
+	return app, entry, err
+}
+
+func (p pages) edit(ctx context.Context, app catalog.App, entry catalog.Listed) (view.Page, error) {
+	skills, err := p.Workspace.AllEntries(ctx, app.ID, catalog.Skill)
+	if err != nil {
+		return view.Page{}, err
+	}
+	variables, err := p.Workspace.Variables(ctx, app.ID)
+	if err != nil {
+		return view.Page{}, err
+	}
+	model, err := p.Workspace.ModelState(ctx)
+	if err != nil {
+		return view.Page{}, err
+	}
+	e := editing{Listed: entry, app: app, vocabulary: vocabularyOf(variables, skills, model)}
+	e.skills = slices.DeleteFunc(skills, func(skill catalog.Entry) bool { return skill.ID == entry.ID })
+	return view.Page{
+		Title: e.title(), App: &app, Tab: plural(p.kind), Body: editor(e), Wide: true,
+		Styles: []string{"screen.css", "editor.css", "editor-steps.css"}, Scripts: []string{"editor.js"},
+	}, nil
+}

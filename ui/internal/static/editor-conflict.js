@@ -1,0 +1,46 @@
+/** @import {Written} from "./editor-types.js" */
+import { find, make } from "./dom.js";
+
+/**
+ * Words a document with the labels of the form's own fields.
+ * @param {HTMLFormElement} form
+ * @param {Written} document
+ */
+function linesOf(form, document) {
+  const controls = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name], #steps"));
+  return [...controls].flatMap((control) => {
+    if (control.id === "steps") return (document.steps ?? []).map((step) => (typeof step === "string" ? step : `Skill: ${step.skill}`));
+    const value = [document[control.name] || []].flat().join(", ").trim();
+    const label = control.labels?.[0].textContent.trim() ?? "";
+    return value ? [control.type === "checkbox" ? label : `${label}: ${value}`] : [];
+  });
+}
+
+/**
+ * @param {string} selector
+ * @param {string[]} lines
+ * @param {string[]} others
+ */
+function show(selector, lines, others) {
+  const shared = new Set(others);
+  find(selector, HTMLElement).replaceChildren(...lines.map((line) => make("li", {}, shared.has(line) ? line : make("mark", {}, line))));
+}
+
+/**
+ * Shows a refused save beside the newer one, and asks which to go on with.
+ * @param {HTMLFormElement} form
+ * @param {Written} mine
+ * @param {{current: Written, kept: number}} conflict
+ * @returns {Promise<string>} "mine", "theirs", or "" for neither
+ */
+export function chooseText(form, mine, { current, kept }) {
+  const [theirLines, myLines] = [linesOf(form, current), linesOf(form, mine)];
+  show("#their-text", theirLines, myLines);
+  show("#my-text", myLines, theirLines);
+  find("#their-revision", HTMLElement).textContent = String(current.revision);
+  find("#my-revision", HTMLElement).textContent = String(kept);
+  const dialog = find("#conflict", HTMLDialogElement);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
+}

@@ -1,0 +1,144 @@
+/** @import {Entry, Reading, Variable, Written} from "./editor-types.js" */
+/** @import {Row} from "./editor-row.js" */
+import { call } from "./api.js";
+import { find } from "./dom.js";
+import { StepList } from "./editor-list.js";
+import { Notes } from "./editor-notes.js";
+import { vocabulary } from "./editor-vocabulary.js";
+import { valuesOf } from "./forms.js";
+
+/**
+ * The document at one moment. An answer that names a step by its index is matched
+ * through rows, so it finds the right one however the list has changed since.
+ * @typedef {{document: Written, rows: Row[]}} Snapshot
+ */
+
+/**
+ * A sentence of a snapshot. stands says whether the editor still has it in those words.
+ * @typedef {{notes: Notes, reading: Reading | undefined, stands: () => boolean}} Sentence
+ */
+
+/** The journey or skill in the form, and what the server has of it. */
+export class Draft {
+  form = find("#document", HTMLFormElement);
+  list = new StepList(find("#steps", HTMLElement));
+  /** Empty until the first save. */
+  id = "";
+  /** The revision that is being edited. */
+  revision = 0;
+  /** @type {Written | undefined} */
+  #saved;
+  #fieldNotes = ["goal", "expect"].map((name) => {
+    const field = find(`#${name}`, HTMLTextAreaElement);
+    const notes = new Notes();
+    field.after(notes.mark, notes.element);
+    field.setAttribute("aria-describedby", notes.element.id);
+    field.addEventListener("input", () => notes.showOutcome());
+    return { field, notes };
+  });
+
+  /** @param {Entry} entry */
+  constructor(entry) {
+    this.appID = entry.app_id;
+    this.kind = entry.kind;
+    this.load(entry);
+  }
+
+  /** The address of its page, and of it in the API. */
+  get path() {
+    return `/${this.kind}s/${this.id}`;
+  }
+
+  get environment() {
+    return find("#environment", HTMLSelectElement).value;
+  }
+
+  get changed() {
+    return !this.matches(this.#saved);
+  }
+
+  /** @param {Written | undefined} document of an earlier snapshot */
+  matches(document) {
+    return JSON.stringify(this.snapshot().document) === JSON.stringify(document);
+  }
+
+  /** @param {Entry} entry replaces all that the form has */
+  load(entry) {
+    for (const control of /** @type {NodeListOf<HTMLInputElement>} */ (this.form.querySelectorAll("[name]"))) {
+      const value = entry[control.name] ?? "";
+      if (control.type === "checkbox") control.checked = Boolean(value);
+      else control.value = Array.isArray(value) ? value.join(", ") : value;
+    }
+    if (entry.goal) find("#by-goal", HTMLDetailsElement).open = true;
+    this.list.load(entry.steps ?? []);
+    this.clearOutcomes();
+    this.markSaved(entry, this.snapshot().document);
+  }
+
+  /**
+   * @param {{id: string, revision: number}} entry
+   * @param {Written} [document] what was sent, which may be older than what the form has
+   */
+  markSaved({ id, revision }, document) {
+    this.id = id;
+    this.revision = revision;
+    this.#saved = document;
+    this.form.dispatchEvent(new Event("input"));
+  }
+
+  /** @returns {Snapshot} */
+  snapshot() {
+    const rows = this.list.rows.filter((row) => !row.blank);
+    return { document: { name: "", ...valuesOf(this.form), steps: rows.map((row) => row.step) }, rows };
+  }
+
+  /**
+   * The body of a request about a draft.
+   * @param {Snapshot} snapshot
+   */
+  request({ document }) {
+    return { entry_id: this.id, kind: this.kind, document, environment: this.environment };
+  }
+
+  /**
+   * Asks how each sentence would be done.
+   * @param {Snapshot} snapshot
+   * @returns {Promise<Sentence[]>} the steps, then the goal and the closing check
+   */
+  async read(snapshot) {
+    const { document, rows } = snapshot;
+    const readings = await call("POST", `/apps/${this.appID}/readings`, this.request(snapshot));
+    return [
+      ...rows.map((row, index) => ({
+        notes: row.notes,
+        reading: readings.steps?.[index],
+        stands: () => JSON.stringify(row.step) === JSON.stringify(document.steps?.[index]),
+      })),
+      ...this.#fieldNotes.map(({ field, notes }) => ({
+        notes,
+        reading: readings[field.name],
+        stands: () => field.value === document[field.name],
+      })),
+    ];
+  }
+
+  get notes() {
+    return [...this.list.rows, ...this.#fieldNotes].map((each) => each.notes);
+  }
+
+  clearOutcomes() {
+    for (const notes of this.notes) notes.showOutcome();
+  }
+
+  /**
+   * The variables that a field may use: those stored before it, then the app's and the built-in ones.
+   * @param {Element} field
+   * @returns {Variable[]}
+   */
+  variablesFor(field) {
+    const earlier = this.list.rows.filter(({ element }) => element.compareDocumentPosition(field) === Node.DOCUMENT_POSITION_FOLLOWING);
+    const stored = earlier.flatMap((row, index) => (row.notes.reading?.stores ?? []).map((name) => ({ name, note: `Stored by step ${index + 1}` })));
+    const named = Map.groupBy([...stored, ...vocabulary.variables], ({ name }) => name);
+    return [...named.values()].map(([first]) => first);
+  }
+}

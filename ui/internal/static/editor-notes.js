@@ -1,0 +1,45 @@
+/** @import {Outcome, Reading} from "./editor-types.js" */
+import { make } from "./dom.js";
+import { statusIcon } from "./status.js";
+
+/** @type {Record<string, [name: string, meaning: string]>} */
+const ways = {
+  literal: ["Literal", "Approxima understands every word, so no model is needed."],
+  replay: ["Recorded", "It was worked out on an earlier run, and is replayed with no model."],
+  model: ["Needs the model", "A model works it out on the page."],
+};
+
+let made = 0;
+
+/** What is said under a sentence: how it would be done, and how it went. */
+export class Notes {
+  /** @type {Reading | undefined} */
+  reading;
+  /** The status of the last run, to be put beside the sentence. */
+  mark = make("span", { class: "outcome" });
+  #way = make("p", { class: "reading" });
+  #problem = make("p", { class: "error" });
+  #reason = make("p", { class: "reason" });
+  element = make("div", { class: "notes", id: `notes-${++made}` }, this.#way, this.#problem, this.#reason);
+
+  /** @param {Reading} [reading] */
+  showReading(reading) {
+    const before = this.reading;
+    this.reading = reading;
+    const { by = "", detail = "", problem = "" } = reading ?? {};
+    if (before && by === before.by && detail === (before.detail ?? "") && problem === (before.problem ?? "")) return;
+    this.#problem.textContent = problem;
+    this.#way.replaceChildren();
+    if (!ways[by]) return;
+    const [name, meaning] = ways[by];
+    this.#way.append(make("span", { class: "badge", "data-by": by, title: meaning }, name), " ", make("span", { class: "detail" }, detail));
+  }
+
+  /** @param {Outcome} [outcome] */
+  showOutcome(outcome) {
+    const { status = "", reason = "" } = outcome ?? {};
+    this.mark.replaceChildren(status && statusIcon(status));
+    this.#reason.dataset.status = status;
+    this.#reason.textContent = status === "failed" || status === "indeterminate" ? reason : "";
+  }
+}

@@ -1,0 +1,128 @@
+/** @import {StepList} from "./editor-list.js" */
+/** @import {Row} from "./editor-row.js" */
+/** @import {Screen} from "./screen.js" */
+import { call } from "./api.js";
+import { find, icon, make } from "./dom.js";
+import { Notes } from "./editor-notes.js";
+
+/** Sentences that are tried against a session's page, or offered for one of its elements, and added to the steps. */
+export class Trials {
+  #form = find("#trial", HTMLFormElement);
+  #controls = find("#trial fieldset", HTMLFieldSetElement);
+  #field = find("#sentence", HTMLInputElement);
+  #results = find("#trials", HTMLElement);
+  #news = find("#trial-news", HTMLElement);
+  #path = "";
+  #busy = false;
+  #list;
+  #screen;
+  #after;
+  #signal;
+
+  /**
+   * @param {StepList} list
+   * @param {Screen} screen
+   * @param {Row | undefined} after the row that added steps follow; without one, they come first
+   * @param {AbortSignal} signal ends it
+   */
+  constructor(list, screen, after, signal) {
+    this.#list = list;
+    this.#screen = screen;
+    this.#after = after;
+    this.#signal = signal;
+    this.#controls.disabled = true;
+    this.#results.replaceChildren();
+    this.#news.textContent = "";
+    this.#after?.element.classList.add("paused");
+    signal.addEventListener("abort", () => this.#after?.element.classList.remove("paused"));
+    this.#form.onsubmit = (event) => {
+      event.preventDefault();
+      const sentence = this.#field.value.trim();
+      if (!sentence || this.#busy) return;
+      const { element, notes } = this.#offer(sentence);
+      this.#results.replaceChildren(element);
+      this.#try(sentence, notes);
+      this.#field.select();
+    };
+  }
+
+  /** @param {string} path of the session, which now takes sentences */
+  begin(path) {
+    this.#path = path;
+    this.#controls.disabled = false;
+    this.#screen.onPick = (x, y) => this.#pick(x, y);
+  }
+
+  /**
+   * Asks the session one thing at a time.
+   * @param {string} action
+   * @param {unknown} body
+   * @returns {Promise<any>} nothing if it was refused, or the session has ended
+   */
+  async #ask(action, body) {
+    this.#busy = true;
+    this.#news.textContent = "";
+    const answer = await call("POST", `${this.#path}/${action}`, body).catch((fault) => {
+      if (!this.#signal.aborted) this.#news.textContent = Object.values(fault.fields)[0] ?? fault.message;
+    });
+    this.#busy = false;
+    return this.#signal.aborted ? undefined : answer;
+  }
+
+  /**
+   * @param {string} sentence
+   * @param {Notes} notes
+   */
+  async #try(sentence, notes) {
+    if (this.#busy) return;
+    this.#screen.outline(null);
+    notes.showOutcome({ status: "running" });
+    const result = await this.#ask("steps", { step: sentence });
+    notes.showOutcome(result);
+    if (result?.status === "passed") notes.showReading({ by: result.by, detail: result.evidence?.at(-1)?.caption, first: 0, count: 1 });
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  async #pick(x, y) {
+    if (this.#busy) return;
+    const picked = await this.#ask("pick", { x, y });
+    if (!picked) return;
+    /** @type {string[]} */
+    const steps = picked.steps ?? [];
+    this.#screen.outline(steps.length ? picked.box : null);
+    this.#results.replaceChildren(...steps.map((sentence) => this.#offer(sentence).element));
+    if (!steps.length) this.#news.textContent = "Nothing there has a name. Click a button, a field, a link or some text.";
+  }
+
+  /** @param {string} sentence */
+  #offer(sentence) {
+    const notes = new Notes();
+    const attempt = make("button", { type: "button", class: "small" }, icon("play"), "Try");
+    const add = make("button", { type: "button", class: "small" }, icon("plus"), "Add");
+    attempt.onclick = () => this.#try(sentence, notes);
+    add.onclick = () => {
+      if (add.ariaDisabled) return;
+      add.ariaDisabled = "true";
+      add.replaceChildren(`Added as step ${this.#add(sentence)}`);
+    };
+    const element = make("li", {}, notes.mark, make("span", { class: "words" }, sentence), make("span", { class: "actions" }, attempt, add), notes.element);
+    return { element, notes };
+  }
+
+  /**
+   * @param {string} sentence
+   * @returns {number} its number among the steps
+   */
+  #add(sentence) {
+    const list = this.#list;
+    const after = this.#after;
+    after?.element.classList.remove("paused");
+    if (after) this.#after = list.addAfter(list.rows.includes(after) ? after : list.last, [sentence]);
+    else this.#after = list.rows[0].blank ? list.addAfter(list.rows[0], [sentence]) : list.insert(0, [sentence])[0];
+    this.#after.element.classList.add("paused");
+    return list.rows.indexOf(this.#after) + 1;
+  }
+}

@@ -1,0 +1,66 @@
+// The editor of a journey or skill: this joins its parts.
+
+import { call } from "./api.js";
+import { find, on } from "./dom.js";
+import { arrangeRows } from "./editor-arrange.js";
+import { completeVariables } from "./editor-complete.js";
+import { Draft } from "./editor-draft.js";
+import { dragRows } from "./editor-drag.js";
+import { offerInsertions } from "./editor-insert.js";
+import { showReadings } from "./editor-readings.js";
+import { runJourney } from "./editor-run.js";
+import { Saver } from "./editor-save.js";
+import { openSession } from "./editor-session.js";
+import { Stage } from "./editor-stage.js";
+import { toast, toastOnNextPage } from "./notices.js";
+import { refresh } from "./regions.js";
+
+const draft = new Draft(JSON.parse(find("#entry", HTMLScriptElement).text));
+const { list } = draft;
+const saver = new Saver(draft);
+const stage = new Stage();
+
+arrangeRows(list);
+dragRows(list);
+offerInsertions(draft);
+completeVariables((field) => draft.variablesFor(field));
+showReadings(draft);
+
+/**
+ * Has a button save first. A second click meanwhile does nothing.
+ * @param {string} selector
+ * @param {(saved: import("./editor-draft.js").Snapshot) => Promise<void>} act
+ */
+function onceSaved(selector, act) {
+  let busy = false;
+  on("click", selector, async () => {
+    if (busy) return;
+    busy = true;
+    try {
+      const saved = await saver.save();
+      if (saved) await act(saved);
+    } catch (fault) {
+      toast(/** @type {Error} */ (fault).message, { bad: true });
+    } finally {
+      busy = false;
+    }
+  });
+}
+
+onceSaved("#run", (saved) => runJourney(draft, saved, stage));
+onceSaved("#duplicate", async () => {
+  const copy = await call("POST", `${draft.path}/duplicate`);
+  toastOnNextPage("This is the copy.");
+  location.assign(`/${draft.kind}s/${copy.id}`);
+});
+
+on("click", "#open-start", () => openSession(draft, stage));
+on("click", "#run-skill", () => openSession(draft, stage, list.last));
+on("click", '.step [data-action="run"]', (button) => openSession(draft, stage, list.rowOf(button)));
+on("click", "#close-session", () => {
+  stage.take("idle");
+  find("#open-start", HTMLElement).focus();
+});
+
+// A variable, skill or model may have been added in another tab.
+document.addEventListener("visibilitychange", () => document.hidden || refresh().catch(() => {}));
