@@ -1,0 +1,24 @@
+package manage
+
+import (
+	"net/http"
+
+	"github.com/a-h/templ"
+
+	"approxima/internal/catalog"
+	"approxima/ui/internal/view"
+)
+
+// writeOnly masks a field, and asks browsers and password managers not to fill it.
+var writeOnly = templ.Attributes{"type": "password", "autocomplete": "new-password", "data-1p-ignore": true, "data-lpignore": "true", "data-bwignore": true}
+
+func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, error) {
+	variables, err := h.Workspace.Variables(request.Context(), app.ID)
+	body := variablesPage(app, variables, h.Workspace.KeyFault(request.Context()))
+	return page("Variables", "variables", body, "manage-variables.js"), err
+}
+
+func (h handlers) settings(request *http.Request) (view.Page, error) {
+	state, err := h.Workspace.ModelState(request.Context())
+	return page("Settings", "settings", settingsPage(state, h.Version), "manage-model.js"), err
+}
