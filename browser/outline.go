@@ -19,6 +19,13 @@ type refRange struct {
 	world *world
 }
 
+func (p *Page) nextRef() int {
+	if len(p.refs) == 0 {
+		return 1
+	}
+	return p.refs[len(p.refs)-1].below
+}
+
 func (p *Page) newAttempt(ctx context.Context, op journey.Op, timeout time.Duration) *attempt {
 	return &attempt{ctx: ctx, page: p, op: op, timeout: timeout, began: time.Now(), deadline: time.Now().Add(timeout)}
 }
@@ -60,10 +67,6 @@ func (p *Page) Outline(ctx context.Context, timeout time.Duration) (journey.Outl
 }
 
 func (a *attempt) outlineView(v *view, depth int, inView bool, outline *journey.Outline) error {
-	next := 1
-	if len(a.page.refs) > 0 {
-		next = a.page.refs[len(a.page.refs)-1].below
-	}
 	answer, err := call[struct {
 		Lines []struct {
 			journey.Line
@@ -72,7 +75,7 @@ func (a *attempt) outlineView(v *view, depth int, inView bool, outline *journey.
 		Next          int
 		Passing       []string
 		Width, Height float64
-	}](a, v.world, "outline", next)
+	}](a, v.world, "outline", a.page.nextRef())
 	if err != nil {
 		return err
 	}

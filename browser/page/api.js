@@ -81,6 +81,31 @@ const calls = {
     if (target && wish.at) target.offset = { x: Math.round((wish.at.x - box.x) / box.width * 1000) / 1000, y: Math.round((wish.at.y - box.y) / box.height * 1000) / 1000 };
     return { target };
   },
+  /**
+   * What lies under a point: a frame and the point in it, or an element, which joins the outline.
+   * @param {Spot} spot @param {boolean} inShares of the viewport, rather than in pixels @param {number} nextRef
+   */
+  pick(spot, inShares, nextRef) {
+    const screen = sized(pictured()), at = inShares ? { x: screen.x + spot.x * screen.width, y: screen.y + spot.y * screen.height } : spot;
+    const hit = elementAt(at);
+    if (!hit || isPageRoot(hit)) return {};
+    if (frameIds.has(hit)) {
+      const { x, y, scale } = placeOfFrame(hit);
+      return { frame: frameIds.get(hit), spot: { x: (at.x - x) / scale, y: (at.y - y) / scale } };
+    }
+    const label = closestOf(hit, 'label');
+    const el = nearestAbove(hit, roleOf) ?? (label instanceof HTMLLabelElement ? label.control : null) ?? closestOf(hit, 'svg') ?? hit;
+    if (!outlineRefs.has(el)) {
+      outlineRefs.set(el, nextRef);
+      outlined.set(nextRef, new WeakRef(el));
+    }
+    return { ref: outlineRefs.get(el), held: hold({ el, rank: 0 }), text: isField(el) ? '' : textOf(el), clickable: !!roleOf(el) || styleOf(el).cursor === 'pointer' };
+  },
+  /** @param {number} ref @param {number} outlineRef @param {Purpose} purpose */
+  standsFor(ref, outlineRef, purpose) {
+    const el = outlined.get(outlineRef)?.deref();
+    return !!el && standsFor(heldAs(ref), el, purpose);
+  },
   /** @param {Target} target @param {Purpose} purpose */
   relocate(target, purpose) {
     const el = relocate(target), renamed = el && addressOf(el, { purpose });
