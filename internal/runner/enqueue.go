@@ -105,6 +105,7 @@ func runOf(selected catalog.Selected) store.NewRun {
 	switch {
 	case selected.Skip != "":
 		result = journey.Unstarted(selected.Expanded, journey.Skipped, selected.Skip)
+		result.LeftOut = true
 	case selected.Fault != "":
 		result = journey.Unstarted(selected.Expanded, journey.Indeterminate, selected.Fault)
 	default:

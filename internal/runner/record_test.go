@@ -75,7 +75,7 @@ func TestNoStringLeavesUnredacted(t *testing.T) {
 	r := startRecording(t)
 	events := []journey.Event{
 		soaked[journey.Started](), soaked[journey.StepStarted](), soaked[journey.Captioned](), soaked[journey.StepEnded](),
-		soaked[journey.Pictured](), soaked[journey.ConsoleLine](), soaked[journey.NetworkLine](),
+		soaked[journey.Pictured](), soaked[journey.ConsoleLine](), soaked[journey.NetworkLine](), soaked[journey.Evidenced](),
 	}
 	for _, event := range events {
 		r.emit(event)
@@ -88,7 +88,7 @@ func TestNoStringLeavesUnredacted(t *testing.T) {
 	if strings.Contains(all, pin) || !strings.Contains(all, "is $PIN") || len(r.events) != len(events) {
 		t.Errorf("got %s", all)
 	}
-	if result.Screenshot == "" || result.Steps[0].Evidence[0].Picture == "" {
+	if result.Screenshot == "" || result.Steps[0].Evidence[0].Picture == "" || result.Steps[0].Evidence[0].Before == "" {
 		t.Errorf("redaction cost the result its pictures: %+v", result)
 	}
 	if !reflect.DeepEqual(original, soaked[journey.Result]()) || !reflect.DeepEqual(events[3], soaked[journey.StepEnded]()) {
@@ -137,6 +137,42 @@ func TestResultsNameOnlyPicturesThatArrived(t *testing.T) {
 	}
 	if len(r.events) != 3 {
 		t.Errorf("an event got through after the end: %v", r.events)
+	}
+}
+
+func TestEvidenceIsAnnouncedWithTheKeysOfItsPictures(t *testing.T) {
+	r := startRecording(t)
+	r.emit(journey.Pictured{Name: "before", JPEG: []byte("first")})
+	r.emit(journey.Evidenced{Evidence: journey.Evidence{Before: "before", Picture: "after"}})
+	r.emit(journey.Pictured{Name: "after", JPEG: []byte("second")})
+	evidence := r.events[1].(journey.Evidenced).Evidence
+	if got := fmt.Sprintf("%s %s", r.read(t, evidence.Before), r.read(t, evidence.Picture)); got != "first second" {
+		t.Errorf("the pictures hold %q", got)
+	}
+}
+
+func TestFramesPassWhileTheRecordIsBusy(t *testing.T) {
+	r := startRecording(t)
+	frame := journey.Framed{JPEG: []byte("frame")}
+	r.mutex.Lock()
+	r.emit(frame)
+	r.mutex.Unlock()
+	r.close(journey.Result{})
+	r.emit(frame)
+	if len(r.events) != 1 || &r.events[0].(journey.Framed).JPEG[0] != &frame.JPEG[0] {
+		t.Errorf("got %v, want the one frame itself", r.events)
+	}
+}
+
+func TestARecordWithoutArtifactsNamesNone(t *testing.T) {
+	r := startRecording(t)
+	r.record = newRecord(journey.Job{ID: "session"}, nil, r.watch, r.onWarning)
+	r.emit(journey.Pictured{Name: "shot", JPEG: []byte("picture")})
+	r.emit(journey.Evidenced{Evidence: journey.Evidence{Before: "shot", Picture: "shot"}})
+	r.emit(journey.ConsoleLine{Text: "hello"})
+	result := r.close(journey.Result{Screenshot: "shot"})
+	if !reflect.DeepEqual(result, journey.Result{ID: "session"}) || !reflect.DeepEqual(r.events[0], journey.Evidenced{}) || r.warnings != nil {
+		t.Errorf("got %+v after %+v and %q", result, r.events, r.warnings)
 	}
 }
 

@@ -135,8 +135,12 @@ func (q *Queue) follow(ctx context.Context, id string, event journey.Event) {
 func (q *Queue) persist(ctx context.Context, id string, from journey.Status, write func() error) bool {
 	for tries := 1; ; tries++ {
 		err := write()
-		if err == nil || errors.Is(err, store.ErrMovedOn) {
-			return err == nil
+		if err == nil {
+			return true
+		}
+		if errors.Is(err, store.ErrMovedOn) {
+			q.tellStoredEnd(context.WithoutCancel(ctx), id)
+			return false
 		}
 		q.warn("%v (try %d)", err, tries)
 		if tries >= triesBeforeLoss {
@@ -154,4 +158,15 @@ func (q *Queue) persist(ctx context.Context, id string, from journey.Status, wri
 		case <-ctx.Done():
 		}
 	}
+}
+
+// tellStoredEnd ends the stream of a run that something else has ended, if it is still open.
+func (q *Queue) tellStoredEnd(ctx context.Context, id string) {
+	run, err := q.store.StoredRun(ctx, id)
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if err == nil && !run.Status.Open() {
+		q.endStream(id, run.Status, run.Reason)
+	}
+	q.hub.Close(id)
 }
