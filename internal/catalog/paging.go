@@ -34,3 +34,14 @@ func PageOf[T any](all []T, p Paging) Paged[T] {
 	items := append([]T{}, all[from:min(from+p.Limit(), len(all))]...)
 	return Paged[T]{Items: items, Page: p.Number(), PerPage: p.Limit(), Total: len(all)}
 }
+
+// All joins the pages of a list.
+func All[T any](read func(Paging) (Paged[T], error)) ([]T, error) {
+	var all []T
+	for number := 1; ; number++ {
+		page, err := read(Paging{Page: number, PerPage: MaxPageSize})
+		if all = append(all, page.Items...); err != nil || len(page.Items) == 0 || len(all) >= page.Total {
+			return all, err
+		}
+	}
+}

@@ -59,7 +59,7 @@ Exit codes:
 
 func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	if f.demo {
-		url, stop, err := serveDemo(f.shop)
+		url, stop, err := demo.Serve(f.shop)
 		if err != nil {
 			return err
 		}

@@ -23,6 +23,8 @@ type Backend struct {
 	Hub       *live.Hub
 	// OpenDemo starts the built-in shop, and adds its app if that is not there.
 	OpenDemo func(context.Context) (catalog.App, error)
-	Log      *slog.Logger
-	Version  string
+	// Streaming ends when the server shuts down, and all streams with it.
+	Streaming context.Context
+	Log       *slog.Logger
+	Version   string
 }

@@ -1,0 +1,224 @@
+// Package server is all of `approxima serve` as one value: the database, the queue,
+// the schedules, the browser, the demo shop and the dashboard.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"approxima/browser"
+	"approxima/internal/artifact"
+	"approxima/internal/journey"
+	"approxima/internal/live"
+	"approxima/internal/llm"
+	"approxima/internal/runner"
+	"approxima/internal/workspace"
+	"approxima/store"
+	"approxima/ui"
+)
+
+const (
+	lockName = "serve.lock"
+	// grace is how long a shutdown waits for the requests in flight.
+	grace = 3 * time.Second
+)
+
+// Why a server may not start.
+var (
+	ErrAddress     = errors.New("cannot listen")
+	ErrFolderInUse = errors.New("another approxima serve is using the data folder")
+	ErrFolder      = errors.New("the data folder cannot be used")
+)
+
+// Options configure a Server. Only Folder is required.
+type Options struct {
+	// Addr is HOST:PORT. Left out, it is a free port on loopback.
+	Addr   string
+	Folder string
+	// Hosts are further names that the server answers to.
+	Hosts []string
+	// Demo opens the demo before the first request.
+	Demo    bool
+	Workers int
+	Browser browser.Options
+	// Model, Defaults, Getenv and Now are those of workspace.Options.
+	Model    llm.Config
+	Defaults journey.Job
+	Getenv   func(string) string
+	Now      func() time.Time
+	// Log is told of faults that are not the user's. Left out, it is the default logger.
+	Log     *slog.Logger
+	Version string
+}
+
+// Server is a running one. Close it when done.
+type Server struct {
+	ui.Backend
+	// URL is the dashboard's address, as this machine reaches it.
+	URL string
+	// Exposed says that it listens beyond loopback.
+	Exposed bool
+
+	// closers undo the start, from the last to the first.
+	closers []func() error
+	// inFlight is read-locked by each request. Unlike http.Server's Shutdown, it counts
+	// websockets, and not the spare connections that a browser opens.
+	inFlight sync.RWMutex
+}
+
+// Start returns once the server is ready. ctx bounds only the start.
+func Start(ctx context.Context, options Options) (*Server, error) {
+	s := &Server{Backend: ui.Backend{Hub: &live.Hub{}, Log: cmp.Or(options.Log, slog.Default()), Version: options.Version}}
+	if err := s.start(ctx, options); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// Close ends the running journeys as indeterminate, and leaves the queued ones for the next start.
+func (s *Server) Close() error {
+	var faults []error
+	for _, undo := range slices.Backward(s.closers) {
+		faults = append(faults, undo())
+	}
+	s.closers = nil
+	return errors.Join(faults...)
+}
+
+func (s *Server) onClose(undo func()) {
+	s.closers = append(s.closers, func() error { undo(); return nil })
+}
+
+func (s *Server) start(ctx context.Context, options Options) error {
+	listener, err := s.listen(cmp.Or(options.Addr, "127.0.0.1:0"))
+	if err != nil {
+		return err
+	}
+	if err := s.openFolder(ctx, options.Folder); err != nil {
+		return err
+	}
+	s.Workspace = workspace.New(workspace.Options{
+		Store: s.Store, Folder: options.Folder, Getenv: options.Getenv, Model: options.Model, Defaults: options.Defaults, Now: options.Now,
+	})
+	browsers := runner.New(runner.Options{
+		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts,
+		Warn: func(message string) { s.Log.Warn(message) },
+	})
+	s.onClose(browsers.Close)
+	s.Queue = runner.NewQueue(browsers, s.Workspace, s.Hub)
+	s.Sessions = runner.NewSessions(browsers, s.Workspace, s.Hub)
+	s.onClose(s.Sessions.CloseAll)
+	if err := s.Queue.Recover(ctx); err != nil {
+		return fmt.Errorf("take up the queue: %w", err)
+	}
+
+	shops := &demoShops{workspace: s.Workspace}
+	s.onClose(shops.close)
+	s.OpenDemo = shops.open
+	if err := shops.resume(ctx, options.Demo); err != nil {
+		return fmt.Errorf("open the demo: %w", err)
+	}
+
+	host, _, _ := net.SplitHostPort(options.Addr)
+	bound := listener.Addr().(*net.TCPAddr).IP.String()
+	s.serve(listener, append([]string{bound, cmp.Or(host, bound)}, options.Hosts...))
+
+	// The queue stops first, so that viewers hear how their runs ended.
+	working, stop := context.WithCancel(context.Background())
+	var queue sync.WaitGroup
+	queue.Go(func() { s.Queue.Serve(working) })
+	s.onClose(func() {
+		stop()
+		queue.Wait()
+		s.Sessions.CloseAll()
+	})
+	return nil
+}
+
+func (s *Server) listen(addr string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w on %s: %w", ErrAddress, addr, cmp.Or(errors.Unwrap(err), err))
+	}
+	s.onClose(func() { _ = listener.Close() })
+	bound := listener.Addr().(*net.TCPAddr)
+	s.URL, s.Exposed = "http://"+bound.String(), !bound.IP.IsLoopback()
+	if bound.IP.IsUnspecified() {
+		s.URL = "http://localhost:" + strconv.Itoa(bound.Port)
+	}
+	return listener, nil
+}
+
+// openFolder shuts out a second server, which would take this one's running journeys for a crash's.
+func (s *Server) openFolder(ctx context.Context, folder string) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return fmt.Errorf("%w: %w", ErrFolder, err)
+	}
+	lock := flock.New(filepath.Join(folder, lockName))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrFolder, err)
+	}
+	if !locked {
+		return fmt.Errorf("%w %s", ErrFolderInUse, folder)
+	}
+	s.closers = append(s.closers, lock.Close)
+	if s.Store, err = store.Open(ctx, folder); err != nil {
+		return fmt.Errorf("%w: %w", ErrFolder, err)
+	}
+	s.closers = append(s.closers, s.Store.Close)
+	if s.Artifacts, err = artifact.Open(filepath.Join(folder, "artifacts")); err != nil {
+		return fmt.Errorf("%w: %w", ErrFolder, err)
+	}
+	s.closers = append(s.closers, s.Artifacts.Close)
+	return nil
+}
+
+func (s *Server) serve(listener net.Listener, hosts []string) {
+	streaming, endStreams := context.WithCancel(context.Background())
+	s.Streaming = streaming
+	routes := ui.Handler(ui.Options{Backend: &s.Backend, Hosts: hosts})
+	web := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !s.inFlight.TryRLock() {
+				panic(http.ErrAbortHandler)
+			}
+			defer s.inFlight.RUnlock()
+			routes.ServeHTTP(w, r)
+		}),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+	}
+	go func() {
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			s.Log.Error("the server stopped listening", "error", err)
+		}
+	}()
+	s.onClose(func() {
+		endStreams()
+		idle := make(chan struct{})
+		go func() {
+			s.inFlight.Lock()
+			close(idle)
+		}()
+		select {
+		case <-idle:
+		case <-time.After(grace):
+		}
+		_ = web.Close()
+	})
+}

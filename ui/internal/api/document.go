@@ -1,0 +1,80 @@
+package api
+
+import (
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+)
+
+const (
+	stepRule   = `A step is a sentence, or {"skill": "its name"}.`
+	amountRule = `A limit is a number, or text such as "90s".`
+)
+
+// These stand in for the types whose JSON is not that of their Go fields.
+type (
+	stepSchema   struct{}
+	amountSchema struct{}
+	statusSchema struct{}
+)
+
+func (stepSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Description: stepRule, OneOf: []*huma.Schema{
+		{Type: huma.TypeString},
+		{
+			Type: huma.TypeObject, Required: []string{"skill"}, AdditionalProperties: false,
+			Properties: map[string]*huma.Schema{"skill": {Type: huma.TypeString, Pattern: `\S`}},
+		},
+	}}
+}
+
+func (amountSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Description: amountRule, OneOf: []*huma.Schema{{Type: huma.TypeString}, {Type: huma.TypeNumber}}}
+}
+
+func (statusSchema) Schema(huma.Registry) *huma.Schema {
+	schema := &huma.Schema{Type: huma.TypeString}
+	for _, status := range []journey.Status{
+		journey.Queued, journey.Running, journey.Passed, journey.Failed, journey.Indeterminate, journey.Skipped, journey.Cancelled,
+	} {
+		schema.Enum = append(schema.Enum, string(status))
+	}
+	return schema
+}
+
+func init() { huma.DefaultArrayNullable = false }
+
+// document is the OpenAPI document before its routes are added. Requests are checked against its schemas.
+func document(version string) *huma.OpenAPI {
+	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	schemas.RegisterTypeAlias(reflect.TypeFor[catalog.Step](), reflect.TypeFor[stepSchema]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[catalog.Amount](), reflect.TypeFor[amountSchema]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[journey.Status](), reflect.TypeFor[statusSchema]())
+	// huma requires each field that is always written, which is more than these requests need.
+	for t, required := range map[reflect.Type][]string{
+		reflect.TypeFor[catalog.Document]():       nil,
+		reflect.TypeFor[catalog.Draft]():          nil,
+		reflect.TypeFor[catalog.SessionRequest](): nil,
+		reflect.TypeFor[entryEdit]():              {"revision"},
+		reflect.TypeFor[suiteEdit]():              {"name"},
+	} {
+		schema := schemas.Schema(t, false, "")
+		schema.Required = required
+		schema.PrecomputeMessages()
+	}
+	return &huma.OpenAPI{
+		Info:       &huma.Info{Title: "Approxima", Version: version, Description: "Tests web apps from journeys written in plain English."},
+		Components: &huma.Components{Schemas: schemas},
+		OnAddOperation: []huma.AddOpFunc{func(_ *huma.OpenAPI, operation *huma.Operation) {
+			if operation.RequestBody != nil {
+				operation.RequestBody.Required = false
+			}
+			operation.Responses["default"] = &huma.Response{Description: "An error", Content: map[string]*huma.MediaType{
+				jsonType: {Schema: schemas.Schema(reflect.TypeFor[Fault](), true, "")},
+			}}
+		}},
+	}
+}
