@@ -6,7 +6,7 @@ build:
 	go build -o approxima .
 
 demo: browser build
-	./approxima run --demo
+	./approxima serve --demo
 
 test: browser
 	go test ./...

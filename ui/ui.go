@@ -12,9 +12,9 @@ import (
 	"approxima/ui/internal/backend"
 	"approxima/ui/internal/editor"
 	"approxima/ui/internal/manage"
+	"approxima/ui/internal/static"
 	"approxima/ui/internal/view"
 	"approxima/ui/internal/watch"
-	"approxima/ui/static"
 )
 
 // Backend is one server's parts.

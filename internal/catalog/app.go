@@ -2,7 +2,12 @@
 // skills, variables and suites, and the runs made of them. It does no I/O.
 package catalog
 
-import "time"
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
 
 // App is one thing under test, the stored counterpart of a project folder.
 type App struct {
@@ -76,4 +81,26 @@ type ModelState struct {
 	Source string `json:"source,omitempty"`
 	// Fault says why the chosen model cannot be used.
 	Fault string `json:"fault,omitempty"`
+}
+
+// FindApp chooses the app with a name, in any case, or an id. Given neither, it chooses the only app.
+func FindApp(apps []App, name string) (App, error) {
+	var found []App
+	var known []string
+	for _, app := range apps {
+		if name == "" || app.ID == name || strings.EqualFold(app.Name, name) {
+			found = append(found, app)
+		}
+		known = append(known, fmt.Sprintf("%q (id %s)", app.Name, app.ID))
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(apps) == 0:
+		return App{}, errors.New("there are no apps yet. Add one in the dashboard, or with approxima import")
+	case len(found) == 0:
+		return App{}, fmt.Errorf("there is no app %q. The apps are %s", name, strings.Join(known, ", "))
+	default:
+		return App{}, fmt.Errorf("there are several apps. Choose with --app among %s", strings.Join(known, ", "))
+	}
 }

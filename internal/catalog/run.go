@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"time"
 
 	"approxima/internal/journey"
@@ -137,4 +138,17 @@ type Overview struct {
 	Journeys []Listed `json:"journeys"`
 	// Costs has each of the last 30 days, the oldest first.
 	Costs []DayCost `json:"costs"`
+}
+
+// Results are the runs of a batch as reports have them, where one that was cancelled or is still open has no verdict.
+func Results(runs []Run) []journey.Result {
+	results := make([]journey.Result, len(runs))
+	for i, run := range runs {
+		results[i] = run.Result
+		results[i].LeftOut = run.Status == journey.Skipped
+		if run.Status == journey.Cancelled || run.Status.Open() {
+			results[i].Status, results[i].Reason = journey.Indeterminate, cmp.Or(run.Reason, "The run was last seen "+string(run.Status)+".")
+		}
+	}
+	return results
 }

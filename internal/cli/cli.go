@@ -45,14 +45,15 @@ A journey is a YAML file:
   steps:
     - Click "Add to cart" in the "Desk lamp" row
     - The total should be "$18.00"`,
-		Example: `  approxima run --demo
+		Example: `  approxima serve --demo
+  approxima run --demo
   approxima check journeys
   approxima run --url http://localhost:3000 journeys`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(p.runCommand(), p.checkCommand())
+	root.AddCommand(p.runCommand(), p.checkCommand(), p.serveCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
 	})

@@ -1,44 +1,65 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/adrg/xdg"
+
 	"approxima/internal/artifact"
+	"approxima/internal/server"
+	"approxima/internal/workspace"
 	"approxima/store"
 )
 
+const dataUsage = "`DIR` for the database, pictures and logs (default: approxima in the user's data folder)"
+
 // dataFolder is an open --data.
 type dataFolder struct {
+	path      string
 	store     *store.Store
 	artifacts *artifact.Folder
 }
 
+// dataPath is the folder that --data names, or the default.
+func dataPath(typed string) string { return cmp.Or(typed, filepath.Join(xdg.DataHome, "approxima")) }
+
 func openData(ctx context.Context, folder string) (dataFolder, error) {
-	const remedy = "Name a folder that can be written to with --data"
-	if folder == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return dataFolder{}, fmt.Errorf("there is no default data folder: %w. %s", err, remedy)
-		}
-		folder = filepath.Join(cache, ".approxima")
-	}
+	folder = dataPath(folder)
 	runs, err := store.Open(ctx, folder)
-	if errors.Is(err, store.ErrNewer) {
-		return dataFolder{}, fmt.Errorf("%w. Upgrade Approxima, or name another folder with --data", err)
-	}
 	if err != nil {
-		return dataFolder{}, fmt.Errorf("the data folder cannot be used: %w. %s", err, remedy)
+		return dataFolder{}, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
 	}
-	artifacts, err := artifact.Open(filepath.Join(folder, "artifacts"))
+	artifacts, err := openArtifacts(folder)
 	if err != nil {
 		_ = runs.Close()
-		return dataFolder{}, fmt.Errorf("the data folder cannot be used: %w. %s", err, remedy)
+		return dataFolder{}, err
 	}
-	return dataFolder{store: runs, artifacts: artifacts}, nil
+	return dataFolder{path: folder, store: runs, artifacts: artifacts}, nil
+}
+
+func openArtifacts(folder string) (*artifact.Folder, error) {
+	artifacts, err := artifact.Open(filepath.Join(folder, "artifacts"))
+	if err != nil {
+		return nil, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
+	}
+	return artifacts, nil
+}
+
+func unusableData(err error) error {
+	if errors.Is(err, store.ErrNewer) {
+		return fmt.Errorf("%w. Upgrade Approxima, or name another folder with --data", err)
+	}
+	return fmt.Errorf("%w. Name a folder that can be written to with --data", err)
+}
+
+// workspace is for changing apps, beside any server that uses the folder.
+func (d dataFolder) workspace() *workspace.Workspace {
+	return workspace.New(workspace.Options{Store: d.store, Folder: d.path, Getenv: os.Getenv})
 }
 
 func (d dataFolder) close() error { return errors.Join(d.store.Close(), d.artifacts.Close()) }

@@ -10,13 +10,17 @@ import (
 	"github.com/spf13/pflag"
 )
 
+func variableOf(flag string) string {
+	return "APPROXIMA_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
 // applyEnvironment reads each flag's APPROXIMA_* variable, but for those named
 // in except. A flag that was typed wins. A repeatable one adds to its variable,
 // which holds one value a line, so that one more --secret unmasks no other.
 func applyEnvironment(flags *pflag.FlagSet, except ...string) error {
 	var faults []error
 	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "APPROXIMA_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		name := variableOf(flag.Name)
 		value := os.Getenv(name)
 		if value == "" || flag.Name == "help" || slices.Contains(except, flag.Name) {
 			return

@@ -20,6 +20,7 @@ type modelFlags struct {
 	// typed holds the flags' values until complete has read them.
 	typed struct{ model, url, price, time, turns, cost, runCost string }
 
+	config llm.Config
 	// model is nil when there is none.
 	model        llm.Model
 	limits       journey.Limits
@@ -37,9 +38,8 @@ func (f *modelFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&typed.runCost, "run-cost-limit", defaultRunCostLimit, "`USD` that all journeys together may spend on the model")
 }
 
-// complete reads the flags and sets up the model, which sends nothing yet.
-func (f *modelFlags) complete(flags *pflag.FlagSet, mode journey.Mode) error {
-	config := llm.Config{Model: f.typed.model, BaseURL: f.typed.url, Getenv: os.Getenv}
+func (f *modelFlags) complete() error {
+	f.config = llm.Config{Model: f.typed.model, BaseURL: f.typed.url, Getenv: os.Getenv}
 	faults := []error{
 		parseFlag("time-limit", f.typed.time, project.ParseTimeLimit, &f.limits.Time),
 		parseFlag("turn-limit", f.typed.turns, project.ParseTurnLimit, &f.limits.Turns),
@@ -47,23 +47,21 @@ func (f *modelFlags) complete(flags *pflag.FlagSet, mode journey.Mode) error {
 		parseFlag("run-cost-limit", f.typed.runCost, project.ParseCostLimit, &f.runCostLimit),
 	}
 	if f.typed.price != "" {
-		config.Price = &llm.Price{}
-		faults = append(faults, parseFlag("price:", f.typed.price, llm.ParsePrice, config.Price))
-	}
-	if mode != journey.ModeOffline {
-		faults = append(faults, f.connect(flags, config, mode))
+		f.config.Price = &llm.Price{}
+		faults = append(faults, parseFlag("price:", f.typed.price, llm.ParsePrice, f.config.Price))
 	}
 	return errors.Join(faults...)
 }
 
-func (f *modelFlags) connect(flags *pflag.FlagSet, config llm.Config, mode journey.Mode) error {
+// connect sets up the model, which sends nothing yet.
+func (f *modelFlags) connect(flags *pflag.FlagSet, mode journey.Mode) error {
 	// An unset shell variable must not send pages to whichever provider has a key.
 	for _, name := range []string{"model", "model-url"} {
 		if flags.Changed(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
 			return fmt.Errorf("--%s is empty. Give it a value, or leave it out", name)
 		}
 	}
-	model, err := llm.New(config)
+	model, err := llm.New(f.config)
 	switch {
 	case err == nil:
 		f.model = model
@@ -71,7 +69,7 @@ func (f *modelFlags) connect(flags *pflag.FlagSet, config llm.Config, mode journ
 		return fmt.Errorf("the model cannot be used: %w", err)
 	case mode == journey.ModeModel:
 		return errors.New("--mode model needs a model, and none is configured. Set a provider's key, or pass --model")
-	case config.BaseURL != "":
+	case f.config.BaseURL != "":
 		return errors.New("--model-url names a server but no model. Add --model local/NAME")
 	}
 	return nil

@@ -46,8 +46,7 @@ func TestAJourneysOwnLimitsWin(t *testing.T) {
 	if err := flags.Parse([]string{"--time-limit", "3", "--turn-limit", "9", "--strict"}); err != nil {
 		t.Fatal(err)
 	}
-	// Offline, no key or address is read from the machine's environment.
-	if err := f.modelFlags.complete(flags, journey.ModeOffline); err != nil {
+	if err := f.modelFlags.complete(); err != nil {
 		t.Fatal(err)
 	}
 	job := journey.Job{Journey: journey.Journey{Limits: journey.Limits{Turns: 4}}}

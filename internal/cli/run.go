@@ -5,11 +5,8 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,6 +27,7 @@ func (p *program) runCommand() *cobra.Command {
 		Use:   "run [flags] PATH...",
 		Short: "Run journeys in a real browser",
 		Long: `Run runs journey files, or every journey under a folder, in a real browser.
+With --server it has an approxima serve run one of its suites instead.
 
 Each flag has a variable, such as APPROXIMA_URL for --url and APPROXIMA_ENV_FILE
 for --env-file. A flag wins over its variable, and a journey's own locale, time
@@ -45,10 +43,14 @@ Exit codes:
   approxima run --url http://localhost:3000 journeys
   approxima run --url http://localhost:3000 --model anthropic --lock journeys
   approxima run --env staging --secret PASSWORD --junit junit.xml journeys
-  approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml`,
+  approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml
+  approxima run --server http://127.0.0.1:8787 --suite Smoke --junit junit.xml`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if err := f.complete(command.Flags(), paths); err != nil {
 				return err
+			}
+			if f.remote.wanted {
+				return p.runRemotely(command.Context(), f)
 			}
 			return p.run(command.Context(), f, paths)
 		},
@@ -80,17 +82,11 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 		}
 	}()
 
-	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer restoreSignals()
-	// A second Ctrl-C ends the process at once.
-	context.AfterFunc(ctx, restoreSignals)
+	ctx, stop := untilInterrupted(ctx)
+	defer stop()
 
 	var results []journey.Result
-	outputs, err := openOutputs([]output{
-		{flag: "json", path: f.json, write: func(w io.Writer) error { return report.WriteJSON(w, results) }},
-		{flag: "junit", path: f.junit, write: func(w io.Writer) error { return report.WriteJUnit(w, results, data.artifacts.Path) }},
-		{flag: "html", path: f.html, write: func(w io.Writer) error { return report.WriteHTML(w, results, data.artifacts.Read) }},
-	}, slices.Concat(paths, f.envFiles))
+	outputs, err := openOutputs(f.reports(&results, data.artifacts.Path, data.artifacts.Read), slices.Concat(paths, f.envFiles))
 	if err != nil {
 		return err
 	}
@@ -102,18 +98,32 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	if f.lock {
 		unwritten = errors.Join(unwritten, p.writeLocks(ctx, f, data, jobs, results, changes))
 	}
-	if unwritten != nil {
-		p.say("error", unwritten)
+	p.conclude(results, unwritten)
+	return nil
+}
+
+// reports are written from the results as they are by then. locate and read take the key of an artifact.
+func (f *runFlags) reports(results *[]journey.Result, locate func(string) string, read func(string) ([]byte, error)) []output {
+	return []output{
+		{flag: "json", path: f.json, write: func(w io.Writer) error { return report.WriteJSON(w, *results) }},
+		{flag: "junit", path: f.junit, write: func(w io.Writer) error { return report.WriteJUnit(w, *results, locate) }},
+		{flag: "html", path: f.html, write: func(w io.Writer) error { return report.WriteHTML(w, *results, read) }},
+	}
+}
+
+// conclude sets the exit code, which a fault keeps from being a pass.
+func (p *program) conclude(results []journey.Result, fault error) {
+	if fault != nil {
+		p.say("error", fault)
 	}
 	switch overall := journey.Overall(results); {
 	case overall == journey.Failed:
 		p.exitCode = exitFailed
-	case overall == journey.Passed && unwritten == nil:
+	case overall == journey.Passed && fault == nil:
 		p.exitCode = exitPassed
 	default:
 		p.exitCode = exitNoVerdict
 	}
-	return nil
 }
 
 // loadJobs reports every problem of every file at once.
@@ -122,11 +132,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, list := range f.allowedHosts {
-		for host := range strings.SplitSeq(list, ",") {
-			options.AllowedHosts = append(options.AllowedHosts, strings.TrimSpace(host))
-		}
-	}
+	options.AllowedHosts = commaLists(f.allowedHosts)
 	var jobs []journey.Job
 	if f.demo {
 		jobs, err = project.LoadFS(demo.Journeys(), options)

@@ -1,66 +1,37 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
-	"time"
-	_ "time/tzdata" // --timezone is checked alike on machines that have no database of zones.
 
 	"github.com/spf13/pflag"
-	"golang.org/x/text/language"
 
-	"approxima/browser"
 	"approxima/internal/demo"
 	"approxima/internal/journey"
 )
 
-const (
-	maxWorkers = 64
-	maxTimeout = time.Hour
-)
-
 type runFlags struct {
-	variableFlags
-	modelFlags
-	lock, strict, fresh bool
-	allowedHosts        []string
-	data                string
-	mode                string
-	timeout             time.Duration
-	workers             int
-	browser             browser.Options
-	viewport            string
-	device              journey.Device
-	json, junit, html   string
-	demo                bool
-	shop                demo.Options
+	engineFlags
+	remote            remoteFlags
+	lock, fresh       bool
+	json, junit, html string
+	demo              bool
+	shop              demo.Options
 }
 
 func (f *runFlags) register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	f.variableFlags.register(flags)
-	flags.StringVar(&f.mode, "mode", string(journey.ModeAuto), "`MODE` is auto, offline (never call a model) or model (the model does every step)")
-	f.modelFlags.register(flags)
+	f.engineFlags.register(flags)
 	flags.BoolVar(&f.lock, "lock", false, "write the recordings of each journey that passes to NAME.lock.yaml beside it")
-	flags.BoolVar(&f.strict, "strict", false, "fail a step that would need healing")
 	flags.BoolVar(&f.fresh, "fresh", false, "ignore recordings")
-	flags.StringArrayVar(&f.allowedHosts, "allow-host", nil, "another `HOST` that the model may open and secrets may be typed on; repeatable")
-	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "`TIME` that one step waits for its element or its expectation")
-	flags.IntVar(&f.workers, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
-	flags.StringVar(&f.browser.Path, "browser", "", "`PATH` of the Chrome, Chromium or Edge to start (default: found on the machine)")
-	flags.BoolVar(&f.browser.Headed, "headed", false, "show the browser's window")
-	flags.StringVar(&f.viewport, "viewport", "desktop", "`SCREEN` is desktop (1280×720) or mobile (390×844, with touch)")
-	flags.StringVar(&f.device.Locale, "locale", "", "the browser's language `TAG`, such as de-DE")
-	flags.StringVar(&f.device.Timezone, "timezone", "", "the browser's time `ZONE`, such as Europe/Paris")
 	flags.StringVar(&f.json, "json", "", "write a JSON report to `FILE`")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to `FILE`")
 	flags.StringVar(&f.html, "html", "", "write a self-contained HTML report to `FILE`")
-	flags.StringVar(&f.data, "data", "", "`DIR` for the database, pictures and logs (default: .approxima in the user's cache folder)")
 	flags.BoolVar(&f.demo, "demo", false, "run the built-in shop's journeys, in place of PATH and --url")
 	flags.BoolVar(&f.shop.Redesign, "demo-redesign", false, "--demo, with the shop redesigned")
 	flags.BoolVar(&f.shop.Bugs, "demo-bugs", false, "--demo, with bugs planted in the shop")
+	f.remote.register(flags)
 }
 
 // complete fills in what the flags imply, and reports all that is wrong with them.
@@ -68,14 +39,16 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 	if err := applyEnvironment(flags); err != nil {
 		return err
 	}
-	var faults []error
+	faults := []error{f.engineFlags.complete()}
 	refuse := func(format string, values ...any) { faults = append(faults, fmt.Errorf(format, values...)) }
 
 	f.demo = f.demo || f.shop.Redesign || f.shop.Bugs
+	// APPROXIMA_SERVER alone does not take over a run of files.
+	f.remote.wanted = flags.Changed("server") || flags.Changed("suite") || flags.Changed("app") || f.remote.server != "" && len(paths) == 0 && !f.demo
 	switch {
-	case f.demo && (len(paths) > 0 || flags.Changed("url") || flags.Changed("env")):
+	case f.demo && !f.remote.wanted && (len(paths) > 0 || flags.Changed("url") || flags.Changed("env")):
 		refuse("--demo brings its own app and journeys. Leave out PATH, --url and --env")
-	case !f.demo && len(paths) == 0:
+	case !f.demo && !f.remote.wanted && len(paths) == 0:
 		refuse("nothing to run. Name a journey file or a folder of them, or try: approxima run --demo")
 	case flags.Changed("url") && f.url == "":
 		// An unset shell variable must not send the run to the default environment.
@@ -83,43 +56,15 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 	case flags.Changed("env") && f.environment == "":
 		refuse("--env is empty. Name an environment of approxima.yaml")
 	}
-	switch journey.Mode(f.mode) {
-	case journey.ModeAuto, journey.ModeOffline, journey.ModeModel:
-	default:
-		refuse("--mode %q is not auto, offline or model", f.mode)
+	if f.remote.wanted {
+		return errors.Join(append(faults, f.completeRemote(flags, paths))...)
 	}
-	faults = append(faults, f.modelFlags.complete(flags, journey.Mode(f.mode)))
+	if mode := journey.Mode(f.mode); mode != journey.ModeOffline {
+		faults = append(faults, f.connect(flags, mode))
+	}
 	if f.demo && f.lock && flags.Changed("lock") {
 		refuse("--lock writes beside journey files, and those of --demo are built in")
 	}
 	f.lock = f.lock && !f.demo
-	if f.timeout <= 0 || f.timeout > maxTimeout {
-		refuse("--timeout %s is out of range. Give a time above zero and up to 1h, such as 10s", f.timeout)
-	}
-	if f.workers < 1 || f.workers > maxWorkers {
-		refuse("--workers %d is out of range. Give a number from 1 to %d", f.workers, maxWorkers)
-	}
-	if f.device.Mobile = f.viewport == "mobile"; !f.device.Mobile && f.viewport != "desktop" {
-		refuse("--viewport %q is not desktop or mobile", f.viewport)
-	}
-	if typed := f.device.Locale; typed != "" {
-		tag, err := language.Parse(typed)
-		if f.device.Locale = tag.String(); err != nil || tag == language.Und {
-			refuse("--locale %q is unknown. Use a language tag such as en-GB or de", typed)
-		}
-	}
-	if _, err := time.LoadLocation(f.device.Timezone); err != nil || f.device.Timezone == "Local" {
-		refuse("--timezone %q is unknown. Use an IANA name such as Europe/Paris or UTC", f.device.Timezone)
-	}
 	return errors.Join(faults...)
-}
-
-// configure gives job the settings of this run, where its journey has none of its own.
-func (f *runFlags) configure(job *journey.Job) {
-	job.Timeout, job.Mode, job.Strict = f.timeout, journey.Mode(f.mode), f.strict
-	job.Journey.Limits = job.Journey.Limits.Or(f.limits)
-	device := &job.Journey.Device
-	device.Mobile = device.Mobile || f.device.Mobile && !device.Desktop
-	device.Locale = cmp.Or(device.Locale, f.device.Locale)
-	device.Timezone = cmp.Or(device.Timezone, f.device.Timezone)
 }

@@ -14,7 +14,7 @@ import (
 	"approxima/internal/secret"
 )
 
-// variableFlags are the flags that run and check share.
+// variableFlags are the flags that run, check and serve share.
 type variableFlags struct {
 	url, environment               string
 	assignments, secrets, envFiles []string
@@ -23,6 +23,11 @@ type variableFlags struct {
 func (f *variableFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.url, "url", "", "`BASE` address of the app under test; overrides the environment's")
 	flags.StringVar(&f.environment, "env", "", "`NAME` of an environment in approxima.yaml (default: its first)")
+	f.registerValues(flags)
+}
+
+// registerValues leaves out the flags that choose an app's address.
+func (f *variableFlags) registerValues(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.assignments, "var", nil, "a variable, as `NAME=VALUE`; repeatable")
 	flags.StringArrayVar(&f.secrets, "secret", nil, "a secret, read from the environment variable `NAME` and masked everywhere; repeatable")
 	flags.StringArrayVar(&f.envFiles, "env-file", nil, "read variables from a dotenv `FILE`; repeatable")

@@ -34,6 +34,12 @@ func LoadFS(fsys fs.FS, options Options) ([]journey.Job, error) {
 	return load(embedded(fsys), []string{"."}, options)
 }
 
+// Defaults is a job with only the variables, secrets and hosts of options, for journeys that come from no file.
+func Defaults(options Options) (journey.Job, error) {
+	job, problems := settings{}.job(options)
+	return job, join(problems)
+}
+
 // loader reads each project file and folder of skills once.
 type loader struct {
 	files     tree

@@ -54,6 +54,8 @@ type Options struct {
 	Demo    bool
 	Workers int
 	Browser browser.Options
+	// BatchCostLimit is what the runs of one request may spend on models, in US dollars. Zero means no limit.
+	BatchCostLimit float64
 	// Model, Defaults, Getenv and Now are those of workspace.Options.
 	Model    llm.Config
 	Defaults journey.Job
@@ -115,7 +117,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	})
 	browsers := runner.New(runner.Options{
 		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts,
-		Warn: func(message string) { s.Log.Warn(message) },
+		BatchCostLimit: options.BatchCostLimit, Now: options.Now, Warn: func(message string) { s.Log.Warn(message) },
 	})
 	s.onClose(browsers.Close)
 	s.Queue = runner.NewQueue(browsers, s.Workspace, s.Hub)

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+	_ "time/tzdata" // --timezone is checked alike on machines that have no database of zones.
+
+	"github.com/spf13/pflag"
+	"golang.org/x/text/language"
+
+	"approxima/browser"
+	"approxima/internal/journey"
+)
+
+const (
+	maxWorkers = 64
+	maxTimeout = time.Hour
+)
+
+// engineFlags are the flags that run and serve share.
+type engineFlags struct {
+	variableFlags
+	modelFlags
+	strict       bool
+	allowedHosts []string
+	data         string
+	mode         string
+	timeout      time.Duration
+	workers      int
+	browser      browser.Options
+	viewport     string
+	device       journey.Device
+}
+
+// register leaves the variableFlags to the command.
+func (f *engineFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.mode, "mode", string(journey.ModeAuto), "`MODE` is auto, offline (never call a model) or model (the model does every step)")
+	f.modelFlags.register(flags)
+	flags.BoolVar(&f.strict, "strict", false, "fail a step that would need healing")
+	flags.StringArrayVar(&f.allowedHosts, "allow-host", nil, "another `HOST` that the model may open and secrets may be typed on; repeatable")
+	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "`TIME` that one step waits for its element or its expectation")
+	flags.IntVar(&f.workers, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
+	flags.StringVar(&f.browser.Path, "browser", "", "`PATH` of the Chrome, Chromium or Edge to start (default: found on the machine)")
+	flags.BoolVar(&f.browser.Headed, "headed", false, "show the browser's window")
+	flags.StringVar(&f.viewport, "viewport", "desktop", "`SCREEN` is desktop (1280×720) or mobile (390×844, with touch)")
+	flags.StringVar(&f.device.Locale, "locale", "", "the browser's language `TAG`, such as de-DE")
+	flags.StringVar(&f.device.Timezone, "timezone", "", "the browser's time `ZONE`, such as Europe/Paris")
+	flags.StringVar(&f.data, "data", "", dataUsage)
+}
+
+// complete reports all that is wrong with the flags. It sets up no model.
+func (f *engineFlags) complete() error {
+	faults := []error{f.modelFlags.complete()}
+	refuse := func(format string, values ...any) { faults = append(faults, fmt.Errorf(format, values...)) }
+	switch journey.Mode(f.mode) {
+	case journey.ModeAuto, journey.ModeOffline, journey.ModeModel:
+	default:
+		refuse("--mode %q is not auto, offline or model", f.mode)
+	}
+	if f.timeout <= 0 || f.timeout > maxTimeout {
+		refuse("--timeout %s is out of range. Give a time above zero and up to 1h, such as 10s", f.timeout)
+	}
+	if f.workers < 1 || f.workers > maxWorkers {
+		refuse("--workers %d is out of range. Give a number from 1 to %d", f.workers, maxWorkers)
+	}
+	if f.device.Mobile = f.viewport == "mobile"; !f.device.Mobile && f.viewport != "desktop" {
+		refuse("--viewport %q is not desktop or mobile", f.viewport)
+	}
+	if typed := f.device.Locale; typed != "" {
+		tag, err := language.Parse(typed)
+		if f.device.Locale = tag.String(); err != nil || tag == language.Und {
+			refuse("--locale %q is unknown. Use a language tag such as en-GB or de", typed)
+		}
+	}
+	if _, err := time.LoadLocation(f.device.Timezone); err != nil || f.device.Timezone == "Local" {
+		refuse("--timezone %q is unknown. Use an IANA name such as Europe/Paris or UTC", f.device.Timezone)
+	}
+	return errors.Join(faults...)
+}
+
+// configure gives job the settings of this run, where its journey has none of its own.
+func (f *engineFlags) configure(job *journey.Job) {
+	job.Timeout, job.Mode, job.Strict = f.timeout, journey.Mode(f.mode), f.strict
+	job.Journey.Limits = job.Journey.Limits.Or(f.limits)
+	device := &job.Journey.Device
+	device.Mobile = device.Mobile || f.device.Mobile && !device.Desktop
+	device.Locale = cmp.Or(device.Locale, f.device.Locale)
+	device.Timezone = cmp.Or(device.Timezone, f.device.Timezone)
+}
+
+func commaLists(lists []string) []string {
+	var items []string
+	for _, list := range lists {
+		for item := range strings.SplitSeq(list, ",") {
+			items = append(items, strings.TrimSpace(item))
+		}
+	}
+	return items
+}

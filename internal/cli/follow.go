@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"approxima/internal/catalog"
+	"approxima/internal/client"
+	"approxima/internal/journey"
+	"approxima/internal/live"
+	"approxima/internal/report"
+)
+
+const pollInterval = 200 * time.Millisecond
+
+// restartPatience is how long a server may be away. Its queue outlasts a restart.
+var restartPatience = time.Minute
+
+// follower shows a server's batch as a local run is shown.
+type follower struct {
+	api      *client.Client
+	progress *report.Progress
+	// stepwise follows each running journey's steps, which only a terminal shows.
+	stepwise bool
+
+	// batch and runs are as last seen.
+	batch catalog.Batch
+	runs  []catalog.Run
+}
+
+// follow returns once the batch has ended, which it cancels when interrupted ends. With an error, the results are those so far.
+func (p *program) follow(interrupted context.Context, api *client.Client, batch catalog.Batch, locate func(string) string) ([]journey.Result, error) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupted))
+	defer cancel()
+	start, terminal := time.Now(), isTerminal(p.stdout)
+	f := &follower{api: api, progress: report.NewProgress(p.stdout, terminal, batch.Total, locate), stepwise: terminal, batch: batch}
+
+	var err error
+	for heard := start; ; time.Sleep(pollInterval) {
+		stopping := interrupted.Err() != nil
+		if stopping {
+			_ = api.CancelBatch(ctx, batch.ID) // The next look says whether anything is still open.
+		}
+		if err = f.look(ctx); err == nil {
+			heard = time.Now()
+		}
+		mayReturn := errors.Is(err, client.ErrUnreachable) && time.Since(heard) < restartPatience
+		if stopping || err == nil && !f.batch.Status.Open() || err != nil && !mayReturn {
+			break
+		}
+	}
+	results := catalog.Results(f.runs)
+	f.progress.Finish(results, time.Since(start))
+	if interrupted.Err() != nil {
+		p.warn("the run was interrupted")
+	}
+	if err == nil && len(results) == 0 {
+		err = errors.New("the server ran no journey. " + f.batch.Reason)
+	}
+	return results, err
+}
+
+// look reads the runs only when the batch's counts have changed.
+func (f *follower) look(ctx context.Context) error {
+	batch, err := f.api.Batch(ctx, f.batch.ID)
+	if err != nil || f.runs != nil && maps.Equal(batch.Counts, f.batch.Counts) {
+		return err
+	}
+	listed, err := f.api.Runs(ctx, batch.ID)
+	if err != nil {
+		return err
+	}
+	for _, unseen := range listed[min(len(f.runs), len(listed)):] {
+		unseen.Status = journey.Queued
+		f.runs = append(f.runs, unseen)
+	}
+	for index, run := range listed {
+		if run.Status == f.runs[index].Status {
+			continue
+		}
+		if run, err = f.api.Run(ctx, run.ID); err != nil {
+			return err
+		}
+		f.runs[index] = run
+		f.show(ctx, index, run)
+	}
+	f.batch = batch
+	return nil
+}
+
+func (f *follower) show(ctx context.Context, index int, run catalog.Run) {
+	switch {
+	case !run.Status.Open():
+		f.progress.Event(index, journey.Ended{Result: catalog.Results([]catalog.Run{run})[0]})
+	case run.Status == journey.Running && f.stepwise:
+		f.progress.Event(index, journey.Started{Name: run.Name, Steps: len(run.Steps)})
+		go func() {
+			// A broken stream costs only the display of steps.
+			_ = f.api.Follow(ctx, run.ID, func(update live.Update) {
+				switch update.Kind {
+				case live.StepStarted:
+					f.progress.Event(index, journey.StepStarted{Index: update.Index, Text: update.Text})
+				case live.Caption:
+					f.progress.Event(index, journey.Captioned{Index: update.Index, Caption: update.Text})
+				}
+			})
+		}()
+	}
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"approxima/internal/journey"
+	"approxima/internal/project"
+	"approxima/internal/server"
+)
+
+type serveFlags struct {
+	engineFlags
+	addr  string
+	hosts []string
+	demo  bool
+}
+
+func (p *program) serveCommand() *cobra.Command {
+	var f serveFlags
+	command := &cobra.Command{
+		Use:   "serve [flags]",
+		Short: "Serve the dashboard and its API, and run what they queue",
+		Long: `Serve is the dashboard, the API, the queue and the schedules in one process.
+
+Each flag has a variable, such as APPROXIMA_ADDR for --addr. The flags that it
+shares with run apply to every run, unless the run or its journey sets its own.`,
+		Example: `  approxima serve --demo
+  approxima serve --addr 127.0.0.1:9000 --data ./approxima-data --model anthropic`,
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if len(arguments) > 0 {
+				return errors.New("serve takes no PATH. Bring journey files in with approxima import")
+			}
+			options, err := p.serverOptions(&f, command.Flags())
+			if err != nil {
+				return err
+			}
+			return p.serve(command.Context(), options)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.addr, "addr", "127.0.0.1:8787", "`HOST:PORT` to listen on; port 0 takes a free one")
+	flags.StringArrayVar(&f.hosts, "host", nil, "another `NAME` that the server answers to; repeatable")
+	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
+	f.registerValues(flags)
+	f.engineFlags.register(flags)
+	return command
+}
+
+func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Options, error) {
+	if err := applyEnvironment(flags); err != nil {
+		return server.Options{}, err
+	}
+	faults := []error{f.engineFlags.complete()}
+	// Without --model the dashboard's settings may choose one, so having none yet is no fault.
+	if f.typed.model != "" || f.typed.url != "" || flags.Changed("model") || flags.Changed("model-url") {
+		faults = append(faults, f.connect(flags, journey.ModeAuto))
+	}
+	if _, _, err := net.SplitHostPort(f.addr); err != nil {
+		faults = append(faults, fmt.Errorf("--addr %q is not HOST:PORT. Write it like 127.0.0.1:8787", f.addr))
+	}
+	hosts := commaLists(f.hosts)
+	for _, host := range hosts {
+		if net.ParseIP(host) == nil && (!project.ValidHost(host) || strings.ContainsAny(host, ":*")) {
+			faults = append(faults, fmt.Errorf("--host %q is not a name. Write it like qa.example.com, with no scheme or port", host))
+		}
+	}
+	given, err := f.options(p.redactor)
+	given.AllowedHosts = commaLists(f.allowedHosts)
+	defaults, unusable := project.Defaults(given)
+	f.configure(&defaults)
+	p.warnOfOrdinarySecrets([]journey.Job{defaults})
+	p.warnOfUnknownPrice(f.model)
+	return server.Options{
+		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, Demo: f.demo, Workers: f.workers, Browser: f.browser,
+		BatchCostLimit: f.runCostLimit, Model: f.config, Defaults: defaults, Getenv: os.Getenv, Version: version(),
+		Log: slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attribute slog.Attr) slog.Attr {
+			if attribute.Key == slog.TimeKey {
+				return attribute
+			}
+			return slog.String(attribute.Key, p.redactor.Redact(attribute.Value.String()))
+		}})),
+	}, errors.Join(append(faults, err, unusable)...)
+}
+
+func (p *program) serve(ctx context.Context, options server.Options) error {
+	ctx, stop := untilInterrupted(ctx)
+	defer stop()
+	s, err := server.Start(context.WithoutCancel(ctx), options)
+	switch {
+	case errors.Is(err, server.ErrAddress):
+		return fmt.Errorf("%w. If Approxima is serving there already, use that one. Otherwise choose another --addr", err)
+	case errors.Is(err, server.ErrFolderInUse):
+		return fmt.Errorf("%w. Stop it, or name another folder with --data", err)
+	case errors.Is(err, server.ErrFolder):
+		return unusableData(err)
+	case err != nil:
+		return err
+	}
+	if s.Exposed {
+		p.warn("the server listens beyond this machine, and asks no one to sign in. Anyone who reaches its port " +
+			"controls it: they can change every journey, use its secrets, and open any address from this machine")
+	}
+	if err := s.Workspace.KeyFault(ctx); err != nil {
+		p.say("warning", err)
+	}
+	fmt.Fprintf(p.stdout, "Approxima is ready at %s\nIts data is in %s\nPress Ctrl-C to stop.\n", s.URL, printable(options.Folder))
+	<-ctx.Done()
+	if err := s.Close(); err != nil {
+		p.say("warning", err)
+	}
+	return nil
+}
+
+// untilInterrupted ends at the first Ctrl-C or SIGTERM. A second one ends the process at once.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, restoreSignals)
+	return ctx, restoreSignals
+}
