@@ -131,19 +131,23 @@ func (s *Store) Batches(ctx context.Context, filter catalog.BatchFilter) (catalo
 	page := catalog.Paged[catalog.Batch]{Items: []catalog.Batch{}, Page: filter.Number(), PerPage: filter.Limit()}
 	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
 		matching := &conditions{}
+		matching.given(`suite_id = ?`, filter.SuiteID)
 		if filter.SuiteID == "" {
 			matching.given(`app_id = ?`, filter.AppID)
-		} else {
-			// All of a suite's batches are of one app, so one of them can answer for the rest.
-			matching.add(`suite_id = ?`, filter.SuiteID)
-			matching.given(`(SELECT app_id FROM batches WHERE suite_id = ?1) = ?2`, filter.AppID)
+		} else if filter.AppID != "" {
+			// A suite's batches are all of one app, so one can answer for the rest.
+			isOwn, err := db.number(ctx, `SELECT app_id = ? FROM batches WHERE suite_id = ? LIMIT 1`, filter.AppID, filter.SuiteID)
+			if err != nil || isOwn == 0 {
+				return err
+			}
 		}
-		if page.Total, err = db.number(ctx, `SELECT count(*) FROM batches`+matching.where(), matching.arguments...); err != nil {
+		page.Total, err = db.number(ctx, `SELECT count(*) FROM batches`+matching.where(), matching.arguments...)
+		if err != nil || page.Total <= filter.Offset() {
 			return err
 		}
 		page.Items, err = db.batches(ctx,
-			`WHERE serial IN (SELECT serial FROM batches`+matching.where()+` ORDER BY serial DESC LIMIT ? OFFSET ?) ORDER BY serial DESC`,
-			append(matching.arguments, filter.Limit(), filter.Offset())...)
+			`WHERE serial IN (SELECT serial FROM batches`+matching.where()+newestFirst.cut(filter.Paging, page.Total)+`)`+newestFirst.String(),
+			matching.arguments...)
 		return err
 	})
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"approxima/internal/catalog"
-	"approxima/internal/journey"
 )
 
 // billionths is the unit of the costs in the tables of sums.
@@ -19,17 +18,20 @@ const billionths = 1e9
 func (s *Store) Runs(ctx context.Context, filter catalog.RunFilter, withSteps bool) (catalog.Paged[catalog.Run], error) {
 	page := catalog.Paged[catalog.Run]{Items: []catalog.Run{}, Page: filter.Number(), PerPage: filter.Limit()}
 	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
-		matching, count := runConditions(filter), `SELECT coalesce(sum(runs), 0) FROM run_sums`
+		matching := runConditions(filter)
+		count := `SELECT coalesce(sum(runs), 0), min(first), max(last) FROM (SELECT * FROM run_sums WHERE runs > 0)`
 		if filter.BatchID != "" {
-			count = `SELECT count(*) FROM runs INDEXED BY runs_by_batch`
+			count = `SELECT count(*), min(serial), max(serial) FROM runs INDEXED BY runs_by_batch`
 		}
-		if page.Total, err = db.number(ctx, count+matching.where(), matching.arguments...); err != nil || page.Total <= filter.Offset() {
+		var first, last sql.NullInt64
+		err = db.tx.QueryRowContext(ctx, count+matching.where(), matching.arguments...).Scan(&page.Total, &first, &last)
+		if err != nil || page.Total <= filter.Offset() {
 			return err
 		}
-		index, order := "runs_by_serial", " ORDER BY serial DESC"
+		index, order := "runs_by_serial", newestFirst
 		switch {
 		case filter.BatchID != "":
-			index, order = "runs_by_batch", " ORDER BY serial"
+			index, order = "runs_by_batch", oldestFirst
 		case filter.JourneyID != "":
 			// The count has shown that the journey is the app's, which this index cannot tell.
 			index, filter.AppID = "runs_by_journey", ""
@@ -37,11 +39,10 @@ func (s *Store) Runs(ctx context.Context, filter catalog.RunFilter, withSteps bo
 		case filter.AppID != "" || filter.Local:
 			index = "runs_by_app"
 		}
-		// Asking for no more than there are ends the search at the last match.
-		limit := min(filter.Limit(), page.Total-filter.Offset())
+		matching.add(`serial BETWEEN ? AND ?`, first, last)
 		page.Items, err = db.runs(ctx, withSteps,
-			`WHERE rowid IN (SELECT rowid FROM runs INDEXED BY `+index+matching.where()+order+` LIMIT ? OFFSET ?)`+order,
-			append(matching.arguments, limit, filter.Offset())...)
+			`WHERE rowid IN (SELECT rowid FROM runs INDEXED BY `+index+matching.where()+order.cut(filter.Paging, page.Total)+`)`+order.String(),
+			matching.arguments...)
 		return err
 	})
 	if err != nil {
@@ -81,55 +82,18 @@ func (s *Store) LastPass(ctx context.Context, run catalog.Run) (pass catalog.Run
 			return err
 		}
 		if len(environments) > 0 {
-			pass, err = db.firstRun(ctx, `WHERE journey_id = ? AND environment = ?`+latestEarlier, run.JourneyID, run.Environment, run.ID)
+			pass, err = db.firstRun(ctx, `INDEXED BY runs_by_journey WHERE journey_id = ? AND environment = ?`+latestEarlier, run.JourneyID, run.Environment, run.ID)
 			if !errors.Is(err, ErrNotFound) {
 				return err
 			}
 		}
-		pass, err = db.firstRun(ctx, `WHERE journey_id = ?`+latestEarlier, run.JourneyID, run.ID)
+		pass, err = db.firstRun(ctx, `INDEXED BY runs_by_journey WHERE journey_id = ?`+latestEarlier, run.JourneyID, run.ID)
 		return err
 	})
 	if err != nil {
 		return catalog.Run{}, fmt.Errorf("read the last pass before run %s: %w", run.ID, err)
 	}
 	return pass, nil
-}
-
-// Marks has up to count of the last runs of each journey, the newest first, in one environment or in all.
-// It has those that are open or were cancelled, but none that was skipped.
-func (s *Store) Marks(ctx context.Context, journeyIDs []string, environment string, count int) (map[string][]catalog.Mark, error) {
-	marks := map[string][]catalog.Mark{}
-	err := s.withStatements(ctx, toRead, func(db *statements) error {
-		for _, id := range journeyIDs {
-			matching := &conditions{}
-			matching.add(`journey_id = ? AND status != 'skipped'`, id)
-			matching.given(`environment = ?`, environment)
-			var recent []catalog.Mark
-			// A limit that is a parameter has SQLite compile the statement again for each journey.
-			err := db.each(ctx, fmt.Sprintf(`
-				SELECT id, status, reason, revision, environment, coalesce(started_at, queued_at), duration_ms
-				FROM runs %s ORDER BY serial DESC LIMIT %d`, matching.where(), max(count, 0)), matching.arguments, func(rows *sql.Rows) error {
-				var mark catalog.Mark
-				var status string
-				var revision, at int64
-				err := rows.Scan(&mark.RunID, &status, &mark.Reason, &revision, &mark.Environment, &at, &mark.DurationMS)
-				mark.Status, mark.Revision, mark.At = journey.Status(status), int(revision), time.UnixMilli(at).UTC()
-				recent = append(recent, mark)
-				return err
-			})
-			if err != nil {
-				return err
-			}
-			if recent != nil {
-				marks[id] = recent
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the journeys' last runs: %w", err)
-	}
-	return marks, nil
 }
 
 // DailyCosts has one item for each of the days that end with now's, in now's time zone.

@@ -27,7 +27,7 @@ func benchmarkHistory(b *testing.B, journeys int) {
 		ids = append(ids, fmt.Sprintf("%036d", i))
 		history.Journeys = append(history.Journeys, catalog.Reference{ID: ids[i], Name: fmt.Sprint("Buy a lamp as customer ", i)})
 	}
-	// The oldest run is the only one of its name, environment and status, so a search for it reads all the others.
+	// The oldest run is the only one of its name, environment and status.
 	addBatch(b, s, catalog.Batch{ID: "old", AppID: "shop", Options: catalog.RunOptions{Environment: "preview"}},
 		catalog.Run{Result: journey.Result{ID: "oldest", Name: "A former name", Status: journey.Cancelled}, JourneyID: ids[0]})
 	start := time.Now()
@@ -45,7 +45,8 @@ func benchmarkHistory(b *testing.B, journeys int) {
 			}
 		})
 	}
-	deep := catalog.Paging{Page: 1999}
+	// The middle is the farthest from both ends.
+	deep := catalog.Paging{Page: 1000}
 	for name, filter := range map[string]catalog.RunFilter{
 		"all":                 {},
 		"local":               {Local: true},

@@ -4,8 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
+
+	"approxima/internal/catalog"
 )
 
 // statements runs SQL in one transaction, and compiles each text only once.
@@ -102,6 +105,32 @@ func (c *conditions) where() string {
 		return ""
 	}
 	return " WHERE " + strings.Join(c.clauses, " AND ")
+}
+
+// arrivalOrder sorts runs or batches by their serials.
+type arrivalOrder bool
+
+const (
+	oldestFirst arrivalOrder = false
+	newestFirst arrivalOrder = true
+)
+
+func (o arrivalOrder) String() string {
+	if o == newestFirst {
+		return " ORDER BY serial DESC"
+	}
+	return " ORDER BY serial"
+}
+
+// cut selects the rows of a page that is not empty, in no set order. It counts
+// from the nearer end of the list, and reads no further than its last match.
+func (o arrivalOrder) cut(paging catalog.Paging, total int) string {
+	before := paging.Offset()
+	size := min(paging.Limit(), total-before)
+	if after := total - before - size; after < before {
+		o, before = !o, after
+	}
+	return fmt.Sprintf("%s LIMIT %d OFFSET %d", o, size, before)
 }
 
 // jsonList is for json_each, which takes a list of any length as one parameter.

@@ -51,6 +51,8 @@ CREATE TABLE run_sums (
     status        TEXT NOT NULL,
     lower_name    TEXT NOT NULL,
     runs          INTEGER NOT NULL,
+    first         INTEGER NOT NULL, -- their serials lie between these two, which spares most of a search
+    last          INTEGER NOT NULL,
     PRIMARY KEY (app_id, journey_id, environment, status, lower_name)
 ) STRICT, WITHOUT ROWID;
 
@@ -80,8 +82,9 @@ CREATE VIEW count_run (run, sign) AS SELECT 0, 0 WHERE false;
 -- +goose StatementBegin
 CREATE TRIGGER count_run_in_sums INSTEAD OF INSERT ON count_run BEGIN
     INSERT INTO run_sums
-    SELECT app_id, journey_id, environment, status, lower_name, NEW.sign FROM runs WHERE rowid = NEW.run
-    ON CONFLICT DO UPDATE SET runs = runs + excluded.runs;
+    SELECT app_id, journey_id, environment, status, lower_name, NEW.sign, serial, serial FROM runs WHERE rowid = NEW.run
+    ON CONFLICT DO UPDATE SET runs = runs + excluded.runs,
+        first = iif(runs = 0, excluded.first, min(first, excluded.first)), last = iif(runs = 0, excluded.last, max(last, excluded.last));
 
     INSERT INTO batch_sums
     SELECT batch_id, status, NEW.sign, NEW.sign * CAST(round(cost_usd * 1e9) AS INTEGER), coalesce(ended_at, 0)
