@@ -44,10 +44,12 @@ type Result struct {
 	DurationMS int64     `json:"duration_ms"`
 	ModelCalls int       `json:"model_calls"`
 	// Model and Agent say who was called, if anyone was.
-	Model string       `json:"model,omitempty"`
-	Agent string       `json:"agent,omitempty"`
-	Usage Usage        `json:"usage,omitzero"`
-	Steps []StepResult `json:"steps"`
+	Model string `json:"model,omitempty"`
+	Agent string `json:"agent,omitempty"`
+	Usage Usage  `json:"usage,omitzero"`
+	// ShouldFail repeats the journey's mark, for comparisons.
+	ShouldFail bool         `json:"should_fail,omitempty"`
+	Steps      []StepResult `json:"steps"`
 	// Screenshot, ConsoleLog and NetworkLog are artifact keys. The screenshot is
 	// of the moment at which a journey ended without passing.
 	Screenshot string `json:"screenshot,omitempty"`
