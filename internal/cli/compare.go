@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"approxima/internal/journey"
+	"approxima/internal/report"
+	"approxima/shadow"
+)
+
+func (p *program) compareCommand() *cobra.Command {
+	var jsonPath string
+	command := &cobra.Command{
+		Use:   "compare [flags] A.json B.json",
+		Short: "Compare two agents by the reports of their runs",
+		Long: `Compare pairs the journeys of two JSON reports and says whether one side is right
+more often. A run is right if it passed or, for a journey marked should_fail, if
+it failed.
+
+It exits with 0 whatever it concludes, and with 3 for bad input.`,
+		Example: `  approxima run --fresh --agent v1 --json v1.json journeys
+  approxima run --fresh --agent v2 --json v2.json journeys
+  approxima compare v1.json v2.json --json comparison.json`,
+		RunE: func(_ *cobra.Command, paths []string) error { return p.compare(paths, jsonPath) },
+	}
+	command.Flags().StringVar(&jsonPath, "json", "", "write the comparison to `FILE` as JSON")
+	return command
+}
+
+func (p *program) compare(paths []string, jsonPath string) error {
+	if len(paths) != 2 {
+		return errors.New("compare takes two JSON reports, as in: approxima compare A.json B.json")
+	}
+	a, faultA := readReport(paths[0])
+	b, faultB := readReport(paths[1])
+	if err := errors.Join(faultA, faultB); err != nil {
+		return err
+	}
+	pairs, onlyA, onlyB := shadow.PairReports(a, b)
+	if len(pairs) == 0 {
+		return fmt.Errorf("%s and %s have no journey in common. Run the same journeys for both", paths[0], paths[1])
+	}
+	nameA, nameB := agentOf(a), agentOf(b)
+	if nameA == nameB || nameA == "" || nameB == "" {
+		nameA, nameB = paths[0], paths[1]
+	}
+	comparison := struct {
+		shadow.Comparison
+		Unpaired shadow.Tally `json:"unpaired"`
+	}{shadow.Compare(nameA, nameB, pairs, shadow.Fixed), shadow.Tally{A: len(onlyA), B: len(onlyB)}}
+
+	outputs, err := openOutputs([]output{{flag: "json", path: jsonPath, write: func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(comparison)
+	}}}, paths)
+	if err != nil {
+		return err
+	}
+	for side, unpaired := range [][]journey.Result{onlyA, onlyB} {
+		if len(unpaired) > 0 {
+			p.warn(fmt.Sprintf("left out: %d of the runs in %s, such as %s, since the other report has none to pair with", len(unpaired), paths[side], journey.Quote(unpaired[0].Name)))
+		}
+	}
+	return errors.Join(writeOutputs(outputs), report.WriteComparison(p.stdout, comparison.Comparison))
+}
+
+func readReport(path string) ([]journey.Result, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("the report cannot be read: %w", err)
+	}
+	defer file.Close()
+	results, err := report.ReadJSON(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return results, nil
+}
+
+// agentOf names the agent and model of a report's first run that called one.
+func agentOf(results []journey.Result) string {
+	for _, result := range results {
+		if result.ModelCalls > 0 && result.Agent != "" {
+			return result.Agent + " on " + result.Model
+		}
+	}
+	return ""
+}
