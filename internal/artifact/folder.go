@@ -87,6 +87,18 @@ func (f *Folder) Read(key string) ([]byte, error) {
 	return content, nil
 }
 
+// Remove deletes the artifact under key, or all those under "key/". None need be there.
+func (f *Folder) Remove(key string) error {
+	name, err := fileName(key)
+	if err != nil {
+		return err
+	}
+	if err := f.root.RemoveAll(name); err != nil {
+		return fmt.Errorf("remove an artifact in %s: %w", f.root.Name(), err)
+	}
+	return nil
+}
+
 // Path returns the absolute path of key, or "" if it is not a valid key.
 func (f *Folder) Path(key string) string {
 	name, err := fileName(key)

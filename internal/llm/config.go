@@ -18,6 +18,10 @@ type Config struct {
 	Model string
 	// BaseURL replaces the provider's address. local/ needs it.
 	BaseURL string
+	// Key replaces the one in the provider's variable. Model must name the provider.
+	Key string
+	// NoRetries gives up at the first failure.
+	NoRetries bool
 	// Price replaces the listed price.
 	Price *Price
 	// Getenv reads keys and base URLs. With nil, none is set.
@@ -38,7 +42,7 @@ func New(config Config) (Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{name: chosen.name + "/" + name, selfHosted: chosen.selfHosted, timeLimit: hostedTimeLimit, sleep: config.Sleep}
+	m := &model{name: chosen.name + "/" + name, selfHosted: chosen.selfHosted, timeLimit: hostedTimeLimit, sleep: config.Sleep, noRetries: config.NoRetries}
 	if m.selfHosted {
 		m.timeLimit = localTimeLimit
 	}
@@ -52,6 +56,9 @@ func New(config Config) (Model, error) {
 
 	m.endpoint = endpoint{model: name, client: &http.Client{Transport: transport{errorsInSuccess: m.selfHosted}}}
 	m.key, m.keyVariable = chosen.key(setting)
+	if config.Key != "" {
+		m.key, m.keyVariable = config.Key, "the key in Settings"
+	}
 	if m.key == "" && !m.selfHosted {
 		return nil, fmt.Errorf("%s needs a key: set %s", m.name, strings.Join(chosen.keyVariables, " or "))
 	}
@@ -65,6 +72,12 @@ func New(config Config) (Model, error) {
 		return nil, fmt.Errorf("setting up %s: %w", m.name, err)
 	}
 	return m, nil
+}
+
+// DefaultURL is the address of the provider that model names, or "" if it has none.
+func DefaultURL(model string) string {
+	chosen, _, _ := choose(model, func(string) string { return "" })
+	return chosen.defaultURL
 }
 
 // choose splits "PROVIDER/NAME" and fills in what is left out.
@@ -133,6 +146,7 @@ type model struct {
 	selfHosted bool
 	tariff     tariff
 	priced     bool
+	noRetries  bool
 	timeLimit  time.Duration
 	sleep      func(context.Context, time.Duration) error
 }

@@ -31,7 +31,7 @@ func (m *model) persist(ctx context.Context, h history, input Input) (draft, err
 			return answer, nil
 		case ctx.Err() != nil:
 			return answer, context.Cause(ctx)
-		case failure.retry == never, failure.retry == once && resent, failure.slow && m.selfHosted, attempt == mostAttempts:
+		case m.noRetries, failure.retry == never, failure.retry == once && resent, failure.slow && m.selfHosted, attempt == mostAttempts:
 			failure.attempts = attempt
 			return answer, failure
 		case failure.retryAfter > longestRetryAfter:

@@ -3,6 +3,7 @@ package reading
 
 import (
 	"errors"
+	"slices"
 
 	"approxima/internal/journey"
 	"approxima/internal/literal"
@@ -47,6 +48,11 @@ func (r Step) Plan() journey.Plan {
 	default:
 		return nil
 	}
+}
+
+// MayUpload is false only for a step that is read literally, and never as an upload.
+func (r Step) MayUpload() bool {
+	return r.Refusal != nil || slices.ContainsFunc(slices.Concat(r.plans...), func(op journey.Op) bool { return op.Kind == journey.Upload })
 }
 
 // Steps has one reading for each of the journey's sentences.

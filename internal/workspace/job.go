@@ -1,0 +1,70 @@
+package workspace
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+	"approxima/internal/reading"
+)
+
+// Job makes a confined job, with the variables, secrets and files as they are now. Its recordings are
+// stored under the journey's id, and left for the runner to load.
+func (w *Workspace) Job(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions) (journey.Job, error) {
+	return viewing(ctx, w, func(w *Workspace) (job journey.Job, err error) {
+		s, err := w.scope(ctx, appID, options)
+		if err != nil {
+			return job, err
+		}
+		if job, err = s.job(expanded); err != nil {
+			return job, err
+		}
+		used := namesUsed(expanded)
+		if err := s.keyFault(used); err != nil {
+			return job, err
+		}
+		// A step may store a value under a secret's name, so only the full check can tell.
+		if slices.ContainsFunc(job.Secrets, func(name string) bool { _, set := job.Variables[name]; return !set && slices.Contains(used, name) }) {
+			if problems := s.problems(job); len(problems) > 0 {
+				return job, catalog.Refused(problems[0].text)
+			}
+		}
+		files := uploadable(job)
+		job.Files = map[string][]byte{}
+		for _, file := range files {
+			if job.Files[file], err = w.store.FileContent(ctx, appID, file); err != nil {
+				return job, err
+			}
+		}
+		return job, nil
+	})
+}
+
+// uploadable lists the files that the journey's steps name, since not even a model may upload another.
+// If a name may be known only during the run, that is all of them.
+func uploadable(job journey.Job) []string {
+	if len(job.Files) == 0 {
+		return nil
+	}
+	var text strings.Builder
+	open := false
+	for _, step := range reading.Steps(job.Journey, nil) {
+		mayUpload := step.MayUpload()
+		text.WriteString(journey.Substitute(step.Text, func(name string) (string, bool) {
+			value, known := job.Variables[name]
+			open = open || mayUpload && !known && !slices.Contains(journey.BuiltInVariables, name)
+			return value, known
+		}) + "\n")
+	}
+	named := strings.ToLower(text.String())
+	var files []string
+	for file := range job.Files {
+		if open || strings.Contains(named, strings.ToLower(path.Base(file))) {
+			files = append(files, file)
+		}
+	}
+	return files
+}

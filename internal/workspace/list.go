@@ -1,0 +1,156 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+)
+
+const (
+	recentRuns = 12
+	costDays   = 30
+)
+
+var verdictFilters = []string{
+	string(journey.Passed), string(journey.Failed), string(journey.Indeterminate), string(journey.Skipped),
+	string(journey.Queued), string(journey.Running), string(journey.Cancelled), "never", "flaky", "disabled",
+}
+
+// Overview has every journey's recent runs in an environment, or in all, and the daily cost.
+func (w *Workspace) Overview(ctx context.Context, appID, environment string) (catalog.Overview, error) {
+	return viewing(ctx, w, func(w *Workspace) (overview catalog.Overview, err error) {
+		entries, err := w.AllEntries(ctx, appID, catalog.Journey)
+		if err != nil {
+			return overview, err
+		}
+		if overview.Journeys, err = w.listed(ctx, entries, environment); err != nil {
+			return overview, err
+		}
+		overview.Costs, err = w.store.DailyCosts(ctx, appID, w.options.Now(), costDays)
+		return overview, err
+	})
+}
+
+// Entries lists journeys or skills.
+func (w *Workspace) Entries(ctx context.Context, filter catalog.EntryFilter) (catalog.Paged[catalog.Listed], error) {
+	return viewing(ctx, w, func(w *Workspace) (none catalog.Paged[catalog.Listed], err error) {
+		if filter.Verdict != "" && !slices.Contains(verdictFilters, filter.Verdict) {
+			return none, catalog.Invalid{"verdict": "Choose among: " + strings.Join(verdictFilters, ", ") + "."}
+		}
+		entries, err := w.AllEntries(ctx, filter.AppID, cmp.Or(filter.Kind, catalog.Journey))
+		if err != nil {
+			return none, err
+		}
+		search := strings.ToLower(strings.TrimSpace(filter.Search))
+		entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool {
+			return filter.Tag != "" && !containsFold(e.Tags, filter.Tag) || !mentions(e.Document, search)
+		})
+		if filter.Verdict != "" {
+			all, err := w.listed(ctx, entries, filter.Environment)
+			return catalog.PageOf(slices.DeleteFunc(all, func(l catalog.Listed) bool { return !hasVerdict(l, filter.Verdict) }), filter.Paging), err
+		}
+		page := catalog.PageOf(entries, filter.Paging)
+		items, err := w.listed(ctx, page.Items, filter.Environment)
+		return catalog.Paged[catalog.Listed]{Items: items, Page: page.Page, PerPage: page.PerPage, Total: page.Total}, err
+	})
+}
+
+func mentions(d catalog.Document, search string) bool {
+	has := func(text string) bool { return strings.Contains(strings.ToLower(text), search) }
+	return slices.ContainsFunc([]string{d.Name, d.Description, d.Goal, d.Expect}, has) ||
+		slices.ContainsFunc(d.Steps, func(s catalog.Step) bool { return has(s.Text) || has(s.Skill) })
+}
+
+func hasVerdict(l catalog.Listed, verdict string) bool {
+	switch verdict {
+	case "never":
+		return len(l.Recent) == 0
+	case "flaky":
+		return l.Flaky
+	case "disabled":
+		return l.Disabled
+	default:
+		return len(l.Recent) > 0 && string(l.Recent[0].Status) == verdict
+	}
+}
+
+// AllEntries returns every journey or every skill of an app, by name.
+func (w *Workspace) AllEntries(ctx context.Context, appID string, kind catalog.Kind) ([]catalog.Entry, error) {
+	if _, err := w.App(ctx, appID); err != nil {
+		return nil, err
+	}
+	entries, err := w.store.Entries(ctx, appID, kind)
+	return byName(entries, func(e catalog.Entry) string { return e.Name }), err
+}
+
+// Tags lists the tags of an app's journeys.
+func (w *Workspace) Tags(ctx context.Context, appID string) ([]string, error) {
+	entries, err := w.AllEntries(ctx, appID, catalog.Journey)
+	tags := []string{}
+	for _, entry := range entries {
+		tags = append(tags, entry.Tags...)
+	}
+	return slices.CompactFunc(byName(tags, func(tag string) string { return tag }), strings.EqualFold), err
+}
+
+// Entry reads a journey or skill.
+func (w *Workspace) Entry(ctx context.Context, id string) (catalog.Listed, error) {
+	return viewing(ctx, w, func(w *Workspace) (catalog.Listed, error) {
+		entry, err := w.store.Entry(ctx, id)
+		if err != nil {
+			return catalog.Listed{}, err
+		}
+		list, err := w.listed(ctx, []catalog.Entry{entry}, "")
+		return list[0], err
+	})
+}
+
+// listed adds the runs of journeys, or the users of skills. The entries are of one app and kind.
+func (w *Workspace) listed(ctx context.Context, entries []catalog.Entry, environment string) (list []catalog.Listed, err error) {
+	ids := make([]string, len(entries))
+	for i, entry := range entries {
+		ids[i] = entry.ID
+	}
+	var marks map[string][]catalog.Mark
+	var users map[string][]catalog.Reference
+	switch {
+	case len(entries) == 0:
+	case entries[0].Kind == catalog.Skill:
+		users, err = w.skillUsers(ctx, entries[0].AppID)
+	default:
+		marks, err = w.store.Marks(ctx, ids, environment, recentRuns)
+	}
+	list = make([]catalog.Listed, len(entries))
+	for i, entry := range entries {
+		list[i] = catalog.Listed{Entry: entry, Recent: marks[entry.ID], UsedBy: users[entry.ID]}
+		list[i].NewlyFailing, list[i].Flaky = trend(marks[entry.ID])
+	}
+	return list, err
+}
+
+// trend reads marks, the newest first. A run with no verdict says nothing of the app.
+func trend(marks []catalog.Mark) (newlyFailing, flaky bool) {
+	verdicts := slices.DeleteFunc(slices.Clone(marks), func(m catalog.Mark) bool { return m.Status != journey.Passed && m.Status != journey.Failed })
+	if len(verdicts) > 0 && verdicts[0].Status == journey.Failed {
+		earlier := verdicts[1:]
+		i := slices.IndexFunc(earlier, func(m catalog.Mark) bool { return m.Environment == verdicts[0].Environment })
+		newlyFailing = i >= 0 && earlier[i].Status == journey.Passed
+	}
+	type setting struct {
+		revision    int
+		environment string
+	}
+	last, flips := map[setting]journey.Status{}, map[setting]int{}
+	for _, mark := range verdicts {
+		at := setting{mark.Revision, mark.Environment}
+		if last[at] != "" && last[at] != mark.Status {
+			flips[at]++
+		}
+		last[at], flaky = mark.Status, flaky || flips[at] >= 2
+	}
+	return newlyFailing, flaky
+}

@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"approxima/internal/catalog"
+)
+
+// Select resolves a request and checks its options. It stores nothing.
+// The app may be left out when the request names a suite or a journey.
+func (w *Workspace) Select(ctx context.Context, request catalog.Request) (catalog.Selection, error) {
+	return viewing(ctx, w, func(w *Workspace) (selection catalog.Selection, err error) {
+		if selection.Name, err = w.resolve(ctx, &request); err != nil {
+			return selection, err
+		}
+		s, err := w.scope(ctx, request.AppID, request.RunOptions)
+		if err != nil {
+			return selection, err
+		}
+		entries, l, err := w.everyEntry(ctx, request.AppID)
+		if err != nil {
+			return selection, err
+		}
+		chosen, err := choose(slices.DeleteFunc(entries, func(e catalog.Entry) bool { return e.Kind != catalog.Journey }), request)
+		if err != nil {
+			return selection, err
+		}
+		selection.AppID, selection.Environment, selection.Journeys = request.AppID, s.environment, []catalog.Selected{}
+		for _, entry := range chosen {
+			selected, err := s.selected(l.toRun(), entry)
+			if err != nil {
+				return selection, err
+			}
+			selection.Journeys = append(selection.Journeys, selected)
+		}
+		if len(chosen) == 1 {
+			selection.Name = cmp.Or(selection.Name, chosen[0].Name)
+		}
+		selection.Name = cmp.Or(selection.Name, fmt.Sprint(len(chosen), " journeys"))
+		return selection, nil
+	})
+}
+
+// resolve fills in the request's app and what its suite says. It returns the suite's name.
+func (w *Workspace) resolve(ctx context.Context, request *catalog.Request) (string, error) {
+	if request.SuiteID == "" {
+		if request.AppID != "" || len(request.JourneyIDs) == 0 {
+			return "", nil
+		}
+		entry, err := w.store.Entry(ctx, request.JourneyIDs[0])
+		request.AppID = entry.AppID
+		return "", err
+	}
+	suite, err := w.store.Suite(ctx, request.SuiteID)
+	if err != nil {
+		return "", err
+	}
+	if request.AppID = cmp.Or(request.AppID, suite.AppID); request.AppID != suite.AppID {
+		return "", fmt.Errorf("the suite was %w in this app", catalog.ErrNotFound)
+	}
+	request.JourneyIDs, request.Tags = journeyIDs(suite.SuiteFields), suite.Tags
+	request.Environment = cmp.Or(request.Environment, suite.Environment)
+	return suite.Name, nil
+}
+
+// choose has the journeys that are named, in their order, and then those that are tagged.
+func choose(all []catalog.Entry, request catalog.Request) ([]catalog.Entry, error) {
+	if len(request.JourneyIDs) == 0 && len(request.Tags) == 0 {
+		return all, nil
+	}
+	f := faults{}
+	ids, tags := slices.Clone(request.JourneyIDs), f.tags(request.Tags)
+	for _, entry := range all {
+		if slices.ContainsFunc(entry.Tags, func(tag string) bool { return containsFold(tags, tag) }) {
+			ids = append(ids, entry.ID)
+		}
+	}
+	chosen := f.journeys("journey_ids", all, ids)
+	return chosen, f.err()
+}
+
+// selected has an error only for what is wrong with the whole request.
+func (s scope) selected(l library, entry catalog.Entry) (catalog.Selected, error) {
+	expanded, unexpandable := l.expand(entry)
+	selected := catalog.Selected{JourneyID: entry.ID, Name: entry.Name, Revision: entry.Revision, Expanded: expanded}
+	switch {
+	case entry.Disabled:
+		selected.Skip = "It is disabled."
+	case unexpandable != nil:
+		selected.Fault = firstFault(unexpandable)
+	case len(expanded.Sentences()) == 0:
+		selected.Skip = "It is empty: it has no steps."
+	default:
+		job, err := s.job(expanded)
+		if err != nil {
+			return selected, err
+		}
+		if problems := s.problems(job); len(problems) > 0 {
+			selected.Fault = problems[0].text
+		}
+	}
+	return selected, nil
+}

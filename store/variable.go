@@ -1,0 +1,60 @@
+package store
+
+import (
+	"context"
+
+	"approxima/internal/catalog"
+)
+
+// Variable is a variable as it is stored: a secret has no Value, and is Sealed unless it is Unset.
+type Variable struct {
+	catalog.Variable
+	AppID  string
+	Sealed []byte
+}
+
+const selectVariables = `SELECT app_id, environment, name, secret, secret AND sealed IS NULL, value, sealed, updated_at FROM variables`
+
+func variableColumns(v *Variable) []any {
+	return []any{&v.AppID, &v.Environment, &v.Name, &v.Secret, &v.Unset, &v.Value, &v.Sealed, inMillis{&v.UpdatedAt}}
+}
+
+// Variables lists an app's by name. Of one name, that of the whole app comes first.
+func (s *Store) Variables(ctx context.Context, appID string) ([]Variable, error) {
+	return listOf(ctx, s, "the variables", variableColumns,
+		selectVariables+` WHERE app_id = ? ORDER BY name COLLATE NOCASE, name, environment`, appID)
+}
+
+// AnySealed reads one secret that has a value, of whichever app.
+func (s *Store) AnySealed(ctx context.Context) (Variable, error) {
+	return oneOf(ctx, s, "a secret", variableColumns, selectVariables+` WHERE sealed IS NOT NULL LIMIT 1`)
+}
+
+// PutVariable adds or replaces one.
+func (s *Store) PutVariable(ctx context.Context, v Variable) error {
+	return s.alter(ctx, "the variable", `
+		REPLACE INTO variables (app_id, environment, name, secret, value, sealed, updated_at) VALUES (?, ?, ?, ?, ?, nullif(?, x''), ?)`,
+		v.AppID, v.Environment, v.Name, v.Secret, v.Value, v.Sealed, v.UpdatedAt.UnixMilli())
+}
+
+// DeleteVariable removes one.
+func (s *Store) DeleteVariable(ctx context.Context, appID, environment, name string) error {
+	return s.alter(ctx, "the variable", `DELETE FROM variables WHERE app_id = ? AND environment = ? AND name = ?`, appID, environment, name)
+}
+
+// Model is the saved choice of a model, with its key sealed.
+type Model struct {
+	Name, URL, Price string
+	Sealed           []byte
+}
+
+// Model reads the saved choice, which is empty at first.
+func (s *Store) Model(ctx context.Context) (Model, error) {
+	columns := func(m *Model) []any { return []any{&m.Name, &m.URL, &m.Price, &m.Sealed} }
+	return oneOf(ctx, s, "the model's settings", columns, `SELECT name, url, price, sealed FROM model`)
+}
+
+// PutModel replaces it.
+func (s *Store) PutModel(ctx context.Context, m Model) error {
+	return s.alter(ctx, "the model's settings", `UPDATE model SET name = ?, url = ?, price = ?, sealed = nullif(?, x'')`, m.Name, m.URL, m.Price, m.Sealed)
+}
