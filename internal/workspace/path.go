@@ -14,6 +14,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/project"
 )
 
 const maxSlugLength = 60
@@ -60,7 +61,12 @@ func (w *Workspace) checkEntryPath(ctx context.Context, appID string, kind catal
 	if err := checkPath(file); err != nil {
 		return err
 	}
-	if !yamlFile.MatchString(file) || strings.HasPrefix(file, folderOf(catalog.Skill)) != (kind == catalog.Skill) {
+	role := project.RoleOf(file)
+	fits := role == project.JourneyFile
+	if kind == catalog.Skill {
+		fits = role == project.SkillFile && strings.HasPrefix(file, folderOf(kind))
+	}
+	if !fits {
 		return invalidPath("%s cannot be the file of a %s. Write it like %sname.yaml.", journey.Quote(file), kind, folderOf(kind))
 	}
 	taken, err := w.store.PathsInTheWay(ctx, appID, file)
