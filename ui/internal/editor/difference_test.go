@@ -1,0 +1,58 @@
+package editor
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"approxima/internal/catalog"
+	"approxima/internal/literal"
+)
+
+func TestDifferenceShowsChangesAndFoldsTheRest(t *testing.T) {
+	written := func(words string) (d catalog.Document) {
+		for word := range strings.FieldsSeq(words) {
+			d.Steps = append(d.Steps, catalog.Step{Text: word})
+		}
+		return d
+	}
+	before := written("a b c d e f g h i")
+	want := []line{
+		{same, "a"}, {removed, "b"}, {added, "B"}, {same, "c"}, {same, "d"},
+		{folded, "3 unchanged lines"}, {same, "h"}, {same, "i"}, {added, "j"},
+	}
+	if got := difference(before, written("a B c d e f g h i j")); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := difference(before, before); got != nil {
+		t.Errorf("a document differs from itself: %v", got)
+	}
+}
+
+func TestDifferenceCoversEveryField(t *testing.T) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[catalog.Document]()) {
+		var changed catalog.Document
+		switch value := reflect.ValueOf(&changed).Elem().FieldByIndex(field.Index); value.Kind() {
+		case reflect.Bool:
+			value.SetBool(true)
+		case reflect.Slice:
+			value.Set(reflect.MakeSlice(field.Type, 2, 2))
+		default:
+			value.SetString("changed")
+		}
+		if len(difference(catalog.Document{}, changed)) == 0 {
+			t.Errorf("the history does not show a change of %s", field.Name)
+		}
+	}
+}
+
+func TestExamplesNeedNoModel(t *testing.T) {
+	for _, group := range examples {
+		for _, sentence := range group.sentences {
+			if _, err := literal.Read(sentence); err != nil {
+				t.Errorf("%s: %v", sentence, err)
+			}
+		}
+	}
+}
