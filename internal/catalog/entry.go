@@ -88,6 +88,8 @@ type Reading struct {
 	Detail string `json:"detail,omitempty"`
 	// Problem would stop the run: an unknown variable, skill or file.
 	Problem string `json:"problem,omitempty"`
+	// Stores names the variables that it defines for the rows after it.
+	Stores []string `json:"stores,omitempty"`
 	// First and Count place the row among the steps of a run, where skills are expanded.
 	First int `json:"first"`
 	Count int `json:"count"`

@@ -122,6 +122,17 @@ var definitionPattern = regexp.MustCompile(
 	`(?i:\b((?:(?:sign|log)(?:s|ed|ged|ing|ging)?[ -]?(?:in|on|up)(?: again)?|same|such|shown|listed|displayed)\s+)?\bas\s+(?:(?:the |a )?variable\s+)?)["“'‘]?(` +
 		journey.VariablePattern.String() + `)`)
 
+// DefinedBy lists the variables that a step which is left to the model stores.
+func DefinedBy(text string) []string {
+	var names []string
+	for _, found := range definitionPattern.FindAllStringSubmatch(text, -1) {
+		if found[1] == "" {
+			names = append(names, journey.VariablesIn(found[2])...)
+		}
+	}
+	return names
+}
+
 // unread checks a step that is left to the model.
 func (u *usage) unread(step journey.Step) {
 	checked := 0

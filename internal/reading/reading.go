@@ -55,6 +55,20 @@ func (r Step) MayUpload() bool {
 	return r.Refusal != nil || slices.ContainsFunc(slices.Concat(r.plans...), func(op journey.Op) bool { return op.Kind == journey.Upload })
 }
 
+// Stores lists the variables that the step defines.
+func (r Step) Stores() []string {
+	if r.Refusal != nil {
+		return project.DefinedBy(r.Text)
+	}
+	var names []string
+	for _, op := range r.plans[0] {
+		if op.Kind == journey.Store {
+			names = append(names, op.Value())
+		}
+	}
+	return names
+}
+
 // Steps has one reading for each of the journey's sentences.
 func Steps(j journey.Journey, recordings map[string]journey.Recording) []Step {
 	steps, keys := j.Sentences(), j.RecordingKeys()

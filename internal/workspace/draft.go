@@ -123,6 +123,7 @@ func (s scope) read(l library, entry catalog.Entry, recordings map[string]journe
 func describe(row *catalog.Reading, steps []reading.Step) *catalog.Reading {
 	byCost := []journey.Source{journey.ByLiteral, journey.ByReplay, journey.ByModel}
 	for _, step := range steps[row.First : row.First+row.Count] {
+		row.Stores = append(row.Stores, step.Stores()...)
 		by, detail := journey.ByLiteral, ""
 		if reason := step.NeedsModel(); reason != nil {
 			by, detail = journey.ByModel, reason.Error()

@@ -14,6 +14,8 @@ import { Trials } from "./editor-trials.js";
 export async function openSession(draft, stage, last) {
   const signal = stage.take("session");
   const snapshot = draft.snapshot();
+  // A session does the steps one by one, and their readings must place them so.
+  snapshot.document.as_task = false;
   const through = draft.list.rows.slice(0, last ? draft.list.rows.indexOf(last) + 1 : 0).filter((row) => !row.blank).length;
   const trials = new Trials(draft.list, stage.screen, last, signal);
   draft.clearOutcomes();
