@@ -16,7 +16,7 @@ import (
 const pollInterval = 200 * time.Millisecond
 
 // restartPatience is how long a server may be away. Its queue outlasts a restart.
-var restartPatience = time.Minute
+const restartPatience = time.Minute
 
 // follower shows a server's batch as a local run is shown.
 type follower struct {
@@ -31,7 +31,7 @@ type follower struct {
 }
 
 // follow returns once the batch has ended, which it cancels when interrupted ends. With an error, the results are those so far.
-func (p *program) follow(interrupted context.Context, api *client.Client, batch catalog.Batch, locate func(string) string) ([]journey.Result, error) {
+func (p *program) follow(interrupted context.Context, api *client.Client, batch catalog.Batch, locate func(string) string, patience time.Duration) ([]journey.Result, error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupted))
 	defer cancel()
 	start, terminal := time.Now(), isTerminal(p.stdout)
@@ -46,7 +46,7 @@ func (p *program) follow(interrupted context.Context, api *client.Client, batch 
 		if err = f.look(ctx); err == nil {
 			heard = time.Now()
 		}
-		mayReturn := errors.Is(err, client.ErrUnreachable) && time.Since(heard) < restartPatience
+		mayReturn := errors.Is(err, client.ErrUnreachable) && time.Since(heard) < patience
 		if stopping || err == nil && !f.batch.Status.Open() || err != nil && !mayReturn {
 			break
 		}

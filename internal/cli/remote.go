@@ -94,7 +94,7 @@ func (p *program) runRemotely(ctx context.Context, f runFlags) error {
 		return errors.Join(fmt.Errorf("nothing to run in the suite %q. %s", suite.Name, batch.Reason), writeOutputs(outputs))
 	case lost == nil:
 		fmt.Fprintf(p.stdout, "Queued %s: %s\n\n", printable(suite.Name), printable(api.Page("/batches/"+batch.ID)))
-		results, lost = p.follow(interrupted, api, batch, fetched.locate)
+		results, lost = p.follow(interrupted, api, batch, fetched.locate, restartPatience)
 	}
 	if lost != nil {
 		fetched.lost = lost

@@ -3,9 +3,9 @@ package api_test
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image/jpeg"
 	"net/http"
