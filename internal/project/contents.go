@@ -4,7 +4,9 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"approxima/internal/catalog"
@@ -24,6 +26,23 @@ const (
 
 // SettingsName is the name of the project file that is written.
 const SettingsName = "approxima.yaml"
+
+// SumsName is the file in which an export lists what it wrote.
+const SumsName = "approxima.sum"
+
+var exportedUploadPattern = regexp.MustCompile(`(?m)^file (".*") \w+\s*$`)
+
+// ExportedUploads lists the files that the text of a sums file has as ones to upload. Whatever
+// their names, they are no journeys.
+func ExportedUploads(sums []byte) []string {
+	var paths []string
+	for _, found := range exportedUploadPattern.FindAllSubmatch(sums, -1) {
+		if file, err := strconv.Unquote(string(found[1])); err == nil {
+			paths = append(paths, file)
+		}
+	}
+	return paths
+}
 
 // Unsearched reports whether a file or folder of this name is passed over in the search for journeys.
 func Unsearched(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }

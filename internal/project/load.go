@@ -87,7 +87,7 @@ func (l *loader) journeysAt(path string) ([]string, []Problem) {
 		return nil, []Problem{unreadable(path, err)}
 	case info.IsDir():
 		found, problems := l.files.walk(path, map[string]bool{})
-		if len(found) == 0 && len(problems) == 0 {
+		if found = l.withoutUploads(path, found); len(found) == 0 && len(problems) == 0 {
 			problems = []Problem{{File: path, Cause: "the folder holds no journeys", Suggestion: "A journey is a .yaml or .yml file outside skills/"}}
 		}
 		return found, problems
@@ -97,6 +97,15 @@ func (l *loader) journeysAt(path string) ([]string, []Problem) {
 	default:
 		return []string{path}, nil
 	}
+}
+
+func (l *loader) withoutUploads(folder string, files []string) []string {
+	sums, uploads := l.files.above(folder, false, SumsName), map[string]bool{}
+	text, _ := fs.ReadFile(l.files.FS, sums) // Most projects have none.
+	for _, upload := range ExportedUploads(text) {
+		uploads[l.files.identity(l.files.join(sums, "..", upload))] = true
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return uploads[l.files.identity(file)] })
 }
 
 func (l *loader) job(file string) (journey.Job, []Problem) {
@@ -140,6 +149,9 @@ func (l *loader) project(file string) shared {
 	}
 	if len(project.problems) == 0 {
 		project.job, project.problems = found.job(l.options)
+	}
+	if file != "" {
+		project.job.Root = l.files.join(file, "..")
 	}
 	l.projects[file] = project
 	return project

@@ -50,7 +50,7 @@ func readSettings(files source, file string) (settings, []Problem) {
 				if !ValidHost(host) {
 					d.report(line, journey.Quote(host)+" is not a host", hostExample)
 				}
-				s.allowedHosts = append(s.allowedHosts, strings.ToLower(host))
+				s.allowedHosts = appendNew(s.allowedHosts, strings.ToLower(host))
 			})
 		case "credential", "credentials":
 			d.unsupported(f, signInInstead)

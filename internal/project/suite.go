@@ -2,6 +2,7 @@ package project
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/robfig/cron/v3"
@@ -30,11 +31,11 @@ func (d *document) suite(listed field, project settings) Suite {
 		switch f.key {
 		case "journeys":
 			for _, item := range items(f) {
-				s.Journeys = append(s.Journeys, path.Clean(strings.ReplaceAll(d.text(item), `\`, "/")))
+				s.Journeys = appendNew(s.Journeys, path.Clean(strings.ReplaceAll(d.text(item), `\`, "/")))
 			}
 			selects = true
 		case "tags":
-			d.words(f, func(tag string, _ int) { s.Tags = append(s.Tags, tag) })
+			d.words(f, func(tag string, _ int) { s.Tags = appendNew(s.Tags, tag) })
 			selects = true
 		case "environment":
 			s.Environment = d.text(f)
@@ -57,6 +58,14 @@ func (d *document) suite(listed field, project settings) Suite {
 		d.report(listed.line, "the suite lists no journeys and no tags", "List some, or leave both keys out to select every journey")
 	}
 	return s
+}
+
+// appendNew drops a repetition in any case, as a server does.
+func appendNew(list []string, text string) []string {
+	if slices.ContainsFunc(list, func(listed string) bool { return strings.EqualFold(listed, text) }) {
+		return list
+	}
+	return append(list, text)
 }
 
 func validSchedule(schedule string) bool {

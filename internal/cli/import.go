@@ -1,0 +1,183 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"approxima/internal/catalog"
+	"approxima/internal/client"
+	"approxima/internal/project"
+	"approxima/internal/transfer"
+)
+
+type importFlags struct {
+	transferFlags
+	url    string
+	dryRun bool
+}
+
+func (p *program) importCommand() *cobra.Command {
+	var f importFlags
+	command := &cobra.Command{
+		Use:   "import [flags] PATH",
+		Short: "Bring a project's files into the dashboard",
+		Long: `Import makes an app of the project at PATH, a folder or a zip, or updates the app
+that has its name. What changed only in the dashboard is kept. If something changed
+on both sides, nothing is imported. The values of secrets are never in the files:
+set them in the dashboard.
+
+Exit codes:
+  0  the app is up to date, or with --dry-run it can be made so
+  1  there is a conflict; nothing changed
+  2  the server did not answer
+  3  bad flags or files; nothing changed`,
+		Example: `  approxima import --url http://localhost:3000 .
+  approxima import --dry-run tests
+  approxima import --server http://127.0.0.1:8787 tests`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if len(paths) != 1 {
+				return errors.New("name one project to import: the folder with its journeys, or a zip of it")
+			}
+			return p.withApps(command, &f.transferFlags, func(apps appHome) error {
+				return p.importProject(command.Context(), apps, f, paths[0])
+			})
+		},
+	}
+	f.register(command.Flags(), "`NAME` of the app to make or update (default: the project's)", "let the files win a conflict; a journey's former text stays in its history")
+	command.Flags().StringVar(&f.url, "url", "", "the app's address, `BASE`, for its first environment")
+	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "show what would change, and change nothing")
+	return command
+}
+
+func (p *program) importProject(ctx context.Context, apps appHome, f importFlags, path string) error {
+	root, archive, err := packProject(path)
+	if err != nil {
+		return err
+	}
+	if project.Identity(root) != project.Identity(path) {
+		fmt.Fprintf(p.stdout, "Importing the whole project, in %s\n\n", printable(root))
+	}
+	report, err := apps.Import(ctx, archive, transfer.Options{
+		AppID: f.app, Name: cmp.Or(f.app, strings.TrimSuffix(filepath.Base(project.Identity(root)), ".zip")),
+		URL: f.url, DryRun: f.dryRun, Force: f.force,
+		LocalOwner: func(file string) string { return project.Identity(filepath.Join(root, file)) },
+	})
+	if err != nil {
+		return faultsByFile(root, err)
+	}
+	printImport(p.stdout, report)
+	for _, warning := range report.Warnings {
+		p.warn(warning)
+	}
+	if report.Conflicts() > 0 {
+		p.exitCode = exitFailed
+	}
+	return nil
+}
+
+// packProject zips the project that path is, or lies in.
+func packProject(path string) (root string, archive []byte, err error) {
+	info, err := os.Stat(path)
+	switch root = project.Root(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", nil, fmt.Errorf("%s: there is no such file or folder. Check the path", path)
+	case err != nil:
+		return "", nil, err
+	case info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), ".zip"):
+		archive, err = os.ReadFile(path)
+		return path, archive, err
+	case root == "" && !info.IsDir():
+		return "", nil, fmt.Errorf("%s belongs to no project. Import the folder that holds the journeys", path)
+	}
+	root = cmp.Or(root, path)
+	archive, err = packFolder(root)
+	return root, archive, err
+}
+
+func packFolder(folder string) ([]byte, error) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	files, err := transfer.Gather(root.FS())
+	if err != nil {
+		return nil, faultsByFile(folder, err)
+	}
+	var archive bytes.Buffer
+	err = transfer.Zip(files, &archive)
+	return archive.Bytes(), err
+}
+
+// faultsByFile words an import's refusal as run words a faulty file.
+func faultsByFile(root string, err error) error {
+	invalid, _ := errors.AsType[catalog.Invalid](err)
+	if refusal, remote := errors.AsType[*client.Error](err); remote {
+		invalid = refusal.Fields
+	}
+	if len(invalid) == 0 {
+		return err
+	}
+	places := map[string]string{"url": "--url", "name": "--app", "files": root}
+	var faults []error
+	for _, key := range slices.Sorted(maps.Keys(invalid)) {
+		place := cmp.Or(places[key], filepath.Join(root, key))
+		for line := range strings.SplitSeq(invalid[key], "\n") {
+			if numbered, found := strings.CutPrefix(line, "line "); found {
+				faults = append(faults, errors.New(place+":"+numbered))
+			} else {
+				faults = append(faults, errors.New(place+": "+line))
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func printImport(w io.Writer, report transfer.Report) {
+	changed := 0
+	for _, change := range report.Changes {
+		line := fmt.Sprintf("%-8s %-11s %s", change.Action, change.Kind, change.Name)
+		if change.Path != "" {
+			line += " (" + change.Path + ")"
+		}
+		if change.Reason != "" {
+			line += ": " + change.Reason
+		}
+		fmt.Fprintln(w, printable(line))
+		for compared := range strings.Lines(change.Diff) {
+			fmt.Fprintln(w, "   ", printable(strings.TrimSuffix(compared, "\n")))
+		}
+		if change.Action != "keep" {
+			changed++
+		}
+	}
+	if len(report.Changes) > 0 {
+		fmt.Fprintln(w)
+	}
+	switch name := printable(report.App.Name); {
+	case report.Conflicts() > 0:
+		fmt.Fprintf(w, "%s, so nothing was imported. Give --force to let the files win, or take the dashboard's side with `approxima export --force`.\n",
+			counted(report.Conflicts(), "conflict"))
+	case changed == 0:
+		fmt.Fprintf(w, "%s is up to date.\n", name)
+	case report.Applied:
+		fmt.Fprintf(w, "Imported %s: %s.\n", name, counted(changed, "change"))
+	default:
+		fmt.Fprintf(w, "An import would make %s to %s. This dry run made none.\n", counted(changed, "change"), name)
+	}
+	if len(report.UnsetSecrets) > 0 {
+		fmt.Fprintf(w, "These secrets await a value, under Variables in the dashboard: %s\n", printable(strings.Join(report.UnsetSecrets, ", ")))
+	}
+}
