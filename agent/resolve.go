@@ -116,7 +116,7 @@ func (s *step) resolve(unresolved journey.Op) (journey.Op, error) {
 				err = errors.New(hostRefusal("a secret may not be sent to", op.Values[i]))
 			}
 		case op.Kind == journey.Upload && !s.job.Confined && !filepath.IsAbs(value):
-			op.Values[i], err = filepath.Abs(filepath.Join(filepath.Dir(s.Origin.File), value))
+			op.Values[i], err = filepath.Abs(s.onDisk(value))
 		}
 	}
 	return op, err

@@ -82,3 +82,14 @@ func (r *run) removeUploads() {
 		_ = os.RemoveAll(filepath.Dir(file)) // What is left lies in the system's temporary folder.
 	}
 }
+
+// onDisk looks for a file beside the step and then at the project's root, as stage does.
+func (s *step) onDisk(name string) string {
+	beside, atRoot := filepath.Join(filepath.Dir(s.Origin.File), name), filepath.Join(s.job.Root, name)
+	if _, err := os.Stat(beside); err != nil && s.job.Root != "" {
+		if _, err := os.Stat(atRoot); err == nil {
+			return atRoot
+		}
+	}
+	return beside
+}

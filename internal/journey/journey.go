@@ -105,6 +105,8 @@ type Job struct {
 	Recordings map[string]Recording `json:"recordings,omitempty"`
 	// Strict fails a step that would need healing.
 	Strict bool `json:"strict,omitempty"`
+	// Root is the project's folder on disk, where a file to upload is looked for if it is not beside its step.
+	Root string `json:"root,omitempty"`
 	// Confined keeps the job away from this machine's files, since whoever wrote
 	// it may have no right to them: it uploads only Files, and opens only http and https.
 	Confined bool `json:"confined,omitempty"`

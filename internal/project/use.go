@@ -182,11 +182,18 @@ func (u *usage) missingFiles(step journey.Step, plan journey.Plan) []Problem {
 }
 
 func (u *usage) findOnDisk(beside, typed string) (suggestion string, found bool) {
+	isFile := func(name string) bool {
+		info, err := os.Stat(name)
+		return err == nil && !info.IsDir()
+	}
 	file := filled(typed, u.job.Variables)
 	if !filepath.IsAbs(file) {
+		if u.job.Root != "" && isFile(filepath.Join(u.job.Root, file)) {
+			return "", true
+		}
 		file = filepath.Join(filepath.Dir(beside), file)
 	}
-	if info, err := os.Stat(file); err == nil && !info.IsDir() {
+	if isFile(file) {
 		return "", true
 	}
 	if near := nearest(filepath.Base(file), fileNames(filepath.Dir(file))); near != "" && !strings.ContainsAny(typed, "${") {

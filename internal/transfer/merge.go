@@ -200,19 +200,16 @@ func (m *merge) note() {
 			t.setBase(origin, absent)
 		}
 	}
-	for _, d := range m.of(journeyKind, skillKind, recordingsKind, fileKind) {
-		path := d.name
-		if d.kind == recordingsKind {
-			path = m.given.lockPaths[d.name]
-		}
-		text, inFiles := m.given.texts[path]
-		switch {
-		case d.removes() && d.kind != recordingsKind:
-			delete(m.past.Sources, path)
-		case inFiles && (d.outcome == agreed || d.outcome == taken):
-			m.past.knowText(path, text)
-			if d.kind == journeyKind || d.kind == skillKind {
-				m.past.Sources[path] = source{d.files.version, text}
+	for _, path := range m.given.lockPaths {
+		m.past.knowText(path, m.given.texts[path])
+	}
+	for _, d := range m.of(journeyKind, skillKind, fileKind) {
+		switch text := m.given.texts[d.name]; {
+		case d.removes():
+			delete(m.past.Sources, d.name)
+		case d.outcome == agreed || d.outcome == taken:
+			if m.past.knowText(d.name, text); d.kind != fileKind {
+				m.past.Sources[d.name] = source{d.files.version, text}
 			}
 		}
 	}
