@@ -113,7 +113,8 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return err
 	}
 	s.Workspace = workspace.New(workspace.Options{
-		Store: s.Store, Folder: options.Folder, Getenv: options.Getenv, Model: options.Model, Defaults: options.Defaults, Now: options.Now,
+		Store: s.Store, Folder: options.Folder, Artifacts: s.Artifacts,
+		Getenv: options.Getenv, Model: options.Model, Defaults: options.Defaults, Now: options.Now,
 	})
 	browsers := runner.New(runner.Options{
 		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts,
