@@ -68,7 +68,7 @@ func (s *Sessions) Open(ctx context.Context, request catalog.SessionRequest) (ca
 		return catalog.Session{}, err
 	}
 	job := task{owner: draft.EntryID, fresh: draft.EntryID == ""}
-	if job.Job, err = s.workspace.Job(ctx, draft.AppID, expanded, catalog.RunOptions{Environment: draft.Environment}); err != nil {
+	if job.Job, err = s.workspace.SessionJob(ctx, draft.AppID, expanded, catalog.RunOptions{Environment: draft.Environment}); err != nil {
 		return catalog.Session{}, err
 	}
 	if job.model, err = s.workspace.Model(ctx); err != nil {

@@ -44,7 +44,7 @@ func TestAnEnvironmentTakesItsVariablesAndSuitesAlong(t *testing.T) {
 	notFound(t, errorOf(b.SaveEnvironment(ctx, b.app, "gone", catalog.Environment{Name: "qa", URL: "qa.test"}, false)))
 	app := got(b.SaveEnvironment(ctx, b.app, "staging", catalog.Environment{Name: "qa", URL: "qa.test"}, true))(t)
 	equal(t, app.URL, "http://qa.test")
-	equal(t, got(b.job(catalog.RunOptions{}, "Go to /$PIN"))(t).Variables, map[string]string{"PIN": "x7-4821"})
+	equal(t, got(b.jobOf(catalog.RunOptions{}, "Go to /$PIN"))(t).Variables, map[string]string{"PIN": "x7-4821"})
 	equal(t, got(b.Suite(ctx, suite.ID))(t).Environment, "qa")
 
 	refused(t, b.DeleteEnvironment(ctx, b.app, "qa"), "Nightly")

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,15 @@ import (
 // Job makes a confined job, with the variables, secrets and files as they are now. Its recordings are
 // stored under the journey's id, and left for the runner to load.
 func (w *Workspace) Job(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions) (journey.Job, error) {
+	return w.job(ctx, appID, expanded, options, uploadable)
+}
+
+// SessionJob is Job with all of the app's files, for a browser in which more steps will be tried.
+func (w *Workspace) SessionJob(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions) (journey.Job, error) {
+	return w.job(ctx, appID, expanded, options, func(job journey.Job) []string { return slices.Collect(maps.Keys(job.Files)) })
+}
+
+func (w *Workspace) job(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions, needed func(journey.Job) []string) (journey.Job, error) {
 	return viewing(ctx, w, func(w *Workspace) (job journey.Job, err error) {
 		s, err := w.scope(ctx, appID, options)
 		if err != nil {
@@ -32,7 +42,7 @@ func (w *Workspace) Job(ctx context.Context, appID string, expanded journey.Jour
 				return job, catalog.Refused(problems[0].text)
 			}
 		}
-		files := uploadable(job)
+		files := needed(job)
 		job.Files = map[string][]byte{}
 		for _, file := range files {
 			if job.Files[file], err = w.store.FileContent(ctx, appID, file); err != nil {

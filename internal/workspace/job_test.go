@@ -74,13 +74,14 @@ func TestAJobHasTheServersDefaultsAndOnlyItsOwnFiles(t *testing.T) {
 	for _, path := range []string{"journeys/cv.pdf", "me.png"} {
 		must(t, b.PutFile(t.Context(), b.app, path, []byte(path)))
 	}
-	job := got(b.job(catalog.RunOptions{Timeout: "3s"}, `Upload "cv.pdf" to "CV"`))(t)
+	job := got(b.jobOf(catalog.RunOptions{Timeout: "3s"}, `Upload "cv.pdf" to "CV"`))(t)
 	equal(t, []any{job.Confined, job.BaseURL, job.Timeout, job.Mode, job.Journey.Device.Locale}, []any{true, "https://shop.test", 3 * time.Second, journey.ModeOffline, "de"})
 	equal(t, job.Files, map[string][]byte{"journeys/cv.pdf": []byte("journeys/cv.pdf")})
+	equal(t, len(got(b.SessionJob(t.Context(), b.app, journey.Journey{}, catalog.RunOptions{}))(t).Files["me.png"]), len("me.png"))
 	for step, want := range map[string][]string{
 		`Type $STORED into "Name"`: nil, "Somehow get $PHOTO onto my profile": {"me.png"}, `Upload "$STORED" to "CV"`: {"journeys/cv.pdf", "me.png"},
 	} {
-		equal(t, slices.Sorted(maps.Keys(got(b.job(catalog.RunOptions{}, step))(t).Files)), want)
+		equal(t, slices.Sorted(maps.Keys(got(b.jobOf(catalog.RunOptions{}, step))(t).Files)), want)
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 	maxNameLength = 200
 	maxURLLength  = 2000
 	maxValueSize  = 64 << 10
-	maxPathLength = 400
+	maxPathLength = 255
 
 	// These are per app.
 	maxEnvironments = 100

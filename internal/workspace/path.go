@@ -21,7 +21,7 @@ const maxSlugLength = 60
 
 var (
 	// unportable matches a part of a path that some system cannot hold, mostly Windows.
-	unportable = regexp.MustCompile(`(?i)^$|[\\<>:"|?*\pC]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)|^.{256}`)
+	unportable = regexp.MustCompile(`(?i)^$|[\\<>:"|?*\pC]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)`)
 	yamlFile   = regexp.MustCompile(`(?i)\.ya?ml$`)
 	// ownFile matches the project's settings and lock files.
 	ownFile = regexp.MustCompile(`(?i)((^|/)approxima|\.lock)\.ya?ml$`)
@@ -44,7 +44,7 @@ func invalidPath(format string, values ...any) error {
 func checkPath(file string) error {
 	switch {
 	case len(file) > maxPathLength:
-		return invalidPath("A path may have up to %d characters. Shorten it.", maxPathLength)
+		return invalidPath("A path may have up to %d bytes. Shorten it.", maxPathLength)
 	case !utf8.ValidString(file) || slices.ContainsFunc(strings.Split(file, "/"), unportable.MatchString):
 		return invalidPath(`%s is not a path that every system can hold. Write it like journeys/photo.png, with no ".." and none of \ < > : " | ? *.`, journey.Quote(file))
 	case ownFile.MatchString(file):

@@ -28,10 +28,10 @@ func TestVariablesHaveRanks(t *testing.T) {
 			b.set(catalog.Variable{Name: name, Value: "staging", Environment: "staging"})
 		}
 	}
-	job := got(b.job(catalog.RunOptions{Environment: "staging", Variables: map[string]string{"D": "request"}}))(t)
+	job := got(b.jobOf(catalog.RunOptions{Environment: "staging", Variables: map[string]string{"D": "request"}}))(t)
 	equal(t, job.Variables, map[string]string{"A": "app", "B": "staging", "C": "server", "D": "request"})
 	equal(t, job.Secrets, []string{"D"})
-	equal(t, got(b.job(catalog.RunOptions{}))(t).Variables["B"], "app")
+	equal(t, got(b.jobOf(catalog.RunOptions{}))(t).Variables["B"], "app")
 
 	invalid(t, b.SetVariable(t.Context(), b.app, catalog.Variable{Name: "$A"}), "name", "")
 	invalid(t, b.SetVariable(t.Context(), b.app, catalog.Variable{Name: "A", Environment: "qa"}), "environment", "staging")
@@ -45,12 +45,12 @@ func TestSecretsAreWriteOnly(t *testing.T) {
 	b.set(catalog.Variable{Name: "PIN", Secret: true, Unset: true})
 	equal(t, b.keyIsMissing(), true)
 	holds(t, b.selected(b.journey("Pay", typePin)).Fault, "PIN has no value")
-	refused(t, errorOf(b.job(catalog.RunOptions{}, typePin)), "PIN has no value")
+	refused(t, errorOf(b.jobOf(catalog.RunOptions{}, typePin)), "PIN has no value")
 
 	b.set(pinSecret, catalog.Variable{Name: "PIN", Secret: true, Unset: true})
 	invalid(t, b.SetVariable(ctx, b.app, catalog.Variable{Name: "PIN"}), "value", "new value")
 	equal(t, got(b.Variables(ctx, b.app))(t), []catalog.Variable{{Name: "PIN", Secret: true, UpdatedAt: b.clock}})
-	equal(t, got(b.job(catalog.RunOptions{}, typePin))(t).Variables["PIN"], pin)
+	equal(t, got(b.jobOf(catalog.RunOptions{}, typePin))(t).Variables["PIN"], pin)
 	for _, file := range got(os.ReadDir(b.options.Folder))(t) {
 		if bytes.Contains(got(os.ReadFile(filepath.Join(b.options.Folder, file.Name())))(t), []byte(pin)) {
 			t.Errorf("%s holds the secret", file.Name())
@@ -64,7 +64,7 @@ func TestASealedValueOpensOnlyInItsPlace(t *testing.T) {
 	moved := got(b.store.AnySealed(t.Context()))(t)
 	moved.Name = "NOTE"
 	must(t, b.store.PutVariable(t.Context(), moved))
-	refused(t, errorOf(b.job(catalog.RunOptions{}, "Go to /$NOTE")), "does not open")
+	refused(t, errorOf(b.jobOf(catalog.RunOptions{}, "Go to /$NOTE")), "does not open")
 }
 
 func TestAFaultyKeyDestroysNothing(t *testing.T) {
@@ -91,15 +91,15 @@ func TestAFaultyKeyDestroysNothing(t *testing.T) {
 			refused(t, b.KeyFault(ctx), c.want)
 			refused(t, b.SetVariable(ctx, b.app, catalog.Variable{Name: "OTHER", Value: "other", Secret: true}), c.want)
 			refused(t, errorOf(b.SaveModel(ctx, catalog.ModelSettings{Model: "openai", Key: "other"})), c.want)
-			refused(t, errorOf(b.job(catalog.RunOptions{}, typePin)), c.want)
+			refused(t, errorOf(b.jobOf(catalog.RunOptions{}, typePin)), c.want)
 			holds(t, b.selected(b.journey("Pay", typePin)).Fault, c.want)
 			equal(t, b.selected(b.journey("Look", "Go to /")).Fault, "")
-			got(b.job(catalog.RunOptions{}, "Go to /"))(t)
+			got(b.jobOf(catalog.RunOptions{}, "Go to /"))(t)
 			equal(t, b.keyIsMissing(), name == "lost")
 
 			b.env[keyVariable] = string(key)
 			must(t, b.KeyFault(ctx))
-			equal(t, got(b.job(catalog.RunOptions{}, typePin))(t).Variables, map[string]string{"PIN": pin})
+			equal(t, got(b.jobOf(catalog.RunOptions{}, typePin))(t).Variables, map[string]string{"PIN": pin})
 		})
 	}
 }
@@ -114,7 +114,7 @@ func TestAfterALostKeyOneCanStartAnew(t *testing.T) {
 	refused(t, b.SetVariable(ctx, b.app, pinSecret), "model's saved key")
 	got(b.SaveModel(ctx, catalog.ModelSettings{Model: "openai", ForgetKey: true}))(t)
 	b.set(pinSecret)
-	equal(t, got(b.job(catalog.RunOptions{}, typePin))(t).Variables["PIN"], pin)
+	equal(t, got(b.jobOf(catalog.RunOptions{}, typePin))(t).Variables["PIN"], pin)
 }
 
 func TestARequestCannotLeadSecretsToAnotherHost(t *testing.T) {
@@ -123,16 +123,16 @@ func TestARequestCannotLeadSecretsToAnotherHost(t *testing.T) {
 	b.set(pinSecret)
 	got(b.UpdateApp(ctx, b.app, catalog.AppFields{AllowedHosts: []string{"*.preview.test", "qa.test:8080"}}))(t)
 	for _, url := range []string{"https://STAGING.test/app", "pr-1.preview.test", "qa.test:8080", "localhost:3000", "127.0.0.1:9", "http://[::1]:3000"} {
-		equal(t, got(b.job(catalog.RunOptions{URL: url}, typePin))(t).Variables["PIN"], pin)
+		equal(t, got(b.jobOf(catalog.RunOptions{URL: url}, typePin))(t).Variables["PIN"], pin)
 	}
 	pay := b.journey("Pay", typePin)
 	for _, url := range []string{"other.test", "shop.test.other.test", "notpreview.test", "qa.test:81", "localhost.other.test"} {
 		options := catalog.RunOptions{URL: url}
-		invalid(t, errorOf(b.job(options, typePin)), "url", "allowed hosts")
+		invalid(t, errorOf(b.jobOf(options, typePin)), "url", "allowed hosts")
 		invalid(t, errorOf(b.Select(ctx, catalog.Request{JourneyIDs: []string{pay.ID}, RunOptions: options})), "url", "allowed hosts")
-		equal(t, got(b.job(options, "Sign in"))(t).Variables, map[string]string{})
+		equal(t, got(b.jobOf(options, "Sign in"))(t).Variables, map[string]string{})
 		options.Variables = map[string]string{"PIN": "their own"}
-		equal(t, got(b.job(options, typePin))(t).Variables, options.Variables)
+		equal(t, got(b.jobOf(options, typePin))(t).Variables, options.Variables)
 	}
 	steered := b.selected(pay).Expanded
 	steered.Start = "$SITE/pay"

@@ -82,7 +82,7 @@ func (b *bench) selected(entry catalog.Entry) catalog.Selected {
 	return got(b.Select(b.t.Context(), catalog.Request{JourneyIDs: []string{entry.ID}}))(b.t).Journeys[0]
 }
 
-func (b *bench) job(options catalog.RunOptions, steps ...string) (journey.Job, error) {
+func (b *bench) jobOf(options catalog.RunOptions, steps ...string) (journey.Job, error) {
 	b.t.Helper()
 	expanded := got(b.Expand(b.t.Context(), catalog.Draft{AppID: b.app, Document: document("Draft", steps...)}))(b.t)
 	return b.Job(b.t.Context(), b.app, expanded, options)
