@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"approxima/internal/journey"
@@ -69,7 +68,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	if unprepared != nil {
 		result = journey.Unstarted(claim.Journey, journey.Indeterminate, "The run could not start: "+unprepared.Error())
 	} else {
-		result = q.attempt(running, job, record)
+		result = q.runner.attempt(running, job, q.runner.browsers.warm(running), record)
 	}
 	switch {
 	case errors.Is(context.Cause(running), errCancelled):
@@ -89,29 +88,16 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	q.endStream(taken.id, result.Status, result.Reason)
 }
 
-// prepare reads the variables, secrets and files as they are now. Even with an error, the task has its id and journey.
-func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
-	job, err := q.workspace.Job(ctx, claim.AppID, claim.Journey, claim.Options)
-	if err != nil {
-		job = journey.Job{Journey: claim.Journey}
+// prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.
+func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (job task, err error) {
+	job = task{owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget}
+	if job.Job, err = q.workspace.Job(ctx, claim.AppID, claim.Journey, claim.Options); err != nil {
+		job.Job = journey.Job{Journey: claim.Journey}
+	} else if job.Mode != journey.ModeOffline {
+		job.model, err = q.workspace.Model(ctx)
 	}
 	job.ID = taken.id
-	return task{Job: job, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget}, err
-}
-
-// attempt runs a job even if the chosen model cannot be used, since many need none.
-func (q *Queue) attempt(ctx context.Context, job task, record *record) journey.Result {
-	var noModel error
-	if job.Mode != journey.ModeOffline {
-		if job.model, noModel = q.workspace.Model(ctx); noModel != nil {
-			job.model = nil
-		}
-	}
-	result := q.runner.attempt(ctx, job, q.runner.browsers.warm(ctx), record)
-	if noModel != nil && result.Status == journey.Indeterminate {
-		result.Reason += fmt.Sprintf(" (The chosen model cannot be used: %v)", noModel)
-	}
-	return result
+	return job, err
 }
 
 // follow stores a step's progress before viewers hear of it. The result replaces it all, so a failure loses little.

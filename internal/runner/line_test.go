@@ -1,0 +1,82 @@
+package runner
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"approxima/internal/catalog"
+	"approxima/internal/live"
+)
+
+func ticketsOf(ids ...string) (tickets []*ticket) {
+	for _, id := range ids {
+		tickets = append(tickets, &ticket{id: id})
+	}
+	return tickets
+}
+
+func TestAppsTakeTurnsAndSoDoTheirBatches(t *testing.T) {
+	var l line
+	l.add("shop", ticketsOf("large1", "large2", "large3", "large4"))
+	l.add("shop", ticketsOf("small"))
+	l.add("blog", ticketsOf("blog1", "blog2"))
+	var order []string
+	for l.length > 0 {
+		order = append(order, l.take().id)
+	}
+	if got := strings.Join(order, " "); got != "large1 blog1 small blog2 large2 large3 large4" {
+		t.Errorf("the order is %s", got)
+	}
+}
+
+func TestPlacesInLineComeTrue(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 200 {
+		var l line
+		for batch := range 12 {
+			var ids []string
+			for i := range random.IntN(6) {
+				ids = append(ids, fmt.Sprint(batch, "-", i))
+			}
+			l.add(fmt.Sprint(random.IntN(3)), ticketsOf(ids...))
+			l.remove(map[string]bool{fmt.Sprint(random.IntN(12), "-", random.IntN(3)): true})
+			if l.length > 0 && random.IntN(2) == 0 {
+				l.take()
+			}
+		}
+		var foretold, taken []string
+		for _, waiting := range l.inOrder() {
+			foretold = append(foretold, waiting.id)
+		}
+		for len(l.apps) > 0 {
+			taken = append(taken, l.take().id)
+		}
+		if !slices.Equal(foretold, taken) {
+			t.Fatalf("foretold %v, and took %v", foretold, taken)
+		}
+	}
+}
+
+func TestALongLineIsToldOfItsProgressInFewUpdates(t *testing.T) {
+	const length = 2000
+	r := openQueue(t, t.TempDir(), Options{})
+	var ids []string
+	for i := range length {
+		ids = append(ids, fmt.Sprint(i))
+		r.hub.Open(ids[i])
+	}
+	r.admit(arrival{catalog.Batch{}, ids})
+	last := r.hub.Watch(ids[length-1], 0)
+	for range length {
+		r.take(t.Context())
+	}
+	r.hub.Close(ids[length-1])
+	told, _ := r.watchUntil(last, func(live.Update) bool { return false })
+	if count := len(told); count < 2*exactPlaces || count > 100 || told[0].Text != "Waiting for a browser (1999 ahead)" ||
+		told[count-4].Text != "Waiting for a browser (3 ahead)" || told[count-1].Text != "Waiting for a browser (next in line)" {
+		t.Errorf("the last was told %+v", told)
+	}
+}
