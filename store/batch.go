@@ -47,8 +47,8 @@ func (db *statements) insertBatch(ctx context.Context, batch catalog.Batch, runs
 		return err
 	}
 	err = db.exec(ctx, `
-		INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, status, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Status, batch.Reason, batch.CreatedAt.UnixMilli())
+		INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, sealed, status, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Sealed, batch.Status, batch.Reason, batch.CreatedAt.UnixMilli())
 	if err != nil {
 		return err
 	}
@@ -159,12 +159,13 @@ func (s *Store) Batches(ctx context.Context, filter catalog.BatchFilter) (catalo
 // batches takes the rest of a query, after "FROM batches".
 func (db *statements) batches(ctx context.Context, rest string, arguments ...any) ([]catalog.Batch, error) {
 	batches := []catalog.Batch{}
-	err := db.each(ctx, `SELECT id, app_id, suite_id, name, triggered_by, options, status, reason, times, created_at FROM batches `+rest,
+	err := db.each(ctx, `SELECT id, app_id, suite_id, name, triggered_by, options, sealed, status, reason, times, created_at FROM batches `+rest,
 		arguments, func(rows *sql.Rows) error {
 			var batch catalog.Batch
 			var options []byte
 			var times, createdAt int64
-			err := rows.Scan(&batch.ID, &batch.AppID, &batch.SuiteID, &batch.Name, &batch.Trigger, &options, &batch.Status, &batch.Reason, &times, &createdAt)
+			err := rows.Scan(&batch.ID, &batch.AppID, &batch.SuiteID, &batch.Name, &batch.Trigger, &options, &batch.Sealed,
+				&batch.Status, &batch.Reason, &times, &createdAt)
 			if err == nil {
 				err = json.Unmarshal(options, &batch.Options)
 			}

@@ -26,7 +26,9 @@ type Claim struct {
 	AppID     string
 	JourneyID string
 	Journey   journey.Journey
-	Options   catalog.RunOptions
+	// Options and Sealed are its batch's.
+	Options catalog.RunOptions
+	Sealed  []byte
 }
 
 func (db *statements) keepOpen(ctx context.Context, run NewRun) error {
@@ -76,8 +78,8 @@ func (s *Store) ClaimRun(ctx context.Context, id string, now time.Time) (claim C
 		}
 		var expanded, options []byte
 		err := db.tx.QueryRowContext(ctx, `
-			SELECT runs.app_id, journey_id, journey, options FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
-			WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options)
+			SELECT runs.app_id, journey_id, journey, options, sealed FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
+			WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options, &claim.Sealed)
 		if err != nil {
 			return err
 		}

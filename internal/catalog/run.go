@@ -69,8 +69,9 @@ type Batch struct {
 	SuiteID string  `json:"suite_id,omitempty"`
 	Name    string  `json:"name"`
 	Trigger Trigger `json:"trigger"`
-	// Options.Environment is always set.
+	// Options.Environment is always set. Options.Variables lacks the request's values for secrets, which are in Sealed.
 	Options RunOptions `json:"options"`
+	Sealed  []byte     `json:"-"`
 	// Status leaves out the journeys that were skipped before the start. With no others, it is skipped.
 	Status journey.Status `json:"status"`
 	// Reason says why a whole batch was skipped or could not start.

@@ -85,6 +85,9 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 	if err := q.checkRoom(ctx, w.Store(), len(queued)); err != nil {
 		return arrival{}, err
 	}
+	if err := sealSecrets(ctx, w, &batch); err != nil {
+		return arrival{}, err
+	}
 	if err := w.Store().AddBatch(ctx, batch, runs); err != nil {
 		return arrival{}, err
 	}
@@ -127,7 +130,7 @@ func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) 
 	if run.BatchID == "" {
 		return catalog.Batch{}, catalog.Refused("This run came from the command line, and its journey is a file. Run it there again, or import its project.")
 	}
-	batch, err := q.store.Batch(ctx, run.BatchID)
+	batch, err := q.unsealedBatch(ctx, run.BatchID)
 	if err != nil {
 		return catalog.Batch{}, err
 	}
@@ -137,7 +140,7 @@ func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) 
 // AgainBatch does so for a batch's journeys, or only for those that ended without passing, leaving out
 // any that were deleted. A whole batch of a suite runs that suite, as it is now.
 func (q *Queue) AgainBatch(ctx context.Context, batchID string, onlyUnpassed bool) (catalog.Batch, error) {
-	batch, err := q.store.Batch(ctx, batchID)
+	batch, err := q.unsealedBatch(ctx, batchID)
 	if err != nil {
 		return catalog.Batch{}, err
 	}

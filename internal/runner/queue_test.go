@@ -279,3 +279,30 @@ func TestRunningAgain(t *testing.T) {
 	_, err = r.Again(ctx, "local")
 	r.wantRefused(err, "command line")
 }
+
+func TestARequestsValueForASecretIsUsedAndNeverStoredPlain(t *testing.T) {
+	r := openQueue(t, t.TempDir(), Options{})
+	app, _ := r.bellApp("Bell")
+	must(t, r.workspace.SetVariable(t.Context(), app, catalog.Variable{Name: "PIN", Value: "the stored one", Secret: true}))
+	r.addJourney(app, "Type", `Type $PIN into "Code"`)
+	given := make(chan map[string]string, 2)
+	r.runner.runAgent = func(ctx context.Context, job journey.Job, page agent.Page, options agent.Options) journey.Result {
+		given <- job.Variables
+		return agent.Run(ctx, job, page, options)
+	}
+	r.serve()
+	batch, runs := r.enqueue(catalog.Request{AppID: app, RunOptions: catalog.RunOptions{Variables: map[string]string{"PIN": pin, "CITY": "Oslo"}}})
+	again, err := r.Again(t.Context(), runs[0].ID)
+	must(t, err)
+	for _, batch := range []catalog.Batch{batch, again} {
+		r.want(r.awaitEnd(r.runsOf(batch)[0].ID), "passed: passed", "")
+		if variables := <-given; variables["PIN"] != pin || variables["CITY"] != "Oslo" || fmt.Sprint(batch.Options.Variables) != "map[CITY:Oslo]" {
+			t.Errorf("the run had %v, and its batch shows %v", variables, batch.Options.Variables)
+		}
+	}
+	for _, name := range []string{"approxima.db", "approxima.db-wal"} {
+		if content, err := os.ReadFile(r.folder + "/" + name); err != nil || strings.Contains(string(content), pin) {
+			t.Errorf("%s holds the secret, or cannot be read: %v", name, err)
+		}
+	}
+}

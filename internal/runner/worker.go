@@ -89,14 +89,21 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 }
 
 // prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.
-func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (job task, err error) {
-	job = task{owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget}
-	if job.Job, err = q.workspace.Job(ctx, claim.AppID, claim.Journey, claim.Options); err != nil {
-		job.Job = journey.Job{Journey: claim.Journey}
-	} else if job.Mode != journey.ModeOffline {
+func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
+	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget}
+	options, err := q.unsealed(claim.Options, claim.Sealed)
+	if err != nil {
+		return job, err
+	}
+	whole, err := q.workspace.Job(ctx, claim.AppID, claim.Journey, options)
+	if err != nil {
+		return job, err
+	}
+	whole.ID = taken.id
+	job.Job = whole
+	if job.Mode != journey.ModeOffline {
 		job.model, err = q.workspace.Model(ctx)
 	}
-	job.ID = taken.id
 	return job, err
 }
 

@@ -7,6 +7,7 @@ CREATE TABLE batches (
     name          TEXT NOT NULL,
     triggered_by  TEXT NOT NULL,
     options       TEXT NOT NULL, -- JSON
+    sealed        BLOB, -- the request's values for secrets, encrypted
     status        TEXT NOT NULL, -- counts only for a batch with no runs
     reason        TEXT NOT NULL,
     times         INTEGER NOT NULL DEFAULT 1, -- how many like it in a row a batch with no runs stands for
