@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"approxima/agent"
@@ -198,18 +199,24 @@ func TestAResultIsStoredBeforeItIsTold(t *testing.T) {
 	r := openQueue(t, t.TempDir(), Options{})
 	app, _ := r.bellApp("Bell")
 	r.addJourney(app, "Ring", ringStep)
-	r.serve()
-
-	r.alter(`CREATE TRIGGER refuse BEFORE DELETE ON open_runs BEGIN SELECT raise(ABORT, 'disk full'); END`)
 	_, runs := r.enqueue(catalog.Request{AppID: app})
-	r.eventually("the write was tried again and again", func() bool { return r.warned(fmt.Sprintf("(try %d)", triesBeforeLoss+1)) })
-	if !r.warned("disk full") || r.hub.Watch(runs[0].ID, 0) == nil {
-		t.Error("the cause was not logged, or the stream ended before its run")
+	first, warn := runs[0].ID, r.runner.options.Warn
+	mend := sync.OnceFunc(func() {
+		if r.hub.Watch(first, 0) == nil {
+			t.Error("the stream ended before its run was stored")
+		}
+		r.alter(`DROP TRIGGER refuse`)
+	})
+	r.runner.options.Warn = func(message string) {
+		if warn(message); strings.HasSuffix(message, "(try 3)") {
+			mend()
+		}
 	}
-	r.alter(`DROP TRIGGER refuse`)
-	// The mending may fall between a try of the result and the try to end the run without it.
-	if run := r.awaitEnd(runs[0].ID); run.Status != journey.Passed {
-		r.want(run, "indeterminate: passed", "The run could not be stored")
+	r.alter(`CREATE TRIGGER refuse BEFORE DELETE ON open_runs BEGIN SELECT raise(ABORT, 'disk full'); END`)
+	r.serve()
+	r.want(r.awaitEnd(first), "passed: passed", "")
+	if !r.warned("disk full") {
+		t.Error("the cause was not logged")
 	}
 
 	r.alter(`CREATE TRIGGER refuse BEFORE UPDATE ON runs WHEN NEW.status = 'passed' BEGIN SELECT raise(ABORT, 'too large'); END`)
@@ -221,10 +228,10 @@ func TestABatchSharesItsBudgetAndTheModelOfTheMoment(t *testing.T) {
 	r := openQueue(t, t.TempDir(), Options{Workers: 1, BatchCostLimit: 0.5})
 	app, _ := r.bellApp("Bell")
 	r.addJourney(app, "A", "Do whatever a curious visitor would")
-	r.addJourney(app, "B", "Do whatever a curious visitor would")
+	one := []string{r.addJourney(app, "B", "Do whatever a curious visitor would").ID}
 	first, _ := r.enqueue(catalog.Request{AppID: app})
-	second, _ := r.enqueue(catalog.Request{AppID: app})
-	offline, _ := r.enqueue(catalog.Request{AppID: app, RunOptions: catalog.RunOptions{Mode: journey.ModeOffline}})
+	second, _ := r.enqueue(catalog.Request{AppID: app, JourneyIDs: one})
+	offline, _ := r.enqueue(catalog.Request{AppID: app, JourneyIDs: one, RunOptions: catalog.RunOptions{Mode: journey.ModeOffline}})
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"choices": [{"message": {"role": "assistant", "content": "Hm."}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 1000000}}`)

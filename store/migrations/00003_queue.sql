@@ -20,6 +20,7 @@ CREATE INDEX batches_by_suite ON batches (suite_id);
 ALTER TABLE runs ADD COLUMN serial      INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN lower_name  TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN left_out    INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN should_fail INTEGER NOT NULL DEFAULT 0;
 -- A run of the command line leaves these empty.
 ALTER TABLE runs ADD COLUMN app_id      TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD COLUMN journey_id  TEXT NOT NULL DEFAULT '';
