@@ -28,9 +28,15 @@ type picker struct {
 
 func (p picker) sentences(ctx context.Context) []string {
 	sentences := []string{}
-	for _, op := range p.suitableOps() {
-		if sentence := p.word(ctx, op); sentence != "" && !slices.Contains(sentences, sentence) {
-			sentences = append(sentences, sentence)
+	// Selectors are only for an element that no words find.
+	for _, bySelector := range []bool{false, true} {
+		for _, op := range p.suitableOps() {
+			if sentence := p.word(ctx, op, bySelector); sentence != "" && !slices.Contains(sentences, sentence) {
+				sentences = append(sentences, sentence)
+			}
+		}
+		if len(sentences) > 0 {
+			break
 		}
 	}
 	return sentences
@@ -92,7 +98,7 @@ func (p picker) suitableOps() journey.Plan {
 }
 
 // word returns a sentence for an op on the element and no other, or "".
-func (p picker) word(ctx context.Context, op journey.Op) string {
+func (p picker) word(ctx context.Context, op journey.Op, bySelector bool) string {
 	// Words that the page shows once need no element to go with them.
 	if check := op.Check; check != nil && check.Subject == journey.Text && check.Compare == journey.Contains {
 		shown := journey.Op{Kind: journey.Expect, Target: &journey.Target{Name: check.Value, Quoted: true}, Check: &journey.Check{Subject: journey.State, Name: journey.Visible}}
@@ -101,9 +107,14 @@ func (p picker) word(ctx context.Context, op journey.Op) string {
 		}
 		return p.written(ctx, op)
 	}
-	for _, byPosition := range []bool{false, true} {
-		described, err := p.page.Describe(ctx, p.element.Ref, journey.Wish{Op: op, ByPosition: byPosition})
-		if err != nil || described == nil {
+	wishes := []journey.Wish{{Op: op}, {Op: op, ByPosition: true}}
+	// What is pointed at goes by its own text, which will do unless that is what is being checked.
+	if op.Check == nil || op.Check.Subject == journey.State {
+		wishes = slices.Insert(wishes, 1, journey.Wish{Op: journey.Op{Kind: journey.Hover}})
+	}
+	for _, wish := range wishes {
+		described, err := p.page.Describe(ctx, p.element.Ref, wish)
+		if err != nil || described == nil || hasSelector(described) && !bySelector {
 			continue
 		}
 		// A sentence cannot carry signals, and a description is unique only in its frame, and may fit a twin.
@@ -122,6 +133,10 @@ func (p picker) word(ctx context.Context, op journey.Op) string {
 		}
 	}
 	return ""
+}
+
+func hasSelector(target *journey.Target) bool {
+	return target != nil && (target.CSS != "" || hasSelector(target.Within))
 }
 
 // written is "" for an op that holds a secret, that no step says, or that is a check and does not hold.

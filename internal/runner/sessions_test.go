@@ -56,7 +56,7 @@ func sentenceSteps(texts ...string) (steps []catalog.Step) {
 
 func (e *editor) open(through int, steps ...string) {
 	e.t.Helper()
-	e.draft.Document = catalog.Document{Name: "Draft", Steps: sentenceSteps(steps...), Expect: `I see "Never checked"`}
+	e.draft.Document = catalog.Document{Steps: sentenceSteps(steps...), Expect: `I see "Never checked"`}
 	opened, err := e.Open(e.t.Context(), catalog.SessionRequest{Draft: e.draft, Through: through})
 	must(e.t, err)
 	e.id, e.viewer, e.updates = opened.ID, e.hub.Watch(opened.ID, 0), nil
@@ -94,7 +94,7 @@ func (e *editor) say(text string) journey.StepResult {
 	return e.try(catalog.Step{Text: text}, journey.Passed)
 }
 
-// offers picks the middle of what a check reads, and needs just these sentences.
+// offers picks the middle of what a check reads, and needs the offer to begin with these sentences.
 func (e *editor) offers(check string, want ...string) {
 	e.t.Helper()
 	box := e.say(check).Evidence[0].Box
@@ -103,7 +103,7 @@ func (e *editor) offers(check string, want ...string) {
 	}
 	picked, err := e.Pick(e.t.Context(), e.id, box.X+box.Width/2, box.Y+box.Height/2)
 	must(e.t, err)
-	if !slices.Equal(picked.Steps, want) || picked.Box.Width == 0 {
+	if !slices.Equal(picked.Steps[:min(len(want), len(picked.Steps))], want) || strings.Contains(fmt.Sprint(picked.Steps), sessionSecret) || picked.Box.Width == 0 {
 		e.t.Errorf("at %s, %+v:\n%s\nwant:\n%s", check, picked.Box, strings.Join(picked.Steps, "\n"), strings.Join(want, "\n"))
 	}
 }
@@ -206,11 +206,16 @@ func TestPickInTheShop(t *testing.T) {
 	e := newEditor(t, demo.Handler(demo.Options{}))
 	e.open(0)
 	e.await(live.Ready)
-	e.offers(`The Search field is visible`)
-	e.offers(`The "Sort by" dropdown is visible`)
-	e.offers(`The "Add to cart" button in the "Desk lamp" card is visible`)
-	e.offers(`I see "$48.00"`)
-	e.offers(`The first heading is visible`)
+	e.offers(`The Search field is visible`,
+		`Enter "" in the "Search" field`, `Click the "Search" field`, `The "Search" field is empty`)
+	e.offers(`The "Sort by" dropdown is visible`,
+		`Select "Price: low to high" from the "Sort by" dropdown`, `Select "Price: high to low" from the "Sort by" dropdown`, `The "Sort by" dropdown is "Featured"`)
+	e.offers(`The "Add to cart" button in the "Desk lamp" card is visible`,
+		`Click the "Add to cart" button in the "Desk lamp" item`, `Hover over the "Add to cart" button in the "Desk lamp" item`)
+	e.offers(`I see "$48.00"`,
+		`I should see "$48.00"`, `"$48.00" in the "Desk lamp" item is visible`)
+	e.offers(`The first heading is visible`,
+		`I should see "Good things for quiet rooms"`, `The first heading is "Good things for quiet rooms"`)
 }
 
 func TestPickFindsThatVeryElementAndNoSecret(t *testing.T) {
@@ -226,12 +231,18 @@ func TestPickFindsThatVeryElementAndNoSecret(t *testing.T) {
 	}))
 	e.open(0)
 	e.await(live.Ready)
-	e.offers(`The second "Save" button is visible`)
-	e.offers(`"Gift wrap" is checked`)
-	e.offers(`I see "Costs $$PRICE today"`)
-	e.offers(`The element with selector "#key" is visible`)
-	e.offers(`The Token field is visible`)
-	e.offers(`The Pay button is visible`)
+	e.offers(`The second "Save" button is visible`,
+		`Click the second "Save" button`)
+	e.offers(`"Gift wrap" is checked`,
+		`Uncheck the "Gift wrap" checkbox`, `Check the "Gift wrap" checkbox`, `The "Gift wrap" checkbox is checked`)
+	e.offers(`I see "Costs $$PRICE today"`,
+		`I should see "Costs $$PRICE today"`, `"Costs $$PRICE today" is visible`)
+	e.offers(`The element with selector "#key" is visible`,
+		`The fourth element with selector "body > p" is visible`)
+	e.offers(`The Token field is visible`,
+		`Enter "" in the "Token" field`, `Click the "Token" field`, `The "Token" field is visible`)
+	e.offers(`The Pay button is visible`,
+		`The "Pay" button is disabled`)
 	e.say(`I do not see "Inner"`)
 	if picked, err := e.Pick(t.Context(), e.id, 0.9, 0.99); err != nil || len(picked.Steps) > 0 {
 		t.Errorf("the background gave %+v, %v", picked, err)
