@@ -68,12 +68,11 @@ export class Player {
    */
   openStep(step) {
     if (step.dataset.frame) return this.seek(Number(step.dataset.frame));
-    this.#pause();
-    this.#requests++;
-    this.#markCurrent();
+    const index = this.#steps.indexOf(step);
+    const nearest = Math.max(0, this.#film.findLastIndex((frame) => frame.step < index));
+    this.seek(nearest);
     this.#unfold(step);
-    this.#captions.clear();
-    this.#showNote("No picture was taken of this step.");
+    this.#draw({ ...this.#film[nearest], box: null, status: "" }, `Step ${index + 1} has no picture. This is the nearest one.`);
   }
 
   /** @param {MouseEvent} event */

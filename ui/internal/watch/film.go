@@ -15,25 +15,29 @@ type frame struct {
 	Evidence int    `json:"evidence"`
 	Address  string `json:"address"`
 	Caption  string `json:"caption"`
-	// Moment is "Before" or "After" for an action, and empty for a check.
+	// Moment is "Before" or "After" for an action, and empty for a check or an action that changed nothing.
 	Moment string `json:"moment"`
 	// Status is empty before an action, which has no outcome yet.
 	Status journey.Status `json:"status"`
 	Box    *journey.Rect  `json:"box"`
 }
 
+func changedThePage(evidence journey.Evidence) bool {
+	return evidence.Before != "" && evidence.Before != evidence.Picture
+}
+
 func filmOf(result journey.Result) []frame {
 	film := []frame{}
 	for s, step := range result.Steps {
 		for e, evidence := range step.Evidence {
-			if evidence.Before != "" {
+			if changedThePage(evidence) {
 				film = append(film, frame{s, e, artifactAddress(evidence.Before), evidence.Caption, "Before", "", evidence.Box})
 			}
 			if evidence.Picture == "" {
 				continue
 			}
 			outcome := frame{s, e, artifactAddress(evidence.Picture), evidence.Caption, "", evidence.Status, evidence.Box}
-			if !(journey.Op{Kind: evidence.Op}).IsCheck() {
+			if changedThePage(evidence) {
 				outcome.Moment, outcome.Box = "After", nil
 			}
 			film = append(film, outcome)

@@ -39,6 +39,8 @@ func (h handlers) logs(request *http.Request) (view.Page, error) {
 	matching := slices.DeleteFunc(shown.chosen.Rows, func(row report.LogRow) bool {
 		return shown.errorsOnly && !row.Problem || !strings.Contains(strings.ToLower(row.Kind+" "+row.Text+" "+row.Note), sought)
 	})
+	// A request is logged when it ends, and listed when it began.
+	slices.SortStableFunc(matching, func(a, b report.LogRow) int { return a.At.Compare(b.At) })
 	shown.rows = catalog.PageOf(matching, catalog.Paging{Page: view.PagingOf(request).Page, PerPage: logPageSize})
 
 	app, err := optional(request.Context(), h.Workspace.App, run.AppID)

@@ -574,18 +574,18 @@ func stepDetail(id string, step journey.StepResult) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if evidence.Before != "" {
+			if changedThePage(evidence) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 54, "<button class=\"small quiet\" data-moment=\"Before\">Before</button> ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			if evidence.Picture != "" && (evidence.Before != "" || len(step.Evidence) > 1) {
+			if evidence.Picture != "" && (changedThePage(evidence) || len(step.Evidence) > 1) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 55, "<button class=\"small quiet\" data-moment=\"After\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if evidence.Before != "" {
+				if changedThePage(evidence) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "After")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

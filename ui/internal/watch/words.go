@@ -36,7 +36,7 @@ func headline(result journey.Result) string {
 // summary is the part of the explanation that is read at a glance. The step has the rest.
 func summary(result journey.Result) report.Facts {
 	return slices.DeleteFunc(report.Explain(result), func(fact report.Fact) bool {
-		return !slices.Contains([]string{"reason", "expected", "seen", "suggestion"}, fact.Label)
+		return fact.Label != "reason" && fact.Label != "suggestion"
 	})
 }
 
