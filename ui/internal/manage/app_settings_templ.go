@@ -127,7 +127,7 @@ func appSettingsPage(app catalog.App, files []catalog.File) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = view.Field("app-hosts", "Allowed hosts", "Other sites that journeys may visit, such as a sign-in or payment provider. One on each line.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = view.Field("app-hosts", "Allowed hosts", "Other sites where secrets may be typed and the model may go, such as a sign-in provider. One on each line.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -73,7 +73,7 @@ function show({ app, changes: listed }) {
  */
 function nameTheFiles(fault) {
   for (const [path, message] of Object.entries(fault.fields)) {
-    if (!form.elements.namedItem(path) && !message.includes(path)) fault.fields[path] = `${path}: ${message}`;
+    if (path !== "body" && !form.elements.namedItem(path) && !message.includes(path)) fault.fields[path] = `${path}: ${message}`;
   }
   enter("look");
   throw fault;

@@ -1,0 +1,80 @@
+package manage_test
+
+import (
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"approxima/internal/catalog"
+	"approxima/ui/internal/uitest"
+)
+
+func TestVariablesAreEditedAndSecretsNeverShown(t *testing.T) {
+	t.Parallel()
+	server := uitest.Start(t)
+	app := server.AddApp(t, "Bakery")
+	path := "/apps/" + app.ID + "/variables"
+	server.Journey(t, path,
+		`Click "Add a variable"`,
+		`Type "CITY" into Name and type "Oslo" into Value and click Save`,
+		`The CITY row contains "Oslo"`,
+		`Click "Add a secret"`,
+		`Type "CITY" into Name`,
+		`I should see "Saving replaces it"`,
+		`Type "PIN" into Name and type "poppy-seed" into "Secret value"`,
+		`Select "default" from the Environment dropdown`,
+		`Click Save`,
+		`Click "Edit PIN for default"`,
+		`The "Secret value" field is empty`,
+		`Click Cancel`,
+		`Click "Edit CITY"`,
+		`The Value field should be "Oslo"`,
+		`Type "Bergen" into the Value field and click Save`,
+		`The CITY row contains "Bergen"`,
+		`Click "Delete CITY"`,
+		`Click Delete in the dialog`,
+		`The table has 1 row`,
+	)
+	if strings.Contains(htmlOf(t, server, path), "poppy-seed") {
+		t.Error("the page holds the secret")
+	}
+	left, err := server.Workspace.Variables(t.Context(), app.ID)
+	if err != nil || len(left) != 1 || !left[0].Secret || left[0].Environment != "default" {
+		t.Errorf("left are %+v, %v", left, err)
+	}
+}
+
+func TestAModelIsTriedAndSavedAndItsCostCharted(t *testing.T) {
+	t.Parallel()
+	server := uitest.Start(t)
+	var calls atomic.Int32
+	address := uitest.FakeModel(t, func(string) (string, string) {
+		calls.Add(1)
+		return "give_up", `{"reason": "There is no rye."}`
+	})
+	server.Journey(t, "/settings",
+		`I should see "No model is in use" and "Approxima test"`,
+		`Select "Your own server (Chat Completions)" from Provider`,
+		`Type "tiny" into "Model name" and type "poppy-seed" into "API key"`,
+		`Type "`+address+`" into "Base URL"`,
+		`Type "cheap" into Price and click Save`,
+		`The Price field is marked as invalid`,
+		`Type "100/10/100" into Price`,
+		`Click "Try the key"`,
+		`I should see "local/tiny answered"`,
+		`Click Save`,
+		`I should see "In use: local/tiny" and "A key is stored"`,
+	)
+	if calls.Load() != 1 || strings.Contains(htmlOf(t, server, "/settings"), "poppy-seed") {
+		t.Errorf("want one call and no key on the page, and got %d calls", calls.Load())
+	}
+
+	app := server.AddApp(t, "Bakery")
+	entry := uitest.Call[catalog.Entry](t, server, "POST /apps/"+app.ID+"/journeys", catalog.Document{Name: "Rye", Goal: "Buy some rye", TurnLimit: "1"})
+	server.Await(t, server.Enqueue(t, entry, catalog.RunOptions{}).ID)
+	server.Journey(t, "/apps/"+app.ID,
+		`The "Model cost" section contains "$0.11 in 30 days"`,
+		`Click "Show as a table"`,
+		`The table in the "Model cost" section contains "$0.11"`,
+	)
+}
