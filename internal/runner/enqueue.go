@@ -70,7 +70,8 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		runs = append(runs, run)
 		if run.Status == journey.Queued {
 			queued = append(queued, run.ID)
-		} else if run.Status == journey.Skipped {
+		}
+		if run.LeftOut {
 			skipped++
 		}
 	}
