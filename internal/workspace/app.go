@@ -51,7 +51,7 @@ func (w *Workspace) setApp(ctx context.Context, app catalog.App, fields catalog.
 		return app, tooMany(maxApps, "apps")
 	}
 	if isNew || fields.Name != "" {
-		app.Name = f.name("name", fields.Name)
+		app.Name = f.name(fields.Name)
 	}
 	if slices.ContainsFunc(apps, func(other catalog.App) bool { return other.ID != app.ID && strings.EqualFold(other.Name, app.Name) }) {
 		f.add("name", "Another app is called %s. Choose a different name.", journey.Quote(app.Name))

@@ -73,7 +73,7 @@ func (w *Workspace) place(ctx context.Context, entry *catalog.Entry) (err error)
 
 func checkDocument(document catalog.Document) (catalog.Document, error) {
 	f := faults{}
-	name := f.name("name", document.Name)
+	name := f.name(document.Name)
 	document, invalid := project.CheckDocument(document)
 	document.Name = name
 	maps.Copy(f, invalid)

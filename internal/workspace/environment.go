@@ -48,7 +48,7 @@ func (w *Workspace) SaveEnvironment(ctx context.Context, appID, former string, e
 			index = len(app.Environments)
 		}
 		f := faults{}
-		environment = catalog.Environment{Name: f.name("name", environment.Name), URL: f.url("url", environment.URL)}
+		environment = catalog.Environment{Name: f.name(environment.Name), URL: f.url("url", environment.URL)}
 		if slices.ContainsFunc(app.Environments, func(e catalog.Environment) bool { return strings.EqualFold(e.Name, environment.Name) }) {
 			f.add("name", "Another environment is called %s. Choose a different name.", journey.Quote(environment.Name))
 		}

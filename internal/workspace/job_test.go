@@ -95,7 +95,7 @@ func TestReadSaysHowEachRowIsDone(t *testing.T) {
 	draft := catalog.Draft{AppID: b.app, EntryID: entry.ID, Document: document("", "@Sign in", " ", "Buy whatever looks nice", "@Missing", `Upload "cv.pdf" to "CV"`)}
 	draft.Document.Expect = `The page shows "Thanks"`
 	readings := got(b.Read(ctx, draft))(t)
-	rows := append(readings.Steps, *readings.Expect)
+	rows := append(slices.Clone(readings.Steps), *readings.Expect)
 	equal(t, len(rows), 6)
 	for i, want := range []catalog.Reading{
 		{By: journey.ByModel, Count: 2, Detail: "Get in somehow", Problem: "$NOBODY"},

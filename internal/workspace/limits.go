@@ -53,7 +53,8 @@ func (f faults) err() error {
 }
 
 // name tidies the spacing of a name, and checks it.
-func (f faults) name(field, typed string) string {
+func (f faults) name(typed string) string {
+	const field = "name"
 	name := strings.Join(strings.Fields(typed), " ")
 	switch {
 	case name == "":

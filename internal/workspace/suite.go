@@ -90,7 +90,7 @@ func (w *Workspace) setSuite(ctx context.Context, suite catalog.Suite, fields ca
 		return suite, err
 	}
 	f := faults{}
-	fields.Name, fields.Tags = f.name("name", fields.Name), f.tags(fields.Tags)
+	fields.Name, fields.Tags = f.name(fields.Name), f.tags(fields.Tags)
 	if slices.ContainsFunc(others, func(s catalog.Suite) bool { return strings.EqualFold(s.Name, fields.Name) }) {
 		f.add("name", "Another suite is called %s. Choose a different name.", journey.Quote(fields.Name))
 	}
