@@ -99,13 +99,8 @@ func (p picker) suitableOps() journey.Plan {
 
 // word returns a sentence for an op on the element and no other, or "".
 func (p picker) word(ctx context.Context, op journey.Op, bySelector bool) string {
-	// Words that the page shows once need no element to go with them.
-	if check := op.Check; check != nil && check.Subject == journey.Text && check.Compare == journey.Contains {
-		shown := journey.Op{Kind: journey.Expect, Target: &journey.Target{Name: check.Value, Quoted: true}, Check: &journey.Check{Subject: journey.State, Name: journey.Visible}}
-		if !p.page.Reaches(ctx, shown, p.element.Ref) {
-			return ""
-		}
-		return p.written(ctx, op)
+	if op.Check != nil && op.Check.Subject == journey.Text && op.Check.Compare == journey.Contains {
+		return p.wordShown(ctx, op)
 	}
 	wishes := []journey.Wish{{Op: op}, {Op: op, ByPosition: true}}
 	// What is pointed at goes by its own text, which will do unless that is what is being checked.
@@ -130,6 +125,21 @@ func (p picker) word(ctx context.Context, op journey.Op, bySelector bool) string
 				}
 				break
 			}
+		}
+	}
+	return ""
+}
+
+// wordShown checks for the element's words on the page or, if others there say the same, in its row or section.
+func (p picker) wordShown(ctx context.Context, op journey.Op) string {
+	scopes := []*journey.Target{nil}
+	if described, _ := p.page.Describe(ctx, p.element.Ref, journey.Wish{Op: journey.Op{Kind: journey.Hover}}); described != nil && !hasSelector(described.Within) {
+		scopes = append(scopes, described.Within)
+	}
+	for _, op.Target = range scopes {
+		words := &journey.Target{Name: op.Check.Value, Quoted: true, Within: op.Target}
+		if p.page.Reaches(ctx, journey.Op{Kind: journey.Expect, Target: words, Check: &journey.Check{Subject: journey.State, Name: journey.Visible}}, p.element.Ref) {
+			return p.written(ctx, op)
 		}
 	}
 	return ""

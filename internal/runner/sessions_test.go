@@ -213,7 +213,7 @@ func TestPickInTheShop(t *testing.T) {
 	e.offers(`The "Add to cart" button in the "Desk lamp" card is visible`,
 		`Click the "Add to cart" button in the "Desk lamp" item`, `Hover over the "Add to cart" button in the "Desk lamp" item`)
 	e.offers(`I see "$48.00"`,
-		`I should see "$48.00"`, `"$48.00" in the "Desk lamp" item is visible`)
+		`I should see "$48.00"`, `Click "$48.00" in the "Desk lamp" item`)
 	e.offers(`The first heading is visible`,
 		`I should see "Good things for quiet rooms"`, `The first heading is "Good things for quiet rooms"`)
 }
@@ -226,7 +226,7 @@ func TestPickFindsThatVeryElementAndNoSecret(t *testing.T) {
 		}
 		fmt.Fprint(w, `<!doctype html><p><button>Save</button></p><iframe src="/inner"></iframe><div id="host"></div>
 <p>Costs $PRICE today</p><p id="key">Key: `+sessionSecret+`</p><p><input aria-label="Token" value="`+sessionSecret+`">
-<p><button disabled>Pay</button> <button onclick="confirm('Sure?')">Ask</button>
+<ul><li><b>Tea</b> <i>Sold out</i><li><b>Milk</b> <i>Sold out</i></ul><p><button disabled>Pay</button> <button onclick="confirm('Sure?')">Ask</button>
 <script>host.attachShadow({ mode: 'closed' }).innerHTML = '<label><input type="checkbox" checked> <span>Gift wrap</span></label>'</script>`)
 	}))
 	e.open(0)
@@ -236,13 +236,14 @@ func TestPickFindsThatVeryElementAndNoSecret(t *testing.T) {
 	e.offers(`"Gift wrap" is checked`,
 		`Uncheck the "Gift wrap" checkbox`, `Check the "Gift wrap" checkbox`, `The "Gift wrap" checkbox is checked`)
 	e.offers(`I see "Costs $$PRICE today"`,
-		`I should see "Costs $$PRICE today"`, `"Costs $$PRICE today" is visible`)
+		`I should see "Costs $$PRICE today"`)
 	e.offers(`The element with selector "#key" is visible`,
 		`The fourth element with selector "body > p" is visible`)
 	e.offers(`The Token field is visible`,
 		`Enter "" in the "Token" field`, `Click the "Token" field`, `The "Token" field is visible`)
 	e.offers(`The Pay button is visible`,
 		`The "Pay" button is disabled`)
+	e.offers(`The second "Sold out" is visible`, `The "Milk" item contains "Sold out"`)
 	e.say(`I do not see "Inner"`)
 	if picked, err := e.Pick(t.Context(), e.id, 0.9, 0.99); err != nil || len(picked.Steps) > 0 {
 		t.Errorf("the background gave %+v, %v", picked, err)
