@@ -26,6 +26,10 @@ type Journey struct {
 	Limits Limits `json:"limits,omitzero"`
 	// Disabled has it skipped wherever it is selected.
 	Disabled bool `json:"disabled,omitempty"`
+	// ShouldFail tells comparisons that failing is the correct verdict. It changes no verdict.
+	ShouldFail bool `json:"should_fail,omitempty"`
+	// NoShadow keeps it from being run again to compare agents.
+	NoShadow bool `json:"no_shadow,omitempty"`
 }
 
 // Skip says why the journey is not to be run, or is empty.
@@ -107,6 +111,13 @@ type Job struct {
 	Strict bool `json:"strict,omitempty"`
 	// Root is the project's folder on disk, where a file to upload is looked for if it is not beside its step.
 	Root string `json:"root,omitempty"`
+	// Agent does the steps that need a model, and Explorer a goal. Left out, each is the built-in stable one.
+	Agent    Agent `json:"agent,omitzero"`
+	Explorer Agent `json:"explorer,omitzero"`
+	// Skills, each expanded, are what the explorer may use. Only a goal's job has them.
+	Skills []Journey `json:"skills,omitempty"`
+	// NoSuggestions spares a run whose suggestions nobody would see the cost of reviewing them.
+	NoSuggestions bool `json:"no_suggestions,omitempty"`
 	// Confined keeps the job away from this machine's files, since whoever wrote
 	// it may have no right to them: it uploads only Files, and opens only http and https.
 	Confined bool `json:"confined,omitempty"`

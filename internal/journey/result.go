@@ -47,6 +47,11 @@ type Result struct {
 	Model string `json:"model,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	Usage Usage  `json:"usage,omitzero"`
+	// PromptHash identifies the prompts of Agent.
+	PromptHash string `json:"prompt_hash,omitempty"`
+	// Suggestions are better steps, and Discovery is what came of a goal.
+	Suggestions []Suggestion `json:"suggestions,omitempty"`
+	Discovery   *Discovery   `json:"discovery,omitempty"`
 	// ShouldFail repeats the journey's mark, for comparisons.
 	ShouldFail bool         `json:"should_fail,omitempty"`
 	Steps      []StepResult `json:"steps"`
