@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/pflag"
 
@@ -40,7 +39,7 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 		return err
 	}
 	faults := []error{f.engineFlags.complete()}
-	refuse := func(format string, values ...any) { faults = append(faults, fmt.Errorf(format, values...)) }
+	refuse := func(message string) { faults = append(faults, errors.New(message)) }
 
 	f.demo = f.demo || f.shop.Redesign || f.shop.Bugs
 	// APPROXIMA_SERVER alone does not take over a run of files.

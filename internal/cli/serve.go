@@ -54,7 +54,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	flags.StringArrayVar(&f.hosts, "host", nil, "another `NAME` that the server answers to; repeatable")
 	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
 	f.registerValues(flags)
-	f.engineFlags.register(flags)
+	f.register(flags)
 	return command
 }
 
@@ -62,7 +62,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	if err := applyEnvironment(flags); err != nil {
 		return server.Options{}, err
 	}
-	faults := []error{f.engineFlags.complete()}
+	faults := []error{f.complete()}
 	// Without --model the dashboard's settings may choose one, so having none yet is no fault.
 	if f.typed.model != "" || f.typed.url != "" || flags.Changed("model") || flags.Changed("model-url") {
 		faults = append(faults, f.connect(flags, journey.ModeAuto))

@@ -56,12 +56,19 @@ func TestTheDemoOutlastsARestartWithItsEdits(t *testing.T) {
 	}
 	suites, err := second.Workspace.Suites(ctx, app.ID)
 	check(t, err)
-	batch, err := second.Queue.Enqueue(ctx, catalog.Request{AppID: app.ID, SuiteID: suites[0].ID, RunOptions: catalog.RunOptions{Environment: "redesign"}})
+	selection, err := second.Workspace.Select(ctx, catalog.Request{AppID: app.ID, SuiteID: suites[0].ID})
+	check(t, err)
+	if len(selection.Journeys) != len(journeys)-1 {
+		t.Errorf("the suite has %d of %d journeys", len(selection.Journeys), len(journeys))
+	}
+	// With no model, this one passes only if its recordings were imported.
+	recorded := journeys[slices.IndexFunc(journeys, func(entry catalog.Entry) bool { return entry.Path == "judgement/the-cheapest-lamp.yaml" })]
+	batch, err := second.Queue.Enqueue(ctx, catalog.Request{AppID: app.ID, JourneyIDs: []string{recorded.ID}, RunOptions: catalog.RunOptions{Environment: "redesign"}})
 	for ticks := time.Tick(20 * time.Millisecond); err == nil && batch.Status.Open(); <-ticks {
 		batch, err = second.Store.Batch(ctx, batch.ID)
 	}
 	check(t, err)
-	if batch.Status != journey.Passed || batch.Counts[journey.Passed] != len(journeys)-1 {
+	if batch.Status != journey.Passed {
 		t.Errorf("got %+v", batch)
 	}
 }

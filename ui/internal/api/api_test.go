@@ -42,8 +42,8 @@ type conversation struct {
 	names    []string
 }
 
-func converse(t *testing.T, options ...uitest.Option) *conversation {
-	c := &conversation{Server: uitest.Start(t, options...), schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)}
+func converse(t *testing.T) *conversation {
+	c := &conversation{Server: uitest.Start(t), schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)}
 	_, document := c.Send(t, "GET /openapi.json", nil)
 	c.document, c.names = gjson.ParseBytes(document), []string{"<shop>", c.Shop}
 	for name, schema := range c.document.Get("components.schemas").Map() {

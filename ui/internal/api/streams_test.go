@@ -44,7 +44,7 @@ func watch(t *testing.T, s *uitest.Server, path string) *viewer {
 }
 
 // read goes on until enough holds or, given nil, until the socket closes.
-func (v *viewer) read(t *testing.T, enough func() bool) *viewer {
+func (v *viewer) read(t *testing.T, enough func() bool) {
 	t.Helper()
 	_ = v.socket.SetReadDeadline(time.Now().Add(time.Minute))
 	for enough == nil || !enough() {
@@ -65,7 +65,6 @@ func (v *viewer) read(t *testing.T, enough func() bool) *viewer {
 			v.updates = append(v.updates, update)
 		}
 	}
-	return v
 }
 
 func (v *viewer) has(kind live.Kind, index int, text string) bool {
