@@ -463,7 +463,7 @@ func stepSummary(index int, step journey.StepResult) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if step.Status != journey.Skipped {
+		if step.DurationMS > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<span class=\"number\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

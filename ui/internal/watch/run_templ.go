@@ -473,7 +473,7 @@ func finishedPage(run runView) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if run.journey != nil {
+			if run.journey != nil && !run.journey.Disabled && !run.journey.Empty() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<button class=\"primary\" data-api=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
