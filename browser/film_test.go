@@ -50,7 +50,7 @@ func openCinema(t testing.TB, isFilmed bool, files map[string]string) *cinema {
 		c.page.Film()
 	}
 	job := visit(server.URL)
-	job.Variables, job.Secrets = map[string]string{"TOKEN": "WWWWWWWW-MMMMMMMM-WWWWWWWW-MMMMMMMM-WWWWWWWW-MMMMMMMM"}, []string{"TOKEN"}
+	job.Variables, job.Secrets = map[string]string{"TOKEN": "WWWWWWWW-MMMMMMMM-WWWWWWWW"}, []string{"TOKEN"}
 	c.session = agent.NewSession(job, c.page, agent.Options{Emit: c.emit, Redactor: secret.NewRedactor()})
 	if status, reason := c.session.Begin(t.Context()); status != journey.Passed {
 		t.Fatal(reason)
@@ -167,7 +167,8 @@ var boxedPages = map[string]string{
 func (c *cinema) mustFrame(name string, box *journey.Rect, colour string) {
 	c.t.Helper()
 	if box == nil {
-		c.t.Fatal("there is no box")
+		c.t.Error("there is no box")
+		return
 	}
 	picture := c.picture(name)
 	dx, dy := 4/float64(picture.Bounds().Dx()), 4/float64(picture.Bounds().Dy())
@@ -213,7 +214,7 @@ func TestUnfilmedPageKeepsNoMore(t *testing.T) {
 func TestNoFrameShowsASecretAsItIsTyped(t *testing.T) {
 	// All typed text is red, and each key takes long enough to be drawn.
 	c := openCinema(t, true, map[string]string{"index.html": `<style>input, div, p { color: red; caret-color: transparent; font: bold 20px sans-serif; width: 1200px }</style>
-<body oninput="echo.textContent = event.target.value ?? ''; for (const end = Date.now() + 8; Date.now() < end;);">
+<body oninput="echo.textContent = event.target.value ?? ''; for (const end = Date.now() + 25; Date.now() < end;);">
 <input aria-label="Header"><div contenteditable role="textbox" aria-label="Notes"></div><p id="echo"></p>
 <button onclick="document.body.style.background = 'lime'">Finish</button>`})
 	hasRed := func(content []byte) bool {

@@ -75,7 +75,7 @@ func (w targetWriter) described(t *journey.Target, noun string) string {
 			sides = append(sides, hint)
 		}
 	}
-	words := append(looks, w.named(t, noun))
+	words := []string{strings.Join(looks, " "), w.named(t, noun)}
 	if len(sides) > 0 {
 		words = append(words, "at the", strings.Join(sides, " "))
 	}
