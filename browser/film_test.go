@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -50,7 +51,8 @@ func openCinema(t testing.TB, isFilmed bool, files map[string]string) *cinema {
 		c.page.Film()
 	}
 	job := visit(server.URL)
-	job.Variables, job.Secrets = map[string]string{"TOKEN": "WWWWWWWW-MMMMMMMM-WWWWWWWW"}, []string{"TOKEN"}
+	// No key types the sign, so the secret arrives in parts, between which the page is drawn.
+	job.Variables, job.Secrets = map[string]string{"TOKEN": "WWWWWWWW" + strings.Repeat("€M", 12)}, []string{"TOKEN"}
 	c.session = agent.NewSession(job, c.page, agent.Options{Emit: c.emit, Redactor: secret.NewRedactor()})
 	if status, reason := c.session.Begin(t.Context()); status != journey.Passed {
 		t.Fatal(reason)
