@@ -1,5 +1,8 @@
 import { find } from "./dom.js";
 
+// Each filter reads the whole log, so it waits for a pause in the typing.
+const typingPause = 150;
+
 /**
  * Fills a section from the page of a run's logs, and again as its filters change.
  * @param {HTMLElement} section
@@ -22,10 +25,13 @@ export async function embedLogs(section) {
   if (!form) return;
 
   find("button", HTMLElement, form).hidden = true;
+  let typing = 0;
   /** @param {Event} event */
   const filter = (event) => {
     event.preventDefault();
-    load(`?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]))}`, "#log-lines");
+    const query = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+    clearTimeout(typing);
+    typing = setTimeout(() => load(`?${query}`, "#log-lines"), typingPause);
   };
   form.addEventListener("input", filter);
   form.addEventListener("submit", filter);
