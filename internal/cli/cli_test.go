@@ -72,6 +72,8 @@ func app(folder string) http.Handler {
 		case "/device":
 			fmt.Fprint(w, `<body><script>document.write("Device " + innerWidth + " " + navigator.language + " " +
 				Intl.DateTimeFormat().resolvedOptions().timeZone)</script>`)
+		case "/attach":
+			fmt.Fprint(w, `<label>Card <input type="file" onchange="note.textContent = 'Attached ' + this.files[0].name"></label><p id="note"></p>`)
 		case "/greet":
 			fmt.Fprintf(w, `<p>Hello %s</p><script>console.log(document.querySelector("p").textContent)</script>`,
 				html.EscapeString(r.FormValue("name")))

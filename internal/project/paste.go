@@ -14,6 +14,8 @@ var (
 	pastedNumberPattern   = regexp.MustCompile(`^(?:(?:\d{1,4}[.)]|\(\d{1,4}\)|(?i:step) \d{1,4}(?:[.):]| [-–—]))(?:[\s\pZ]+|$)|\d{1,4}\t\s*)`)
 	pastedCheckboxPattern = regexp.MustCompile(`^(?:\[[ xX]?\](?:[\s\pZ]+|$)|[☐☑☒✅]\x{FE0F}?[\s\pZ]*)`)
 	pastedSkillPattern    = regexp.MustCompile(`^(?i:skill):[\s\pZ]*(\S.*)$`)
+	// pastedCellPattern finds a spreadsheet's cell in quotes, which may span lines.
+	pastedCellPattern = regexp.MustCompile(`(?m)^"(?:[^"]|"")*"$`)
 	// pastedFramePattern finds the lines around a list that was copied from a file or a Markdown page.
 	pastedFramePattern = regexp.MustCompile("^(?:(?i:steps):|---|```\\w*)$")
 )
@@ -22,6 +24,7 @@ var (
 // checkboxes and quotes.
 func SplitSteps(text string) []catalog.Step {
 	text = lineEndings.Replace(strings.TrimPrefix(text, "\uFEFF"))
+	text = pastedCellPattern.ReplaceAllStringFunc(text, func(cell string) string { return strings.ReplaceAll(cell, "\n", " ") })
 	var steps []catalog.Step
 	for line := range strings.SplitSeq(text, "\n") {
 		line = strings.TrimSpace(line)

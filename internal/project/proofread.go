@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -126,7 +127,7 @@ func (p *proofreader) split(index int) entry {
 	if found == nil {
 		return e
 	}
-	key := strings.Trim(found[1], `"'`)
+	key := cmp.Or(strings.Trim(found[1], `"'`), found[1])
 	if e.item && p.section == "steps" && !isStepKey(key) {
 		return e
 	}

@@ -34,7 +34,7 @@ func (m *merge) settleApp() {
 // guardRevisions finds the earlier versions that only an entry's history knows.
 func (m *merge) guardRevisions(ctx context.Context, w *workspace.Workspace) error {
 	for _, d := range m.of(journeyKind, skillKind) {
-		if !d.writes() || d.database.version == absent || d.exportedAsItIs() {
+		if !d.writes() || d.database.version == absent || d.mayRevert() {
 			continue
 		}
 		revisions, err := w.Revisions(ctx, m.held.entryIDs[d.name], catalog.Paging{PerPage: catalog.MaxPageSize})
@@ -170,7 +170,7 @@ func (m *merge) guardUploads() {
 	var mentions strings.Builder
 	for _, d := range m.of(journeyKind, skillKind, variableKind) {
 		switch {
-		case d.outcome != kept || d.database.version == absent:
+		case d.outcome != kept && d.outcome != overruled || d.database.version == absent:
 		case d.kind == variableKind:
 			mentions.WriteString(d.database.text)
 		default:

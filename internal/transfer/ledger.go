@@ -41,6 +41,8 @@ type trail struct {
 	Bases map[string]string `json:"bases,omitempty"`
 	// Imported is the version last imported from any origin.
 	Imported string `json:"imported,omitempty"`
+	// Taken is the version that an import last changed it to.
+	Taken string `json:"taken,omitempty"`
 	// Exported is the version last exported, until an import brings another.
 	Exported string `json:"exported,omitempty"`
 	// Known lists every version that was imported or exported.

@@ -65,6 +65,8 @@ func (d *decision) judge() {
 		d.outcome = agreed
 	case files == d.base:
 		d.outcome, d.reason = kept, d.databaseChange()
+	case d.exportedAsItIs() && !d.mayRevert() && slices.Contains(d.trail.Known, files):
+		d.outcome, d.reason = disputed, earlierReason
 	case d.exportedAsItIs():
 		d.outcome = taken
 	case database != d.base && d.base == absent:
@@ -82,12 +84,15 @@ func (d *decision) judge() {
 	}
 }
 
-// exportedAsItIs reports whether the folder was given the very version that the database has, so
-// that whatever it now says, even an earlier text, is meant to follow that version.
+// exportedAsItIs reports whether the folder was given the very version that the database has.
 func (d *decision) exportedAsItIs() bool {
 	version := d.database.version
 	return version != absent && d.origin == version && (d.base == version || d.trail.Exported == version)
 }
+
+// mayRevert lets the files take back their own change, once an export shows that the folder knew of it.
+// It never holds for the dashboard's work, since "git stash" can leave new sums beside an old file.
+func (d *decision) mayRevert() bool { return d.exportedAsItIs() && d.trail.Taken == d.database.version }
 
 func (d *decision) databaseChange() string {
 	switch {
@@ -192,6 +197,9 @@ func (m *merge) note() {
 	for k, d := range m.decisions {
 		if decided[k.String()] = true; d.outcome != kept {
 			d.trail.imported(d.origin, d.files.version)
+		}
+		if d.outcome == taken {
+			d.trail.Taken = d.files.version
 		}
 	}
 	for text, t := range m.past.Trails {

@@ -59,8 +59,8 @@ func (m *merge) mergeRecordings(d, entry *decision) map[string]journey.Recording
 	if d == nil {
 		return held
 	}
-	if d.outcome == disputed && d.reason == earlierReason && !m.options.Force {
-		d.outcome = kept
+	if d.outcome == disputed && slices.Contains(d.trail.Known, d.files.version) && !m.options.Force {
+		d.outcome, d.reason = kept, d.databaseChange()
 	}
 	switch {
 	case d.outcome == taken:
