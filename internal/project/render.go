@@ -102,7 +102,7 @@ func isPrintable(text string) bool {
 
 func isPlain(text string) bool {
 	return plainStartPattern.MatchString(text) && isPrintable(text) && !typedPattern.MatchString(text) &&
-		!colonPattern.MatchString(text) && !strings.Contains(text, " #") && !strings.HasSuffix(text, " ")
+		!colonPattern.MatchString(text) && !strings.Contains(text, " #") && !strings.HasSuffix(text, " ") && !strings.Contains(text, "<<")
 }
 
 // yamlValue is yamlLine, except that several lines become a block indented to depth.
