@@ -29,7 +29,7 @@ func stage() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"stage\" class=\"card flush\" aria-labelledby=\"stage-title\"><div class=\"card-title\"><div class=\"actions\"><h2 id=\"stage-title\">Browser</h2><span id=\"verdict\" role=\"status\"></span></div><div class=\"actions\" data-during=\"run\" hidden><a id=\"full-run\" class=\"button small\">Open the full run</a> <button type=\"button\" class=\"small danger\" id=\"cancel\">Cancel</button></div><button type=\"button\" class=\"small\" id=\"close-session\" data-during=\"session\" hidden>Close the browser</button></div><p id=\"stage-news\" role=\"status\"></p><div class=\"empty\" data-during=\"idle\"><h2>Watch your steps here</h2><p>Press Run to see them all, or ▷ on a step to stop there. With the page open, you can try sentences, and click anything to get its step.</p><button type=\"button\" id=\"open-start\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"stage\" class=\"card flush\" aria-labelledby=\"stage-title\"><div class=\"card-title\"><div class=\"actions\"><h2 id=\"stage-title\">Browser</h2><span id=\"verdict\" role=\"status\"></span></div><div class=\"actions\" data-during=\"run\" hidden><a id=\"full-run\" class=\"button small\">Open the full run</a> <button type=\"button\" class=\"small danger\" id=\"cancel\">Cancel</button></div><button type=\"button\" class=\"small\" id=\"close-session\" data-during=\"session\" hidden>Close the browser</button></div><div class=\"empty\" data-during=\"idle\"><h2>Watch your steps here</h2><p>Press Run to see them all, or ▷ on a step to stop there. With the page open, you can try sentences, and click anything to get its step.</p><button type=\"button\" id=\"open-start\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -45,7 +45,7 @@ func stage() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div><form id=\"trial\" class=\"card-body ruled\" data-during=\"session\" autocomplete=\"off\" hidden><fieldset class=\"stack\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div><p id=\"stage-news\" role=\"status\"></p><form id=\"trial\" class=\"card-body ruled\" data-during=\"session\" autocomplete=\"off\" hidden><fieldset class=\"stack\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -47,7 +47,7 @@ var examples = []struct {
 	{"Do something", []string{
 		`Click "Sign in"`,
 		`Type "lamp" into the Search field`,
-		`Select "Canada" from the Country dropdown`,
+		`Select "Canada" as the Country`,
 		`Click "Edit" in the row for "Rosa"`,
 		`Enter $RANDOM_EMAIL in the Email field`,
 	}},

@@ -15,7 +15,7 @@ import { valuesOf } from "./forms.js";
 
 /**
  * A sentence of a snapshot. stands says whether the editor still has it in those words.
- * @typedef {{notes: Notes, reading: Reading | undefined, stands: () => boolean}} Sentence
+ * @typedef {{name: string, notes: Notes, reading: Reading | undefined, stands: () => boolean}} Sentence
  */
 
 /** The journey or skill in the form, and what the server has of it. */
@@ -107,14 +107,17 @@ export class Draft {
    */
   async read(snapshot) {
     const { document, rows } = snapshot;
+    const numbers = new Map(this.list.rows.map((row, index) => [row, index + 1]));
     const readings = await call("POST", `/apps/${this.appID}/readings`, this.request(snapshot));
     return [
       ...rows.map((row, index) => ({
+        name: `Step ${numbers.get(row)}`,
         notes: row.notes,
         reading: readings.steps?.[index],
         stands: () => JSON.stringify(row.step) === JSON.stringify(document.steps?.[index]),
       })),
       ...this.#fieldNotes.map(({ field, notes }) => ({
+        name: field.labels[0].textContent,
         notes,
         reading: readings[field.name],
         stands: () => field.value === document[field.name],

@@ -32,7 +32,7 @@ export class Notes {
     this.#way.replaceChildren();
     if (!ways[by]) return;
     const [name, meaning] = ways[by];
-    this.#way.append(make("span", { class: "badge", "data-by": by, title: meaning }, name), " ", make("span", { class: "detail" }, detail));
+    this.#way.append(make("span", { class: "badge", "data-by": by, title: meaning }, name), " ", make("span", { title: detail }, detail));
   }
 
   /** @param {Outcome} [outcome] */

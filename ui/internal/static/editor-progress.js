@@ -4,24 +4,41 @@
 /** Ticks the editor's sentences as the steps of a run end. A skill's row stands for several of those. */
 export class Progress {
   #sentences;
+  #lead;
+  #over = false;
   /** @type {(Outcome | undefined)[]} by a step's index in the run */
   #outcomes = [];
 
-  /** @param {Sentence[]} sentences */
-  constructor(sentences) {
+  /**
+   * @param {Sentence[]} sentences
+   * @param {number} [lead] how many steps the run has before theirs
+   */
+  constructor(sentences, lead = 0) {
     this.#sentences = sentences;
+    this.#lead = lead;
+  }
+
+  /** @param {string} [reason] of a run, which counts a skill's steps where the editor counts its row */
+  renumber(reason = "") {
+    return reason.replace(/^Step (\d+)(?=:)/, (whole, number) => this.#at(number - 1 - this.#lead)[0]?.name ?? whole);
   }
 
   /** @param {{type: string, index: number, status?: string, step?: Outcome}} update */
   follow({ type, index, status = "", step }) {
-    if (type === "step_started") this.#set(index, { status: "running" });
-    if (type === "step_ended") this.#set(index, step);
+    if (this.#over) return;
+    if (type === "step_started") this.#set(index - this.#lead, { status: "running" });
+    if (type === "step_ended") this.#set(index - this.#lead, step);
     if (type !== "ended" && type !== "ready") return;
     // Nothing is left spinning, and a step that never ended has not passed.
     this.#outcomes.forEach((outcome, each) => {
       if (outcome?.status === "running") this.#set(each, { status: status === "cancelled" ? status : "indeterminate" });
     });
-    this.#sentences = [];
+    this.#over = true;
+  }
+
+  /** @param {number} index */
+  #at(index) {
+    return this.#sentences.filter(({ reading }) => reading && index >= reading.first && index < reading.first + reading.count);
   }
 
   /**
@@ -30,8 +47,8 @@ export class Progress {
    */
   #set(index, outcome) {
     this.#outcomes[index] = outcome;
-    for (const { notes, reading, stands } of this.#sentences) {
-      if (!reading || index < reading.first || index >= reading.first + reading.count || !stands()) continue;
+    for (const { notes, reading, stands } of this.#at(index)) {
+      if (!reading || !stands()) continue;
       const parts = Array.from({ length: reading.count }, (_, offset) => this.#outcomes[reading.first + offset] ?? { status: "running" });
       notes.showOutcome(parts.find((part) => part.status !== "passed") ?? parts[0]);
     }

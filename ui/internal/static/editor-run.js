@@ -44,7 +44,7 @@ export async function runJourney(draft, saved, stage) {
     if (update.type === "waiting") stage.say("queued", update.text);
     if (update.type === "started") stage.say("running");
     if (update.type !== "ended") return;
-    stage.say(update.status ?? "", update.text);
+    stage.say(update.status ?? "", progress.renumber(update.text));
     const focused = document.activeElement === cancel;
     cancel.hidden = true;
     if (focused) link.focus();

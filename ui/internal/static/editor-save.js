@@ -111,17 +111,11 @@ export class Saver {
       showFault(draft.form, new Fault(404, { error: `Someone deleted this ${draft.kind}. Save again to keep your text as a new one.` }));
       return;
     }
-    const fields = { ...fault.fields };
-    const faulty = rows.filter((_, index) => `steps.${index}` in fields);
-    const messages = faulty.map((row) => {
-      const path = `steps.${rows.indexOf(row)}`;
-      const message = fields[path];
-      delete fields[path];
-      return message;
-    });
+    const faulty = rows.map((row, index) => ({ row, message: fault.fields[`steps.${index}`] })).filter(({ message }) => message);
+    const fields = Object.fromEntries(Object.entries(fault.fields).filter(([path]) => !/^steps\.\d+$/.test(path)));
     showFault(draft.form, new Fault(fault.status, { error: `Not saved. ${faulty.length ? "Mend the marked steps." : fault.message}`, fields }));
-    faulty.forEach((row, index) => row.showFault(messages[index]));
-    faulty[0]?.focus();
+    for (const { row, message } of faulty) row.showFault(message);
+    faulty[0]?.row.focus();
   }
 
   #showState() {

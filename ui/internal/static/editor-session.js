@@ -1,4 +1,4 @@
-/** @import {Draft} from "./editor-draft.js" */
+/** @import {Draft, Snapshot} from "./editor-draft.js" */
 /** @import {Row} from "./editor-row.js" */
 /** @import {Stage} from "./editor-stage.js" */
 import { call } from "./api.js";
@@ -6,25 +6,54 @@ import { Progress } from "./editor-progress.js";
 import { Trials } from "./editor-trials.js";
 
 /**
- * Runs the draft, saved or not, as far as a row, and keeps the browser open there until the stage is next taken.
+ * Runs the draft, saved or not, as far as a row.
  * @param {Draft} draft
  * @param {Stage} stage
  * @param {Row} [last] left out, only the start page is opened
  */
-export async function openSession(draft, stage, last) {
-  const signal = stage.take("session");
+export function runTo(draft, stage, last) {
+  const { rows } = draft.list;
   const snapshot = draft.snapshot();
   // A session does the steps one by one, and their readings must place them so.
   snapshot.document.as_task = false;
-  const through = draft.list.rows.slice(0, last ? draft.list.rows.indexOf(last) + 1 : 0).filter((row) => !row.blank).length;
+  const through = rows.slice(0, last ? rows.indexOf(last) + 1 : 0).filter((row) => !row.blank).length;
+  return open(draft, stage, last, { ...draft.request(snapshot), through }, async () => new Progress((await draft.read(snapshot)).slice(0, through)));
+}
+
+/**
+ * Runs a saved skill as a journey would use it, its closing check included.
+ * @param {Draft} draft
+ * @param {Snapshot} saved
+ * @param {Stage} stage
+ */
+export function runSkill(draft, { document, rows }, stage) {
+  const user = { name: document.name, steps: [{ skill: document.name }] };
+  const request = { document: user, environment: draft.environment, through: 1 };
+  // A skill's start becomes a step of its own.
+  const lead = document.start.trim() ? 1 : 0;
+  return open(draft, stage, draft.list.last, request, async () =>
+    new Progress(await draft.read({ document: { ...document, as_task: false }, rows }), lead));
+}
+
+/**
+ * Opens a session, and keeps it until the stage is next taken or the page is left.
+ * @param {Draft} draft
+ * @param {Stage} stage
+ * @param {Row | undefined} last the row that added steps follow
+ * @param {{through: number}} request
+ * @param {() => Promise<Progress>} progressOf
+ */
+async function open(draft, stage, last, request, progressOf) {
+  const signal = stage.take("session");
   const trials = new Trials(draft.list, stage.screen, last, signal);
   draft.clearOutcomes();
-  stage.say("running", "Opening a browser…");
+  stage.say("running");
 
-  let sentences, path;
+  let progress, path;
   try {
-    sentences = await draft.read(snapshot);
-    path = `/sessions/${(await call("POST", `/apps/${draft.appID}/sessions`, { ...draft.request(snapshot), through })).id}`;
+    progress = await progressOf();
+    if (signal.aborted) return;
+    path = `/sessions/${(await call("POST", `/apps/${draft.appID}/sessions`, request)).id}`;
   } catch (fault) {
     if (!signal.aborted) stage.refuse(fault);
     return;
@@ -35,7 +64,6 @@ export async function openSession(draft, stage, last) {
   signal.addEventListener("abort", close);
   addEventListener("pagehide", () => stage.take("idle"), { signal });
 
-  const progress = new Progress(sentences.slice(0, through));
   let ready = false;
   stage.screen.watch(`${path}/live`, (update) => {
     const { type, status = "", text = "" } = update;
@@ -44,8 +72,8 @@ export async function openSession(draft, stage, last) {
     if (type === "started") stage.say("running");
     if (type === "ready" && !ready) {
       ready = true;
-      if (status === "passed") stage.say(through ? status : "");
-      else stage.say(status, `${text}\nThe browser stays open where it stopped.`.trim());
+      if (status === "passed") stage.say(request.through ? status : "");
+      else stage.say(status, `${progress.renumber(text)}\nThe browser stays open where it stopped.`.trim());
       trials.begin(path);
     }
     if (type === "ended") {

@@ -33,8 +33,8 @@ export class Trials {
     this.#controls.disabled = true;
     this.#results.replaceChildren();
     this.#news.textContent = "";
-    this.#after?.element.classList.add("paused");
-    signal.addEventListener("abort", () => this.#after?.element.classList.remove("paused"));
+    this.#markPlace(true);
+    signal.addEventListener("abort", () => this.#markPlace(false));
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       const sentence = this.#field.value.trim();
@@ -94,6 +94,7 @@ export class Trials {
     const steps = picked.steps ?? [];
     this.#screen.outline(steps.length ? picked.box : null);
     this.#results.replaceChildren(...steps.map((sentence) => this.#offer(sentence).element));
+    this.#results.firstElementChild?.scrollIntoView({ block: "nearest" });
     if (!steps.length) this.#news.textContent = "Nothing there has a name. Click a button, a field, a link or some text.";
   }
 
@@ -119,10 +120,15 @@ export class Trials {
   #add(sentence) {
     const list = this.#list;
     const after = this.#after;
-    after?.element.classList.remove("paused");
+    this.#markPlace(false);
     if (after) this.#after = list.addAfter(list.rows.includes(after) ? after : list.last, [sentence]);
     else this.#after = list.rows[0].blank ? list.addAfter(list.rows[0], [sentence]) : list.insert(0, [sentence])[0];
-    this.#after.element.classList.add("paused");
+    this.#markPlace(true);
     return list.rows.indexOf(this.#after) + 1;
+  }
+
+  /** @param {boolean} shown */
+  #markPlace(shown) {
+    (this.#after ?? this.#list).element.classList.toggle("paused", shown);
   }
 }

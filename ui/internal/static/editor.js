@@ -10,7 +10,7 @@ import { offerInsertions } from "./editor-insert.js";
 import { showReadings } from "./editor-readings.js";
 import { runJourney } from "./editor-run.js";
 import { Saver } from "./editor-save.js";
-import { openSession } from "./editor-session.js";
+import { runSkill, runTo } from "./editor-session.js";
 import { Stage } from "./editor-stage.js";
 import { toast, toastOnNextPage } from "./notices.js";
 import { refresh } from "./regions.js";
@@ -47,16 +47,23 @@ function onceSaved(selector, act) {
   });
 }
 
-onceSaved("#run", (saved) => runJourney(draft, saved, stage));
+// Run would save a blank draft, only to have it skipped.
+find("#run", HTMLElement).addEventListener("click", (event) => {
+  const { steps, goal, expect } = draft.snapshot().document;
+  if (steps?.length || goal.trim() || expect.trim()) return;
+  event.stopPropagation();
+  toast("There is nothing to run yet. Write a step first.");
+  list.last.focus();
+});
+onceSaved("#run", (saved) => (draft.kind === "skill" ? runSkill : runJourney)(draft, saved, stage));
 onceSaved("#duplicate", async () => {
   const copy = await call("POST", `${draft.path}/duplicate`);
   toastOnNextPage("This is the copy.");
   location.assign(`/${draft.kind}s/${copy.id}`);
 });
 
-on("click", "#open-start", () => openSession(draft, stage));
-on("click", "#run-skill", () => openSession(draft, stage, list.last));
-on("click", '.step [data-action="run"]', (button) => openSession(draft, stage, list.rowOf(button)));
+on("click", "#open-start", () => runTo(draft, stage));
+on("click", '.step [data-action="run"]', (button) => runTo(draft, stage, list.rowOf(button)));
 on("click", "#close-session", () => {
   stage.take("idle");
   find("#open-start", HTMLElement).focus();
