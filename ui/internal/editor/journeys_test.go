@@ -238,6 +238,7 @@ func TestASkillInUseIsKept(t *testing.T) {
 func TestRunningASkillIncludesItsClosingCheck(t *testing.T) {
 	server, app := start(t)
 	server.Journey(t, "/apps/"+app.ID+"/skills/new",
+		`Type "Visit the cart" into the Name field`,
 		`Type "/cart" into the "Start page" field`,
 		`Type "Refresh the page" into the "Step 1" field`,
 		`Type "It all looks lovely" into the "Closing check" field`,

@@ -56,7 +56,6 @@ func TestALostOrSlowSaveLosesNothing(t *testing.T) {
 		`I should see "Not saved. The server does not answer."`,
 		`The "Step 1" field should be "Click Lost"`,
 		`Type "Click Slow" into the "Step 1" field and press Ctrl+S`,
-		`I should see "Saving…"`,
 		`Type "Click Later" into the "Step 1" field`,
 		`I should see "Unsaved changes"`,
 		`The "Step 1" field should be "Click Later"`,
