@@ -16,7 +16,10 @@ import (
 	"approxima/ui/internal/uitest"
 )
 
-// behind gives an address of the server at which each request is first shown to intercept.
+// typist types on as soon as Ctrl+S is pressed. A step cannot, since it waits for the page's requests.
+const typist = `addEventListener("keydown", (e) => e.ctrlKey && e.key === "s" && setTimeout(() => document.execCommand("insertText", false, "!")));`
+
+// behind gives an address of the server at which each request is first shown to intercept, and pages have the typist.
 func behind(t *testing.T, server *uitest.Server, intercept func(request *http.Request, body string)) string {
 	t.Helper()
 	target, err := url.Parse(server.URL)
@@ -25,6 +28,16 @@ func behind(t *testing.T, server *uitest.Server, intercept func(request *http.Re
 	}
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorLog = log.New(io.Discard, "", 0) // A page that is left drops its requests.
+	proxy.ModifyResponse = func(response *http.Response) error {
+		if response.Request.URL.Path == "/static/editor.js" && response.StatusCode == http.StatusOK {
+			response.Header.Del("Content-Length")
+			response.Body = struct {
+				io.Reader
+				io.Closer
+			}{io.MultiReader(strings.NewReader(typist), response.Body), response.Body}
+		}
+		return nil
+	}
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		request.Body = io.NopCloser(bytes.NewReader(body))
@@ -47,18 +60,17 @@ func TestALostOrSlowSaveLosesNothing(t *testing.T) {
 			panic(http.ErrAbortHandler)
 		case saving:
 			<-typedMore
-		case strings.Contains(body, "Click Later"):
+		case strings.Contains(body, "Click Slow!"):
 			release()
 		}
 	})
 	server.Journey(t, address+"/journeys/"+entry.ID,
 		`Type "Click Lost" into the "Step 1" field and press Ctrl+S`,
 		`I should see "Not saved. The server does not answer."`,
-		`The "Step 1" field should be "Click Lost"`,
+		`The "Step 1" field should be "Click Lost!"`,
 		`Type "Click Slow" into the "Step 1" field and press Ctrl+S`,
-		`Type "Click Later" into the "Step 1" field`,
 		`I should see "Unsaved changes"`,
-		`The "Step 1" field should be "Click Later"`,
+		`The "Step 1" field should be "Click Slow!"`,
 	)
 	wantOnly(t, server, app, `{"name":"Order","steps":["Click Slow"]}`)
 }
