@@ -35,7 +35,7 @@ type entry struct {
 
 var (
 	dashesPattern = regexp.MustCompile(`^ *(?:-(?:[\t\pZ]+|$))*`)
-	keyPattern    = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^\s"'“‘#\[{*&!|>](?:[^#]|\S#)*?)[\t\pZ]*:(?:[\t\pZ]+|$)`)
+	keyPattern    = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^\s"'“‘#\[{*&!|>]#*(?:[^#]|\S#+)*?)[\t\pZ]*:(?:[\t\pZ]+|$)`)
 	markerPattern = regexp.MustCompile(`^(?:---|\.\.\.)(?:\s+|$)`)
 	bulletPattern = regexp.MustCompile(`^(?:[-–—•*]|\d+[.)])\s*`)
 )

@@ -99,6 +99,15 @@ func TestAnySettingsReadBackAsTheyWereRendered(t *testing.T) {
 	})
 }
 
+func TestKeysThatYAMLOnlySeemsToReserve(t *testing.T) {
+	for _, name := range []string{"C#", "A##b", "a<<", "'", `'a"`} {
+		want := Settings{Suites: []Suite{{Name: name, Paused: true}}}
+		if read, err := ReadSettings("a.yaml", RenderSettings(want, nil)); err != nil || !reflect.DeepEqual(read, want) {
+			t.Errorf("%s read back as %+v, %v", name, read, err)
+		}
+	}
+}
+
 func TestADocumentIsRenderedAsAPersonWouldWriteIt(t *testing.T) {
 	const text = `name: Buy a lamp
 description: |-

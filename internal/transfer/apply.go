@@ -213,8 +213,12 @@ func (m *merge) keepSettingsText(ctx context.Context, w *workspace.Workspace) er
 	text := m.given.texts[m.given.settingsPath]
 	before := project.RenderSettings(m.held.settings, m.past.Sources[project.SettingsName].Text)
 	after := project.RenderSettings(now.settings, text)
-	if sameMeaning := slices.Equal(project.RenderSettings(m.held.settings, nil), project.RenderSettings(now.settings, nil)); sameMeaning &&
-		!SameText(project.SettingsName, before, after) {
+	switch {
+	case !slices.Equal(project.RenderSettings(m.held.settings, nil), project.RenderSettings(now.settings, nil)):
+	case m.past.knowsText(m.given.settingsPath, text):
+		// A stale folder's layout does not replace a newer one.
+		after = before
+	case !SameText(project.SettingsName, before, after):
 		m.late = append(m.late, Change{Kind: appKind, Name: m.given.settingsPath, Action: update, Reason: layoutReason,
 			Diff: unified(m.given.settingsPath, string(before), string(after))})
 	}

@@ -144,14 +144,18 @@ func textDigest(path string, text []byte) string {
 }
 
 func (l *ledger) knowText(path string, text []byte) {
-	if sum := textDigest(path, text); !slices.Contains(l.Texts[path], sum) {
-		l.Texts[path] = append(l.Texts[path], sum)
+	if !l.knowsText(path, text) {
+		l.Texts[path] = append(l.Texts[path], textDigest(path, text))
 	}
+}
+
+func (l *ledger) knowsText(path string, text []byte) bool {
+	return slices.Contains(l.Texts[path], textDigest(path, text))
 }
 
 func (l *ledger) replaceable(texts map[string][]byte) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(texts)), func(path string) bool {
-		return !slices.Contains(l.Texts[path], textDigest(path, texts[path]))
+		return !l.knowsText(path, texts[path])
 	})
 }
 

@@ -26,6 +26,7 @@ func TestAChangeInTheFilesUpdatesInPlace(t *testing.T) {
 	}
 	commented := edited.edited(buy, "matters", "counts").edited(settingsFile, "May", "June")
 	d.wants(commented, "update journey Buy", "update app approxima.yaml")
+	d.wants(commented.with(settingsFile, shop()[settingsFile]))
 	if files := d.export(); d.entry(buy).Revision != 2 || files[buy] != commented[buy] || files[settingsFile] != commented[settingsFile] {
 		t.Errorf("a new comment made a revision, or was lost: %q", files)
 	}

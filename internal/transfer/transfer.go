@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/project"
@@ -180,7 +182,7 @@ func FindApp(apps []catalog.App, idOrName string) (catalog.App, error) {
 		return apps[i], nil
 	}
 	name := strings.Join(strings.Fields(idOrName), " ")
-	if i := slices.IndexFunc(apps, func(app catalog.App) bool { return strings.EqualFold(app.Name, name) }); i >= 0 {
+	if i := slices.IndexFunc(apps, func(app catalog.App) bool { return strings.EqualFold(norm.NFC.String(app.Name), norm.NFC.String(name)) }); i >= 0 {
 		return apps[i], nil
 	}
 	return catalog.App{}, fmt.Errorf("the app %s was %w", journey.Quote(idOrName), catalog.ErrNotFound)
