@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"approxima/internal/catalog"
+	"approxima/internal/server"
 	"approxima/ui/internal/uitest"
 )
 
@@ -41,6 +42,28 @@ func TestVariablesAreEditedAndSecretsNeverShown(t *testing.T) {
 	left, err := server.Workspace.Variables(t.Context(), app.ID)
 	if err != nil || len(left) != 1 || !left[0].Secret || left[0].Environment != "default" {
 		t.Errorf("left are %+v, %v", left, err)
+	}
+}
+
+func TestALostKeyIsShownBesideTheSecrets(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	keyed := func(key string) uitest.Option {
+		return func(_ testing.TB, options *server.Options) {
+			options.Folder, options.Getenv = folder, func(name string) string { return map[string]string{"APPROXIMA_SECRET_KEY": key}[name] }
+		}
+	}
+	var path string
+	t.Run("with the key", func(t *testing.T) {
+		first := uitest.Start(t, keyed(strings.Repeat("ab", 32)))
+		path = "/apps/" + first.AddApp(t, "Bakery").ID + "/variables"
+		uitest.Call[any](t, first, "PUT "+path, catalog.Variable{Name: "PIN", Value: "poppy-seed", Secret: true})
+		if strings.Contains(htmlOf(t, first, path), "cannot be read") {
+			t.Error("a fault is shown though there is none")
+		}
+	})
+	if html := htmlOf(t, uitest.Start(t, keyed("")), path); !strings.Contains(html, "cannot be read") || !strings.Contains(html, "APPROXIMA_SECRET_KEY") {
+		t.Errorf("the page does not say what became of the key: %s", html)
 	}
 }
 

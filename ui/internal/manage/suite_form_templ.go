@@ -137,7 +137,7 @@ func suiteFormPage(title string, app catalog.App, suite catalog.Suite, journeys 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = option("", "The app's default (now "+app.Environments[0].Name+")", suite.Environment).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = option("", "Whichever is the default", suite.Environment).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

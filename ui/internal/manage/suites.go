@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"approxima/internal/catalog"
 	"approxima/ui/internal/view"
@@ -38,6 +39,15 @@ func (h handlers) stateOf(ctx context.Context, suite catalog.Suite, paging catal
 	}
 	state.history, err = h.Store.Batches(ctx, catalog.BatchFilter{AppID: suite.AppID, SuiteID: suite.ID, Paging: paging})
 	return state, err
+}
+
+// startOf says when a batch began, by the clocks of the suite's zone.
+func (s suiteState) startOf(batch catalog.Batch) string {
+	zone, err := time.LoadLocation(s.Timezone)
+	if err != nil {
+		zone = time.UTC
+	}
+	return batch.CreatedAt.In(zone).Format("Mon 2 Jan 2006, 15:04 MST")
 }
 
 // toggled is the suite paused if it is running, and the other way round.

@@ -669,7 +669,7 @@ func suitePage(app catalog.App, suite suiteState, address *url.URL) templ.Compon
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = batchList(suite.history.Items).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = batchList(suite.history.Items, suite.startOf).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -733,7 +733,7 @@ func suitePage(app catalog.App, suite suiteState, address *url.URL) templ.Compon
 				return templ_7745c5c3_Err
 			}
 			if each.Skip != "" {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 63, "<p class=\"reason\">Will be skipped: ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 63, "<p class=\"reason\">Will be skipped. ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

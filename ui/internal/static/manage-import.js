@@ -64,6 +64,7 @@ function show({ app, changes: listed }) {
   }
   enter(conflicts ? "force" : count ? "apply" : "look");
   place.replaceChildren(make("p", { class: conflicts ? "notice bad" : "notice" }, summary), make("ul", { class: "changes" }, ...changes.map(drawChange)));
+  if (place.querySelector(".diff")) place.append(make("small", {}, "A line that starts with − is here now. One with + comes from the files."));
 }
 
 /**

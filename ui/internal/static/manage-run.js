@@ -33,6 +33,7 @@ function start(form) {
   form.addEventListener("change", update);
   on("click", "[data-run]", () => {
     find("#run-ticked", HTMLElement).hidden = !ticked.size;
+    find("#run-hint", HTMLElement).hidden = ticked.size > 0;
     find(`[name=scope][value=${ticked.size ? "ticked" : "all"}]`, HTMLInputElement, form).checked = true;
     clearFaults(form);
     place.replaceChildren("Counting…");
