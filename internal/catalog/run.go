@@ -16,6 +16,8 @@ type Request struct {
 	Tags       []string `json:"tags,omitempty"`
 	RunOptions
 	Trigger Trigger `json:"-"`
+	// Unchecked leaves out the reading of steps, which is most of a selection's cost, and so the faults that it would find.
+	Unchecked bool `json:"-"`
 }
 
 // RunOptions vary the runs of one request. Each may be left out.

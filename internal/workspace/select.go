@@ -30,7 +30,7 @@ func (w *Workspace) Select(ctx context.Context, request catalog.Request) (catalo
 		}
 		selection.AppID, selection.Environment, selection.Journeys = request.AppID, s.environment, []catalog.Selected{}
 		for _, entry := range chosen {
-			selected, err := s.selected(l.toRun(), entry)
+			selected, err := s.selected(l.toRun(), entry, request.Unchecked)
 			if err != nil {
 				return selection, err
 			}
@@ -83,7 +83,7 @@ func choose(all []catalog.Entry, request catalog.Request) ([]catalog.Entry, erro
 }
 
 // selected has an error only for what is wrong with the whole request.
-func (s scope) selected(l library, entry catalog.Entry) (catalog.Selected, error) {
+func (s scope) selected(l library, entry catalog.Entry, unchecked bool) (catalog.Selected, error) {
 	expanded, unexpandable := l.expand(entry)
 	selected := catalog.Selected{JourneyID: entry.ID, Name: entry.Name, Revision: entry.Revision, Expanded: expanded}
 	switch {
@@ -93,7 +93,7 @@ func (s scope) selected(l library, entry catalog.Entry) (catalog.Selected, error
 		selected.Fault = firstFault(unexpandable)
 	case len(expanded.Sentences()) == 0:
 		selected.Skip = "It is empty: it has no steps."
-	default:
+	case !unchecked:
 		job, err := s.job(expanded)
 		if err != nil {
 			return selected, err

@@ -17,13 +17,13 @@ type suiteState struct {
 	catalog.Suite
 	journeys []catalog.Selected
 	// refusal says why it cannot be run at all.
-	refusal         string
-	skipped, faulty int
-	history         catalog.Paged[catalog.Batch]
+	refusal string
+	skipped int
+	history catalog.Paged[catalog.Batch]
 }
 
 func (h handlers) stateOf(ctx context.Context, suite catalog.Suite, paging catalog.Paging) (suiteState, error) {
-	selection, err := h.Workspace.Select(ctx, catalog.Request{AppID: suite.AppID, SuiteID: suite.ID})
+	selection, err := h.Workspace.Select(ctx, catalog.Request{AppID: suite.AppID, SuiteID: suite.ID, Unchecked: true})
 	state := suiteState{Suite: suite, journeys: selection.Journeys}
 	if errors.As(err, new(catalog.Invalid)) || errors.As(err, new(catalog.Refused)) {
 		state.refusal = err.Error()
@@ -33,8 +33,6 @@ func (h handlers) stateOf(ctx context.Context, suite catalog.Suite, paging catal
 	for _, each := range state.journeys {
 		if each.Skip != "" {
 			state.skipped++
-		} else if each.Fault != "" {
-			state.faulty++
 		}
 	}
 	state.history, err = h.Store.Batches(ctx, catalog.BatchFilter{AppID: suite.AppID, SuiteID: suite.ID, Paging: paging})
@@ -86,7 +84,7 @@ func (h handlers) suite(request *http.Request) (view.Page, error) {
 		return view.Page{}, err
 	}
 	state, err := h.stateOf(request.Context(), suite, view.PagingOf(request))
-	shown := page(suite.Name, "suites", suitePage(app, state, request.URL))
+	shown := page(suite.Name, "suites", suitePage(app, state, request.URL), "manage-suite-check.js")
 	shown.App = &app
 	return shown, err
 }
