@@ -71,6 +71,7 @@ func newRun(job journey.Job, page Page, options Options) *run {
 		variables: variablesFor(job), result: journey.Unstarted(job.Journey, journey.Passed, ""),
 	}
 	r.result.StartedAt = time.Now()
+	r.takeAgents()
 	r.guardSecrets()
 	if options.Model != nil {
 		page.KeepSignals()

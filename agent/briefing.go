@@ -6,19 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	v1 "approxima/agent/journey/v1"
 	"approxima/internal/journey"
 )
-
-const agentName = "journey/v1"
-
-func prompt(name string) string {
-	text, err := v1.Files.ReadFile(name)
-	if err != nil {
-		panic(err)
-	}
-	return string(text)
-}
 
 const (
 	earlierStepsShown = 4

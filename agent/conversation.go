@@ -98,7 +98,7 @@ func (c *conversation) read(ctx context.Context) (journey.Outline, error) {
 
 // talk holds one conversation. It returns nil if the step needs another.
 func (c *conversation) talk(ctx context.Context) error {
-	thread := c.options.Model.Start(prompt("system.md"), tools)
+	thread := c.options.Model.Start(c.prompt("system.md"), tools)
 	view, err := c.view(ctx, true)
 	if err != nil {
 		return err
@@ -213,7 +213,6 @@ func (s *step) ask(ctx context.Context, thread llm.Conversation, input llm.Input
 	s.options.Budget.spend(usage.CostUSD)
 	s.result.ModelCalls, s.result.Usage = s.result.ModelCalls+1, s.result.Usage.Plus(usage)
 	total.ModelCalls, total.Usage = total.ModelCalls+1, total.Usage.Plus(usage)
-	total.Model, total.Agent = s.options.Model.Name(), agentName
 	return reply, err
 }
 

@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"approxima/agent"
-	v1 "approxima/agent/journey/v1"
 	"approxima/browser"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
@@ -116,11 +115,11 @@ func (c *thread) Send(_ context.Context, input llm.Input) (llm.Reply, error) {
 }
 
 func prompt(t *testing.T, name string) string {
-	text, err := v1.Files.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
+	text, found := agent.Complete(journey.Agent{Kind: journey.JourneyAgent}).Prompts[name]
+	if !found {
+		t.Fatalf("there is no prompt %s", name)
 	}
-	return string(text)
+	return text
 }
 
 // wasTold checks that the request at index holds each phrase.

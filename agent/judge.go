@@ -18,7 +18,7 @@ type opinion struct {
 
 // secondOpinion puts one question to a fresh conversation, which knows nothing of how the step was done.
 func (s *step) secondOpinion(ctx context.Context, promptName string, question llm.Part) (opinion, error) {
-	thread := s.options.Model.Start(prompt(promptName), []llm.Tool{verdictTool})
+	thread := s.options.Model.Start(s.prompt(promptName), []llm.Tool{verdictTool})
 	input := llm.Input{Parts: []llm.Part{question}}
 	for range 2 {
 		reply, err := s.ask(ctx, thread, input)

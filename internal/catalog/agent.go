@@ -11,7 +11,6 @@ import (
 type AgentVersion struct {
 	journey.Agent
 	PromptHash string `json:"prompt_hash"`
-	Note       string `json:"note,omitempty"`
 	// BuiltIn versions come with the program.
 	BuiltIn bool `json:"built_in,omitempty"`
 	// Frozen says that it is built in or has run, and so can be copied but not changed.

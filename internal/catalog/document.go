@@ -24,7 +24,14 @@ type Document struct {
 	CostLimit   Amount   `json:"cost_limit,omitempty"`
 	// Disabled has it skipped wherever it is selected.
 	Disabled bool `json:"disabled,omitempty"`
+	// ShouldFail tells comparisons that failing is the correct verdict. It changes no verdict.
+	ShouldFail bool `json:"should_fail,omitempty"`
+	// Shadow, if false, keeps it from being run again to compare agents. A checked document leaves true out.
+	Shadow *bool `json:"shadow,omitempty"`
 }
+
+// NoShadow reports whether the journey has opted out of shadow runs.
+func (d Document) NoShadow() bool { return d.Shadow != nil && !*d.Shadow }
 
 // Empty reports whether there is nothing to run.
 func (d Document) Empty() bool { return len(d.Steps) == 0 && d.Goal == "" && d.Expect == "" }

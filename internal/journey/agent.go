@@ -24,6 +24,8 @@ type Agent struct {
 	Prompts map[string]string `json:"prompts"`
 	// Model is PROVIDER/NAME, or empty for whichever model is configured.
 	Model string `json:"model,omitempty"`
+	// Note tells people what sets it apart.
+	Note string `json:"note,omitempty"`
 }
 
 // Name is such as "journey/v1".

@@ -155,6 +155,9 @@ func (j Journey) Sentences() []Step {
 	return steps
 }
 
+// OnlyGoal reports whether the journey has a goal and no steps yet, and so is the explorer's to run.
+func (j Journey) OnlyGoal() bool { return j.Goal != "" && len(j.Steps) == 0 }
+
 // IsTask reports whether the sentence at index is a goal or a whole task, which only a model can do.
 func (j Journey) IsTask(index int) bool {
 	return index == 0 && (j.AsTask && len(j.Steps) > 0 || j.Goal != "" && len(j.Steps) == 0)

@@ -43,11 +43,12 @@ type Result struct {
 	StartedAt  time.Time `json:"started_at,omitzero"`
 	DurationMS int64     `json:"duration_ms"`
 	ModelCalls int       `json:"model_calls"`
-	// Model and Agent say who was called, if anyone was.
+	// Model and Agent say who stood ready, and ModelCalls whether they were called.
+	// A goal has two agents, as in "explore/v1+journey/v1".
 	Model string `json:"model,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	Usage Usage  `json:"usage,omitzero"`
-	// PromptHash identifies the prompts of Agent.
+	// PromptHash identifies the prompts of Agent. Two are joined in the same way.
 	PromptHash string `json:"prompt_hash,omitempty"`
 	// Suggestions are better steps, and Discovery is what came of a goal.
 	Suggestions []Suggestion `json:"suggestions,omitempty"`
@@ -152,7 +153,7 @@ func Overall(results []Result) Status {
 
 // Unstarted is the result of a journey that ended before its first step.
 func Unstarted(j Journey, status Status, reason string) Result {
-	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, Steps: []StepResult{}}
+	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, ShouldFail: j.ShouldFail, Steps: []StepResult{}}
 	result.LeftOut = status == Skipped && j.Skip() != ""
 	for _, step := range j.Sentences() {
 		result.Steps = append(result.Steps, StepResult{Text: step.Text, Status: Skipped, Origin: step.Origin})

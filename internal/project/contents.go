@@ -87,6 +87,10 @@ func ReadDocument(file string, text []byte) (catalog.Document, error) {
 	d := w.typed
 	d.Name, d.Start, d.Goal, d.Expect, d.Tags = w.Name, w.Start, w.Goal, w.Expect.Text, w.Tags
 	d.Locale, d.Timezone, d.AsTask, d.Disabled = w.Device.Locale, w.Device.Timezone, w.AsTask, w.Disabled
+	d.ShouldFail = w.ShouldFail
+	if w.NoShadow {
+		d.Shadow = new(false)
+	}
 	if w.Device.Mobile {
 		d.Viewport = "mobile"
 	} else if w.Device.Desktop {

@@ -17,7 +17,7 @@ import (
 var (
 	journeyKeys = []string{
 		"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone",
-		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled",
+		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled", "should_fail", "shadow",
 	}
 	reservedSteps = []string{"if", "repeat", "each", "request"}
 )
@@ -88,6 +88,10 @@ func (w *written) set(d *document, f field) {
 		w.AsTask = d.boolean(f)
 	case "disabled":
 		w.Disabled = d.boolean(f)
+	case "should_fail":
+		w.ShouldFail = d.boolean(f)
+	case "shadow":
+		w.NoShadow = !d.boolean(f)
 	case "time_limit":
 		w.Limits.Time, w.typed.TimeLimit = readLimit(d, f, ParseTimeLimit), catalog.Amount(d.text(f))
 	case "turn_limit":

@@ -16,6 +16,10 @@ func RenderDocument(d catalog.Document) []byte {
 	y.optional(0, "name", d.Name)
 	y.optional(0, "description", d.Description)
 	y.flag(0, "disabled", d.Disabled)
+	y.flag(0, "should_fail", d.ShouldFail)
+	if d.NoShadow() {
+		y.line(0, "shadow: false")
+	}
 	y.list(0, "tags", d.Tags)
 	y.optional(0, "viewport", d.Viewport)
 	y.optional(0, "locale", d.Locale)

@@ -29,6 +29,9 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	if d.Goal != "" && len(d.Steps) > 0 {
 		f["goal"] = "A journey has either a goal or steps, not both. Remove one, or keep the goal as the description."
 	}
+	if !d.NoShadow() {
+		d.Shadow = nil
+	}
 
 	var valid bool
 	if d.Start, valid = startAddress(f.text("start", d.Start)); !valid {
@@ -157,6 +160,7 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 	j := journey.Journey{
 		Name: cmp.Or(document.Name, stem(path)), File: path, Start: document.Start, Goal: document.Goal,
 		Tags: slices.Clone(document.Tags), AsTask: document.AsTask, Disabled: document.Disabled,
+		ShouldFail: document.ShouldFail, NoShadow: document.NoShadow(),
 		Device: journey.Device{
 			Mobile: document.Viewport == "mobile", Desktop: document.Viewport == "desktop",
 			Locale: document.Locale, Timezone: document.Timezone,

@@ -50,6 +50,7 @@ func TestAnyDocumentReadsBackAsItWasRendered(t *testing.T) {
 			Viewport: one("", "Mobile", "desktop"), Locale: one("", "no", "fr-fr"), Timezone: one("", "Etc/GMT+1"),
 			TimeLimit: catalog.Amount(one("", "5", "90s")), TurnLimit: catalog.Amount(one("", "+7", "010")), CostLimit: catalog.Amount(one("", "$0.50", ".5")),
 			AsTask: rapid.Bool().Draw(t, "task"), Disabled: rapid.Bool().Draw(t, "disabled"),
+			ShouldFail: rapid.Bool().Draw(t, "should fail"), Shadow: rapid.Ptr(rapid.Bool(), true).Draw(t, "shadow"),
 		}
 		if rapid.Bool().Draw(t, "goal") {
 			given.Goal = text()

@@ -131,7 +131,7 @@ func totalProperties(results []journey.Result) []junitProperty {
 // journeyProperties say who did which steps, also for a pass, which has no body.
 func journeyProperties(result journey.Result) []junitProperty {
 	properties := totalProperties([]journey.Result{result})
-	if result.Model != "" {
+	if result.Model != "" && result.ModelCalls > 0 {
 		properties = append(properties, junitProperty{"model", oneLine(result.Model)})
 	}
 	numbers := map[journey.Source][]string{}

@@ -190,6 +190,9 @@ func (r *record) close(original journey.Result) journey.Result {
 	for i, step := range original.Steps {
 		linkPictures(result.Steps[i], step, r.savedKeyOf)
 	}
+	for i, suggestion := range original.Suggestions {
+		result.Suggestions[i].Picture = r.savedKeyOf(suggestion.Picture)
+	}
 	if r.pictureFault != nil {
 		r.lost("pictures", r.pictureFault)
 	}

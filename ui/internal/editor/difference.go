@@ -86,5 +86,11 @@ func linesOf(d catalog.Document) []string {
 	if d.AsTask {
 		lines = append(lines, "Run as one task")
 	}
+	if d.ShouldFail {
+		lines = append(lines, "Should fail")
+	}
+	if d.NoShadow() {
+		lines = append(lines, "No shadow runs")
+	}
 	return lines
 }

@@ -66,7 +66,7 @@ export class Draft {
   load(entry) {
     for (const control of /** @type {NodeListOf<HTMLInputElement>} */ (this.form.querySelectorAll("[name]"))) {
       const value = entry[control.name] ?? "";
-      if (control.type === "checkbox") control.checked = Boolean(value);
+      if (control.type === "checkbox") control.checked = entry[control.name] ?? control.defaultChecked;
       else control.value = Array.isArray(value) ? value.join(", ") : value;
     }
     if (entry.goal) find("#by-goal", HTMLDetailsElement).open = true;
