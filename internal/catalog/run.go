@@ -31,6 +31,8 @@ type RunOptions struct {
 	Strict    bool              `json:"strict,omitempty"`
 	// Timeout is a duration such as "10s".
 	Timeout string `json:"timeout,omitempty"`
+	// Agent is a version of the journey agent, such as "v2". Left out, it is the stable one.
+	Agent string `json:"agent,omitempty"`
 }
 
 // Trigger says what asked for a batch.

@@ -16,6 +16,12 @@ const (
 	ExploreAgent AgentKind = "explore"
 )
 
+// AgentKinds lists them all.
+var AgentKinds = []AgentKind{JourneyAgent, ExploreAgent}
+
+// SettingsFile is the one file among a version's prompts that the engine reads, and no model.
+const SettingsFile = "settings.yaml"
+
 // Agent is one version of an agent, whole, so that a job can carry it anywhere.
 type Agent struct {
 	Kind    AgentKind `json:"kind"`

@@ -71,7 +71,7 @@ func (s *Sessions) Open(ctx context.Context, request catalog.SessionRequest) (ca
 	if job.Job, err = s.workspace.SessionJob(ctx, draft.AppID, expanded, catalog.RunOptions{Environment: draft.Environment}); err != nil {
 		return catalog.Session{}, err
 	}
-	if job.model, err = s.workspace.Model(ctx); err != nil {
+	if job.model, err = s.workspace.ModelFor(ctx, job.Job); err != nil {
 		return catalog.Session{}, err
 	}
 	return s.start(draft, job)

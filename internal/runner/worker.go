@@ -102,7 +102,7 @@ func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (
 	whole.ID = taken.id
 	job.Job = whole
 	if job.Mode != journey.ModeOffline {
-		job.model, err = q.workspace.Model(ctx)
+		job.model, err = q.workspace.ModelFor(ctx, whole)
 	}
 	return job, err
 }

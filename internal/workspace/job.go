@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -13,14 +14,30 @@ import (
 )
 
 // Job makes a confined job, with the variables, secrets and files as they are now. Its recordings are
-// stored under the journey's id, and left for the runner to load.
+// stored under the journey's id, and left for the runner to load. If there is anything to run, it freezes its agents.
 func (w *Workspace) Job(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions) (journey.Job, error) {
-	return w.job(ctx, appID, expanded, options, uploadable)
+	job, err := w.job(ctx, appID, expanded, options, uploadable)
+	if err != nil || len(expanded.Sentences()) == 0 {
+		return job, err
+	}
+	if job.Agent, err = w.TakeAgent(ctx, journey.JourneyAgent, options.Agent); err == nil && expanded.OnlyGoal() {
+		if job.Explorer, err = w.TakeAgent(ctx, journey.ExploreAgent, catalog.Stable); errors.Is(err, catalog.ErrNotFound) {
+			return job, nil
+		}
+	}
+	return job, err
 }
 
 // SessionJob is Job with all of the app's files, for a browser in which more steps will be tried.
+// No run is kept of that, so it freezes no agent.
 func (w *Workspace) SessionJob(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions) (journey.Job, error) {
-	return w.job(ctx, appID, expanded, options, func(job journey.Job) []string { return slices.Collect(maps.Keys(job.Files)) })
+	job, err := w.job(ctx, appID, expanded, options, func(job journey.Job) []string { return slices.Collect(maps.Keys(job.Files)) })
+	if err != nil {
+		return job, err
+	}
+	version, err := w.AgentVersion(ctx, journey.JourneyAgent, options.Agent)
+	job.Agent = version.Agent
+	return job, err
 }
 
 func (w *Workspace) job(ctx context.Context, appID string, expanded journey.Journey, options catalog.RunOptions, needed func(journey.Job) []string) (journey.Job, error) {

@@ -44,6 +44,9 @@ func (w *Workspace) scope(ctx context.Context, appID string, options catalog.Run
 	if err := s.applyOptions(f); err != nil {
 		return s, err
 	}
+	if err := w.checkAgent(ctx, options.Agent); err != nil {
+		return s, err
+	}
 	files, err := w.store.Files(ctx, appID)
 	if err != nil {
 		return s, err

@@ -63,6 +63,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Batches").batches()
 	under("Streams").streams()
 	under("Import and export").transfers()
+	under("Agents").agents()
 	under("Server").server()
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -1,0 +1,52 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"approxima/internal/journey"
+	"approxima/internal/llm"
+	"approxima/store"
+)
+
+// ModelFor is Model, unless the job's agent version names a model of its own.
+func (w *Workspace) ModelFor(ctx context.Context, job journey.Job) (llm.Model, error) {
+	version := job.Agent
+	if job.Journey.OnlyGoal() {
+		version = job.Explorer
+	}
+	if version.Model == "" {
+		return w.Model(ctx)
+	}
+	saved, err := w.store.Model(ctx)
+	if err != nil {
+		return nil, err
+	}
+	model, fault := w.connectNamed(version.Model, saved)
+	if fault != nil {
+		fault = fmt.Errorf("%s uses %s, which is not set up. Choose %s in Settings, or put its key in the server's environment: %s",
+			version.Name(), version.Model, providerOf(version.Model), firstFault(fault))
+		return unusableModel{version.Model, fault}, nil
+	}
+	return model, nil
+}
+
+// connectNamed lends a model the key and address that were set for its own provider, and never another's.
+// A price that was set is that of one model only.
+func (w *Workspace) connectNamed(name string, saved store.Model) (llm.Model, error) {
+	flags, settings := w.options.Model, store.Model{Name: name}
+	inUse, _, _ := w.modelInUse(saved)
+	if inUse == nil || !strings.EqualFold(inUse.Name(), name) {
+		flags.Price, saved.Price = nil, ""
+	}
+	if inUse == nil || providerOf(inUse.Name()) != providerOf(name) {
+		flags.BaseURL = ""
+	}
+	if providerOf(flags.Model) != providerOf(name) && providerOf(saved.Name) == providerOf(name) {
+		settings.URL, settings.Price, settings.Sealed = saved.URL, saved.Price, saved.Sealed
+	}
+	lent := *w
+	lent.options.Model = flags
+	return lent.connect(settings, "", false)
+}
