@@ -18,6 +18,9 @@ import { valuesOf } from "./forms.js";
  * @typedef {{name: string, notes: Notes, reading: Reading | undefined, stands: () => boolean}} Sentence
  */
 
+/** The fields of an entry that are not its document's. */
+const notWritten = ["id", "app_id", "kind", "path", "revision", "updated_at"];
+
 /** The journey or skill in the form, and what the server has of it. */
 export class Draft {
   form = find("#document", HTMLFormElement);
@@ -28,6 +31,8 @@ export class Draft {
   revision = 0;
   /** @type {Written | undefined} */
   #saved;
+  /** @type {Record<string, unknown>} the fields that the form has no control for, which a save must keep */
+  #unshown = {};
   #fieldNotes = ["goal", "expect"].map((name) => {
     const field = find(`#${name}`, HTMLTextAreaElement);
     const notes = new Notes();
@@ -64,6 +69,8 @@ export class Draft {
 
   /** @param {Entry} entry replaces all that the form has */
   load(entry) {
+    const shown = valuesOf(this.form);
+    this.#unshown = Object.fromEntries(Object.entries(entry).filter(([name]) => !(name in shown) && !notWritten.includes(name)));
     for (const control of /** @type {NodeListOf<HTMLInputElement>} */ (this.form.querySelectorAll("[name]"))) {
       const value = entry[control.name] ?? "";
       if (control.type === "checkbox") control.checked = entry[control.name] ?? control.defaultChecked;
@@ -89,7 +96,7 @@ export class Draft {
   /** @returns {Snapshot} */
   snapshot() {
     const rows = this.list.rows.filter((row) => !row.blank);
-    return { document: { name: "", ...valuesOf(this.form), steps: rows.map((row) => row.step) }, rows };
+    return { document: { name: "", ...this.#unshown, ...valuesOf(this.form), steps: rows.map((row) => row.step) }, rows };
   }
 
   /**

@@ -9,6 +9,8 @@ const edge = 90;
  * @param {StepList} list
  */
 export function dragRows(list) {
+  // A finger has no other way to the buttons of a skill's row, whose chip is a link.
+  on("click", ".step:has(.chip) .grip", (grip) => list.rowOf(grip)?.focus());
   on("pointerdown", ".step .grip", (grip, down) => {
     const row = list.rowOf(grip);
     if (!row || down.button !== 0) return;

@@ -17,6 +17,8 @@ export class Notes {
   reading;
   /** The status of the last run, to be put beside the sentence. */
   mark = make("span", { class: "outcome" });
+  /** Says that no model is needed, for a row to put beside its sentence. */
+  badge = make("span", { class: "way" });
   #way = make("p", { class: "reading" });
   #problem = make("p", { class: "error" });
   #reason = make("p", { class: "reason" });
@@ -30,9 +32,13 @@ export class Notes {
     if (before && by === before.by && detail === (before.detail ?? "") && problem === (before.problem ?? "")) return;
     this.#problem.textContent = problem;
     this.#way.replaceChildren();
+    this.badge.replaceChildren();
+    this.#way.classList.toggle("plan", by !== "model");
     if (!ways[by]) return;
     const [name, meaning] = ways[by];
-    this.#way.append(make("span", { class: "badge", "data-by": by, title: meaning }, name), " ", make("span", { title: detail }, detail));
+    const badge = make("span", { class: "badge", "data-by": by, title: meaning }, name);
+    this.#way.append(badge, " ", make("span", { title: detail }, detail));
+    if (by !== "model") this.badge.append(badge.cloneNode(true));
   }
 
   /** @param {Outcome} [outcome] */

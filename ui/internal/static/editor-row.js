@@ -5,10 +5,10 @@ import { vocabulary } from "./editor-vocabulary.js";
 
 /** The buttons of a row, by their data-action. In a name, # stands for the row's number. */
 const tools = [
-  { action: "run", symbol: "play", title: "Run to here", name: "Run to here, step #" },
   { action: "up", symbol: "up", title: "Move up (Alt+↑)", name: "Move step # up" },
   { action: "down", symbol: "down", title: "Move down (Alt+↓)", name: "Move step # down" },
   { action: "remove", symbol: "trash", title: "Delete", name: "Delete step #" },
+  { action: "run", symbol: "play", title: "Run to here", name: "Run to here, step #" },
 ];
 
 /** @param {string} name */
@@ -40,7 +40,13 @@ export class Row {
     this.control.setAttribute("aria-describedby", this.notes.element.id);
     this.#body.append(this.control);
     const grip = make("span", { class: "grip", title: "Drag to reorder" }, icon("grip"), this.#number);
-    this.element = make("li", { class: "step" }, grip, this.#body, this.notes.mark, this.notes.element, make("div", { class: "tools" }, ...this.#buttons));
+    const [up, down, remove, run] = this.#buttons;
+    const arranging = make("div", { class: "tools" }, up, down, remove);
+    // On a phone these show only while the row has the focus, which Safari does not give to a button.
+    arranging.onmousedown = (event) => {
+      if (this.element.matches(":focus-within")) event.preventDefault();
+    };
+    this.element = make("li", { class: "step" }, grip, this.#body, arranging, this.notes.mark, this.notes.badge, run, this.notes.element);
   }
 
   /** @returns {Step} */
