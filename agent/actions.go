@@ -22,7 +22,12 @@ func (c *conversation) call(ctx context.Context, call llm.Call) (llm.Part, error
 	if err := json.Unmarshal(call.Arguments, &args); err != nil {
 		return llm.Part{}, refuse("the arguments do not fit the tool: %v", err)
 	}
+	if err := c.refuseBlindPoints(args); err != nil {
+		return llm.Part{}, err
+	}
 	switch call.Name {
+	case "screenshot":
+		return c.screenshot(ctx)
 	case "look":
 		return c.look(ctx, args)
 	case "crop":

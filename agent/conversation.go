@@ -44,6 +44,8 @@ type conversation struct {
 	latest *journey.Outline
 	// picture is the screenshot that the model last saw.
 	picture []byte
+	// hasAskedToSee says that the model called for a screenshot, and isGuessingPoints that it had seen none when it wrote its last reply.
+	hasAskedToSee, isGuessingPoints bool
 	// firstOwn is where the model's ops begin in the step's plan.
 	firstOwn int
 	// tried holds each action together with the state of the page that it was done on, and each number that was queried.
@@ -98,7 +100,7 @@ func (c *conversation) read(ctx context.Context) (journey.Outline, error) {
 
 // talk holds one conversation. It returns nil if the step needs another.
 func (c *conversation) talk(ctx context.Context) error {
-	thread := c.options.Model.Start(c.prompt("system.md"), tools)
+	thread := c.options.Model.Start(c.prompt("system.md"), c.withSettings(tools))
 	view, err := c.view(ctx, true)
 	if err != nil {
 		return err
@@ -133,6 +135,7 @@ func (c *conversation) carryOut(ctx context.Context, calls []llm.Call) (llm.Inpu
 	var input llm.Input
 	planned, stateBefore := len(c.done), stateOf(c.shown)
 	isHalted := false
+	c.isGuessingPoints = c.isTextOnly()
 	// The page may have changed while the model thought.
 	c.latest = nil
 	for _, call := range calls {

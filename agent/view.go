@@ -210,8 +210,10 @@ func (c *conversation) view(ctx context.Context, isFull bool) (llm.Part, error) 
 		facts = append(facts, c.changes(now))
 	}
 	c.shown = now
-	// A page that cannot be pictured can still be read.
-	c.picture, _ = c.page.Screenshot(ctx)
+	if !c.isTextOnly() {
+		// A page that cannot be pictured can still be read.
+		c.picture, _ = c.page.Screenshot(ctx)
+	}
 	return llm.Part{Text: "<page>\n" + strings.Join(facts, "\n") + "\n</page>", JPEG: c.picture}, nil
 }
 

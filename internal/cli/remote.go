@@ -26,7 +26,7 @@ type remoteFlags struct {
 }
 
 // remoteFlagNames are the flags of run that go with --server.
-var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "strict", "fresh", "timeout", "json", "junit", "html", "data"}
+var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "agent", "strict", "fresh", "timeout", "json", "junit", "html", "data"}
 
 func (f *remoteFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.server, "server", "", "`URL` of an approxima serve, which runs --suite in place of PATH")
@@ -45,7 +45,7 @@ func (f *runFlags) completeRemote(flags *pflag.FlagSet, paths []string) error {
 		}
 	})
 	given := func(name string) bool { return flags.Changed(name) || os.Getenv(variableOf(name)) != "" }
-	f.remote.options = catalog.RunOptions{Environment: f.environment, URL: f.url, Fresh: f.fresh, Strict: f.strict}
+	f.remote.options = catalog.RunOptions{Environment: f.environment, URL: f.url, Fresh: f.fresh, Strict: f.strict, Agent: f.agent.typed}
 	if given("mode") {
 		f.remote.options.Mode = journey.Mode(f.mode)
 	}

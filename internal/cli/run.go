@@ -46,7 +46,7 @@ Exit codes:
   approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml
   approxima run --server http://127.0.0.1:8787 --suite Smoke --junit junit.xml`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			if err := f.complete(command.Flags(), paths); err != nil {
+			if err := f.complete(command.Context(), command.Flags(), paths); err != nil {
 				return err
 			}
 			if f.remote.wanted {
@@ -89,6 +89,9 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	outputs, err := openOutputs(f.reports(&results, data.artifacts.Path, data.artifacts.Read), slices.Concat(paths, f.envFiles))
 	if err != nil {
 		return err
+	}
+	if err := f.agent.take(ctx, data, jobs); err != nil {
+		return errors.Join(err, writeOutputs(outputs))
 	}
 	p.warnOfOrdinarySecrets(jobs)
 	p.warnOfUnknownPrice(f.model)

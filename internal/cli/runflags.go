@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"github.com/spf13/pflag"
@@ -12,6 +14,7 @@ import (
 type runFlags struct {
 	engineFlags
 	remote            remoteFlags
+	agent             agentFlag
 	lock, fresh       bool
 	json, junit, html string
 	demo              bool
@@ -22,6 +25,7 @@ func (f *runFlags) register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	f.variableFlags.register(flags)
 	f.engineFlags.register(flags)
+	flags.StringVar(&f.agent.typed, "agent", "", "`VERSION` of the journey agent, such as v2, or a folder of prompts (default: the built-in stable one)")
 	flags.BoolVar(&f.lock, "lock", false, "write the recordings of each journey that passes to NAME.lock.yaml beside it")
 	flags.BoolVar(&f.fresh, "fresh", false, "ignore recordings")
 	flags.StringVar(&f.json, "json", "", "write a JSON report to `FILE`")
@@ -34,7 +38,7 @@ func (f *runFlags) register(flags *pflag.FlagSet) {
 }
 
 // complete fills in what the flags imply, and reports all that is wrong with them.
-func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
+func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, paths []string) error {
 	if err := applyEnvironment(flags); err != nil {
 		return err
 	}
@@ -54,10 +58,14 @@ func (f *runFlags) complete(flags *pflag.FlagSet, paths []string) error {
 		refuse("--url is empty. Give the app's address, such as http://localhost:3000")
 	case flags.Changed("env") && f.environment == "":
 		refuse("--env is empty. Name an environment of approxima.yaml")
+	case flags.Changed("agent") && f.agent.typed == "":
+		refuse("--agent is empty. Name a version, such as v2, or leave it out")
 	}
 	if f.remote.wanted {
 		return errors.Join(append(faults, f.completeRemote(flags, paths))...)
 	}
+	faults = append(faults, f.agent.find(ctx, f.data))
+	f.config.Model = cmp.Or(f.config.Model, f.agent.version.Model)
 	if mode := journey.Mode(f.mode); mode != journey.ModeOffline {
 		faults = append(faults, f.connect(flags, mode))
 	}
