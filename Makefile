@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build demo test lint generate browser
+.PHONY: build demo test bench lint generate browser
 
 build:
 	go build -o approxima .
@@ -10,6 +10,9 @@ demo: browser build
 
 test: browser
 	go test ./...
+
+bench: browser
+	go test ./bench -run '^$$' -bench . -benchtime 100x
 
 lint:
 	@sh scripts/lint.sh
