@@ -44,7 +44,7 @@ func BenchmarkLongHistory(b *testing.B) {
 		{"apps", "/"}, {"overview", app}, {"journeys", app + "/journeys"}, {"flaky", app + "/journeys?verdict=flaky"},
 		{"editor", "/journeys/" + latest.JourneyID}, {"suites", app + "/suites"}, {"suite", "/suites/" + history.SuiteID},
 		{"runs", app + "/runs"}, {"middle-of-runs", app + "/runs?page=1000"}, {"search", "/runs?search=journey+17&status=failed"},
-		{"run", "/runs/" + latest.ID}, {"batch", "/batches/" + latest.BatchID},
+		{"run", "/runs/" + latest.ID}, {"batches", app + "/batches"}, {"batch", "/batches/" + latest.BatchID},
 	} {
 		b.Run(page[0], func(b *testing.B) {
 			var times []time.Duration

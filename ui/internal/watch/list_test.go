@@ -1,7 +1,6 @@
 package watch_test
 
 import (
-	"fmt"
 	"testing"
 
 	"approxima/internal/catalog"
@@ -57,28 +56,5 @@ func TestAListRefreshesOnlyWhileARunIsOpen(t *testing.T) {
 		if open && uitest.Call[catalog.Run](t, server, "POST /runs/"+run.ID+"/cancel", nil).Status != journey.Cancelled {
 			t.Fatal("the run was not cancelled")
 		}
-	}
-}
-
-func BenchmarkPagesOverALongHistory(b *testing.B) {
-	server := uitest.Start(b)
-	var names []string
-	for i := range 500 {
-		names = append(names, fmt.Sprint("Journey ", i))
-	}
-	history := seed(b, server, 100_000, names...)
-	failed, err := server.Store.Runs(b.Context(), catalog.RunFilter{Status: journey.Failed}, false)
-	must(b, err)
-	app := "/apps/" + history.AppID
-	for _, page := range [][2]string{
-		{"all", "/runs"}, {"middle", "/runs?page=1000"}, {"search", "/runs?search=journey+499&status=indeterminate"},
-		{"app", app + "/runs"}, {"journey", app + "/runs?environment=staging&journey=" + history.Journeys[0].ID},
-		{"batches", app + "/batches"}, {"batch", "/batches/" + failed.Items[0].BatchID}, {"run", "/runs/" + failed.Items[0].ID},
-	} {
-		b.Run(page[0], func(b *testing.B) {
-			for b.Loop() {
-				fetch(b, server, page[1])
-			}
-		})
 	}
 }
