@@ -8,7 +8,7 @@ import (
 	"approxima/internal/llm"
 )
 
-var screenshotTool = tool("screenshot", "See the page as a picture, now and after each change for the rest of this step.", "")
+var screenshotTool = tool("screenshot", "See the page as a picture, now and after each change for the rest of this step.", "why", why)
 
 // picturesOnRequest is a setting of the journey agent's, so it does not hold for the explorer.
 func (c *conversation) picturesOnRequest() bool {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 
+	"approxima/ui/internal/agents"
 	"approxima/ui/internal/api"
 	"approxima/ui/internal/backend"
 	"approxima/ui/internal/editor"
@@ -35,6 +36,7 @@ func Handler(options Options) http.Handler {
 	manage.Register(pages)
 	editor.Register(pages)
 	watch.Register(pages)
+	agents.Register(pages)
 	mux.Handle("GET /static/{file...}", http.HandlerFunc(serveStatic))
 
 	routes := api.Handler(options.Backend)

@@ -1,58 +1,15 @@
 package editor
 
 import (
-	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"approxima/internal/catalog"
 	"approxima/ui/internal/view"
 )
 
-// line is one line of a difference. Its kind is also its CSS class.
-type line struct{ kind, text string }
-
-const (
-	added   = "added"
-	removed = "removed"
-	same    = "same"
-	folded  = "folded"
-)
-
-// contextLines is how many unchanged lines are shown on each side of a change.
-const contextLines = 2
-
 // difference is empty for documents that say the same.
-func difference(before, after catalog.Document) []line {
-	old, now := linesOf(before), linesOf(after)
-	var lines []line
-	done := 0
-	for _, edit := range lcs.DiffLines(old, now) {
-		lines = slices.Concat(lines, unchanged(old[done:edit.Start]), marked(removed, old[edit.Start:edit.End]), marked(added, now[edit.ReplStart:edit.ReplEnd]))
-		done = edit.End
-	}
-	if len(lines) == 0 {
-		return nil
-	}
-	return append(lines, unchanged(old[done:])...)
-}
-
-func marked(kind string, texts []string) []line {
-	lines := make([]line, len(texts))
-	for i, text := range texts {
-		lines[i] = line{kind, text}
-	}
-	return lines
-}
-
-func unchanged(texts []string) []line {
-	hidden := len(texts) - 2*contextLines
-	if hidden < 2 {
-		return marked(same, texts)
-	}
-	fold := []line{{folded, view.Count(hidden, "unchanged line")}}
-	return slices.Concat(marked(same, texts[:contextLines]), fold, marked(same, texts[contextLines+hidden:]))
+func difference(before, after catalog.Document) []view.Line {
+	return view.Difference(linesOf(before), linesOf(after))
 }
 
 // linesOf words a document with the editor's labels, in the editor's order.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"approxima/internal/catalog"
+	"approxima/ui/internal/view"
 	"approxima/internal/literal"
 )
 
@@ -18,9 +19,9 @@ func TestDifferenceShowsChangesAndFoldsTheRest(t *testing.T) {
 		return d
 	}
 	before := written("a b c d e f g h i")
-	want := []line{
-		{same, "a"}, {removed, "b"}, {added, "B"}, {same, "c"}, {same, "d"},
-		{folded, "3 unchanged lines"}, {same, "h"}, {same, "i"}, {added, "j"},
+	want := []view.Line{
+		{Kind: view.Same, Text: "a"}, {Kind: view.Removed, Text: "b"}, {Kind: view.Added, Text: "B"}, {Kind: view.Same, Text: "c"}, {Kind: view.Same, Text: "d"},
+		{Kind: view.Folded, Text: "3 unchanged lines"}, {Kind: view.Same, Text: "h"}, {Kind: view.Same, Text: "i"}, {Kind: view.Added, Text: "j"},
 	}
 	if got := difference(before, written("a B c d e f g h i j")); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

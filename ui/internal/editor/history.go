@@ -14,7 +14,7 @@ const revisionsPerPage = 20
 // change is a revision with its difference from the one that was current before it.
 type change struct {
 	catalog.Revision
-	lines []line
+	lines []view.Line
 }
 
 func (p pages) history(request *http.Request) (view.Page, error) {
