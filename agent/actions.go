@@ -135,6 +135,9 @@ func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (
 	if err := c.vetAction(op, line); err != nil {
 		return llm.Part{}, err
 	}
+	if op, err = c.vetValues(op, line); err != nil {
+		return llm.Part{}, err
+	}
 	if op.Target, err = c.targetOf(ctx, op, args); err != nil {
 		return llm.Part{}, err
 	}
@@ -160,6 +163,7 @@ func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (
 		return llm.Part{}, faultOf(outcome)
 	case outcome.Cause != "":
 		c.withdrawMiss()
+		c.noteMiss(op, outcome)
 		// A replay without it would differ from this run, and one with it would fail.
 		c.isUnrecordable = c.isUnrecordable || outcome.Acted
 		return llm.Part{}, refuse("<page>\n%s\n</page>", c.inert(strings.Join(append([]string{outcome.Reason}, outcome.Evidence.Candidates...), "; "), 3*lineLength))

@@ -58,6 +58,8 @@ type run struct {
 	keys     []string
 	current  *step
 	recorded journey.Recorded
+	// trail is nil unless a goal has been explored.
+	trail *trail
 	result   journey.Result
 }
 
@@ -79,6 +81,9 @@ func newRun(job journey.Job, page Page, options Options) *run {
 	return r
 }
 
+// hasAgent reports whether a model may do or heal a step. In a validation it may only judge.
+func (r *run) hasAgent() bool { return r.options.Model != nil && !r.job.Validating }
+
 func (r *run) limited(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeoutCause(ctx, r.limits.Time, &stop{timedOut, fmt.Sprintf("the journey's time limit is %s", r.limits.Time)})
 }
@@ -90,6 +95,7 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 	limited, cancel := r.limited(ctx)
 	defer cancel()
 	r.result.Status, r.result.Reason = r.walk(limited)
+	r.result.Discovery = r.discover()
 	if r.result.Status != journey.Passed && ctx.Err() == nil {
 		r.keepScreenshot(ctx)
 	}

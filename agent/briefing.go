@@ -38,7 +38,7 @@ func (c *conversation) opening() string {
 		say("\nYOUR STEP: %s\n", c.Text)
 		list("Later steps, which are not yours:", c.steps[c.index+1:min(len(c.steps), c.index+1+laterStepsShown)])
 	}
-	if variables := c.variableList(); variables != "" {
+	if variables := c.variableList(variablesShown); variables != "" {
 		say("Variables: %s", variables)
 	}
 	if len(c.done) > 0 {
@@ -98,7 +98,7 @@ func (c *conversation) usesThousandths() bool {
 }
 
 // variableList shows values only for the variables that the journey uses. Redaction turns a secret's back into its name.
-func (c *conversation) variableList() string {
+func (c *conversation) variableList(most int) string {
 	inUse := c.variablesInUse()
 	var shown []string
 	for _, name := range inUse {
@@ -113,5 +113,5 @@ func (c *conversation) variableList() string {
 			shown = append(shown, reference(name)+map[bool]string{true: " (secret)"}[slices.Contains(c.job.Secrets, name)])
 		}
 	}
-	return strings.Join(shown[:min(len(shown), variablesShown)], ", ")
+	return strings.Join(shown[:min(len(shown), most)], ", ")
 }

@@ -32,6 +32,8 @@ type brief struct {
 	// binding are checks that must hold, whatever the model hands in.
 	binding        journey.Plan
 	needsOwnChecks bool
+	// isGoal says that the explorer is at work, and isMilestone that it is proving only a part of the goal.
+	isGoal, isMilestone bool
 }
 
 // conversation is the model at work on one step.
@@ -100,12 +102,12 @@ func (c *conversation) read(ctx context.Context) (journey.Outline, error) {
 
 // talk holds one conversation. It returns nil if the step needs another.
 func (c *conversation) talk(ctx context.Context) error {
-	thread := c.options.Model.Start(c.prompt("system.md"), c.withSettings(tools))
+	thread, opening := c.begin()
 	view, err := c.view(ctx, true)
 	if err != nil {
 		return err
 	}
-	view.Text = c.opening() + "\n\n" + view.Text
+	view.Text = opening() + "\n\n" + view.Text
 	input := llm.Input{Parts: []llm.Part{view}}
 	for turn := range turnsPerConversation {
 		reply, err := c.ask(ctx, thread, input)
@@ -140,7 +142,9 @@ func (c *conversation) carryOut(ctx context.Context, calls []llm.Call) (llm.Inpu
 	c.latest = nil
 	for _, call := range calls {
 		answer, err := llm.Part{}, refuse("not run, because an earlier call did not work")
-		if !isHalted {
+		if !isHalted && c.isGoal {
+			answer, err = c.pursue(ctx, call)
+		} else if !isHalted {
 			answer, err = c.call(ctx, call)
 		}
 		if refused, isRefusal := errors.AsType[*refusal](err); isRefusal {

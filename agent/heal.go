@@ -15,9 +15,9 @@ import (
 // refuseHealing returns the verdict of a miss that no model may mend, or nil.
 func (s *step) refuseHealing(missed *miss) error {
 	switch {
-	case s.options.Model == nil && s.result.By == journey.ByReplay && missed.kind != journey.AlreadyHeld:
+	case !s.hasAgent() && s.result.By == journey.ByReplay && missed.kind != journey.AlreadyHeld:
 		return &fault{missed.outcome.Cause.Status(), missed.outcome.Reason + "; if the app has changed on purpose, run with a model to record the step again"}
-	case s.options.Model == nil:
+	case !s.hasAgent():
 		return faultOf(missed.outcome)
 	case s.job.Strict && missed.kind != journey.AlreadyHeld:
 		return &fault{journey.Failed, missed.outcome.Reason + "; --strict allows no healing"}

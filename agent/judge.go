@@ -17,8 +17,8 @@ type opinion struct {
 }
 
 // secondOpinion puts one question to a fresh conversation, which knows nothing of how the step was done.
-func (s *step) secondOpinion(ctx context.Context, promptName string, question llm.Part) (opinion, error) {
-	thread := s.options.Model.Start(s.prompt(promptName), []llm.Tool{verdictTool})
+func (s *step) secondOpinion(ctx context.Context, prompt string, question llm.Part) (opinion, error) {
+	thread := s.options.Model.Start(prompt, []llm.Tool{verdictTool})
 	input := llm.Input{Parts: []llm.Part{question}}
 	for range 2 {
 		reply, err := s.ask(ctx, thread, input)
@@ -51,7 +51,7 @@ func (s *step) judge(ctx context.Context, op journey.Op) (journey.Outcome, error
 	if err != nil {
 		return journey.Outcome{}, err
 	}
-	given, err := s.secondOpinion(ctx, "judge.md", llm.Part{Text: fmt.Sprintf("The step: %s\nThe claim: %s", s.filled(s.Text), claim), JPEG: picture})
+	given, err := s.secondOpinion(ctx, s.prompt("judge.md"), llm.Part{Text: fmt.Sprintf("The step: %s\nThe claim: %s", s.filled(s.Text), claim), JPEG: picture})
 	if err != nil {
 		return journey.Outcome{}, err
 	}
@@ -83,28 +83,37 @@ func (c *conversation) audit(ctx context.Context) error {
 		fmt.Fprintf(&question, "Earlier step: %s\n", c.excerpt(c.filled(earlier.Text), lineLength))
 	}
 	fmt.Fprintf(&question, "THE STEP: %s\n<page>\n", c.filled(c.Text))
-	// The ops speak for themselves: the actor's own account of them is left out.
-	for _, op := range c.done {
+	c.testify(&question, c.done, c.result.Evidence)
+	return c.askAuditor(ctx, c.prompt("audit.md"), &question)
+}
+
+// testify lets the ops speak for themselves: the actor's own account of them is left out.
+func (c *conversation) testify(question *strings.Builder, ops journey.Plan, shown []journey.Evidence) {
+	for _, op := range ops {
 		switch {
 		case op.Kind == journey.Store:
-			fmt.Fprintf(&question, "Did: %s, which is %s\n", op, c.quoted(c.variables[op.Value()], lineLength))
+			fmt.Fprintf(question, "Did: %s, which is %s\n", op, c.quoted(c.variables[op.Value()], lineLength))
 		case !op.IsCheck():
-			fmt.Fprintf(&question, "Did: %s\n", c.inert(c.filled(op.String()), lineLength))
+			fmt.Fprintf(question, "Did: %s\n", c.inert(c.filled(op.String()), lineLength))
 		case op.Check.Formula:
-			fmt.Fprintf(&question, "A value below was computed as %s, that is %s\n", op.Check.Value, c.inert(c.filled(op.Check.Value), lineLength))
+			fmt.Fprintf(question, "A value below was computed as %s, that is %s\n", op.Check.Value, c.inert(c.filled(op.Check.Value), lineLength))
 		}
 	}
-	for _, evidence := range c.result.Evidence {
+	for _, evidence := range shown {
 		if evidence.Expected != "" {
-			fmt.Fprintf(&question, "Check: expected %s; saw %s\n", c.inert(evidence.Expected, 2*lineLength), c.quoted(evidence.Seen, lineLength))
+			fmt.Fprintf(question, "Check: expected %s; saw %s\n", c.inert(evidence.Expected, 2*lineLength), c.quoted(evidence.Seen, lineLength))
 		}
 	}
+}
+
+// askAuditor ends a question with the page, and refuses unless the answer is yes.
+func (c *conversation) askAuditor(ctx context.Context, prompt string, question *strings.Builder) error {
 	now, err := c.read(ctx)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(&question, "The page now, to show what the checks looked at:\n%s\n</page>", c.whole(now.Lines))
-	given, err := c.secondOpinion(ctx, "audit.md", llm.Part{Text: question.String()})
+	fmt.Fprintf(question, "The page now, to show what the checks looked at:\n%s\n</page>", c.whole(now.Lines))
+	given, err := c.secondOpinion(ctx, prompt, llm.Part{Text: question.String()})
 	if err != nil || given.Answer == "yes" {
 		return err
 	}

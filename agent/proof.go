@@ -80,6 +80,9 @@ func (c *conversation) prove(ctx context.Context, args arguments) error {
 			return err
 		}
 	}
+	if c.isGoal {
+		return c.auditGoal(ctx)
+	}
 	isConfirmed, err := c.proveLiteral(ctx)
 	if err != nil || isConfirmed || isBound && !isMoved || c.didPlainAction() {
 		return err
@@ -291,7 +294,7 @@ func (c *conversation) vetCoverage(handed []predicate) error {
 			return refuse("you expected %s. A number may not be changed to what the page shows. If the app is wrong, call fail", failed.Expectation())
 		}
 	}
-	if c.literal != nil && !c.isPlainAction() || conditionPattern.MatchString(c.Text) {
+	if c.isMilestone || c.literal != nil && !c.isPlainAction() || conditionPattern.MatchString(c.Text) {
 		return nil
 	}
 	for _, quote := range quotesIn(c.Text) {

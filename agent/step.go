@@ -75,8 +75,10 @@ func (s *step) doByFirstMeans(ctx context.Context) error {
 	switch {
 	case refusal == nil && s.job.Mode != journey.ModeModel:
 		return s.doLiterally(ctx, readings)
-	case s.options.Model == nil:
+	case !s.hasAgent():
 		return &fault{journey.Indeterminate, "this step needs a model, and there is none: " + cmp.Or(refusal, errors.New("--mode model asks for one")).Error()}
+	case s.index == 0 && s.job.Journey.OnlyGoal():
+		return s.explore(ctx)
 	default:
 		return s.record(s.converse(ctx, brief{literal: readings}))
 	}

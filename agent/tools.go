@@ -54,6 +54,12 @@ var (
 		"property": typed("string", "The attribute or CSS property, or the state: visible, enabled, disabled, checked, selected, expanded, focused, empty, invalid"),
 		"every":    typed("boolean", "The ref stands for all like it"),
 	}
+	checks = schema{"checks": listOf(object(nil, byRef, reading, schema{
+		"compare": oneOf("Default contains, by whole words and ignoring case; for count, equals",
+			"contains", "equals", "starts-with", "ends-with", "matches", "greater-than", "less-than", "at-least", "at-most", "ascending", "descending"),
+		"value": typed("string", `Text, a number, a regular expression, a formula that begins with "=", or the claim for looks`),
+		"not":   typed("boolean", ""),
+	}))}
 )
 
 var tools = []llm.Tool{
@@ -90,12 +96,7 @@ var tools = []llm.Tool{
 		"text": typed("string", ""), "ref": typed("integer", ""), "after": typed("integer", "Skip the lines up to this ref"),
 	}),
 	tool("crop", "See 400×400 pixels of the screenshot around a point.", "x y", schema{"x": typed("number", ""), "y": typed("number", "")}),
-	tool("done", "End the step with checks that prove it.", "why checks", why, schema{"checks": listOf(object(nil, byRef, reading, schema{
-		"compare": oneOf("Default contains, by whole words and ignoring case; for count, equals",
-			"contains", "equals", "starts-with", "ends-with", "matches", "greater-than", "less-than", "at-least", "at-most", "ascending", "descending"),
-		"value": typed("string", `Text, a number, a regular expression, a formula that begins with "=", or the claim for looks`),
-		"not":   typed("boolean", ""),
-	}))}),
+	tool("done", "End the step with checks that prove it.", "why checks", why, checks),
 	tool("fail", "End the step because it cannot pass.", "saw", schema{
 		"saw":        typed("string", "What was expected and what you saw instead"),
 		"unclear":    typed("boolean", "The step is unclear or beyond these tools, so the app may not be at fault"),

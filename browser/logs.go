@@ -112,6 +112,9 @@ func (t *tab) handleNetwork(message *cdproto.Message) {
 			t.nextStatus = 0
 		}
 		t.page.since.requested = t.page.since.requested || event.Type == "XHR" || event.Type == "Fetch"
+		if event.Type != "Ping" && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, event.Request.Method) {
+			t.page.sent++
+		}
 		if !strings.HasPrefix(event.Request.URL, "data:") {
 			log.open[event.RequestID] = &request{tab: t, frame: event.FrameID, loader: event.LoaderID, line: journey.NetworkLine{
 				At: time.Now(), Method: event.Request.Method, URL: event.Request.URL, Type: string(event.Type),
@@ -128,6 +131,7 @@ func (t *tab) handleNetwork(message *cdproto.Message) {
 			}
 		}
 	})
+	on(message, network.WebSocketFrameSent, func(network.EventWebSocketFrameSent) { t.page.sent++ })
 	on(message, network.LoadingFinished, func(event network.EventLoadingFinished) { log.end(event.RequestID, "") })
 	on(message, network.LoadingFailed, func(event network.EventLoadingFailed) {
 		if r := log.open[event.RequestID]; r != nil && !event.Canceled {

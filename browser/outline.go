@@ -43,6 +43,9 @@ func (p *Page) Outline(ctx context.Context, timeout time.Duration) (journey.Outl
 			return err
 		}
 		outline = journey.Outline{Title: facts.Title, Passing: a.passingTexts()}
+		if outline.Storage, err = call[int](a, a.root.world, "storage"); err != nil {
+			return err
+		}
 		return a.outlineView(a.root, 0, true, &outline)
 	})
 	if err != nil && !errors.Is(err, errAnswered) {
@@ -50,7 +53,7 @@ func (p *Page) Outline(ctx context.Context, timeout time.Duration) (journey.Outl
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.dialog != nil {
+	if outline.Sent = p.sent; p.dialog != nil {
 		outline.Dialog = p.dialog.String()
 	}
 	for index, t := range p.tabs {

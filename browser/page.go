@@ -52,6 +52,8 @@ type Page struct {
 	downloads []*download
 	// actions counts those begun, the opening of the start page included.
 	actions int
+	// sent counts the requests and messages that may have changed the app.
+	sent int
 	since   sinceAction
 }
 

@@ -126,6 +126,18 @@ const calls = {
       [...childrenOf(el)].some(child => child instanceof Text && /\S/.test(child.data))) && isVisible(el)),
   }),
 
+  /** A digest of what the site keeps in the browser. */
+  storage() {
+    let kept = '', digest = 0;
+    try {
+      kept = JSON.stringify([localStorage, sessionStorage]);
+    } catch {
+      // A sandboxed or blank document may keep nothing.
+    }
+    for (let at = 0; at < kept.length; at++) digest = Math.imul(digest, 31) + kept.charCodeAt(at) | 0;
+    return digest;
+  },
+
   /** Whether an element is in a toast that the last action brought, which a timer may be about to take away. @param {number} ref */
   fleeting: ref => actionNumber > 0 && isNew(heldAs(ref).el) && isInMessage(heldAs(ref).el) && !closestOf(heldAs(ref).el, REGIONS.dialog[0]),
 

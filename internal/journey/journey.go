@@ -11,6 +11,8 @@ import (
 // Journey is a test as its author wrote it. A skill has the same shape.
 type Journey struct {
 	Name string `json:"name"`
+	// Description is kept only for the skills of a job, which the explorer chooses among.
+	Description string `json:"description,omitempty"`
 	// File is the path as the user gave it.
 	File string `json:"file,omitempty"`
 	// Start is an address, or a path under the base URL.
@@ -118,6 +120,8 @@ type Job struct {
 	Skills []Journey `json:"skills,omitempty"`
 	// NoSuggestions spares a run whose suggestions nobody would see the cost of reviewing them.
 	NoSuggestions bool `json:"no_suggestions,omitempty"`
+	// Validating marks the run that tests a discovery. A model only judges its checks of looks.
+	Validating bool `json:"validating,omitempty"`
 	// Confined keeps the job away from this machine's files, since whoever wrote
 	// it may have no right to them: it uploads only Files, and opens only http and https.
 	Confined bool `json:"confined,omitempty"`

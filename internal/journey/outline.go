@@ -12,6 +12,9 @@ type Outline struct {
 	Downloads []string
 	// Passing are the texts that appeared since the last action, and may be gone.
 	Passing []string
+	// Sent counts the requests and messages so far that may have changed the app, and
+	// Storage is a digest of what the site keeps in the browser.
+	Sent, Storage int
 	// Width and Height are the viewport's, in the pixels that a Point uses.
 	Width, Height float64
 	Lines         []Line

@@ -102,6 +102,17 @@ func (l *library) expand(steps []journey.Step) ([]journey.Step, []Problem) {
 	return expanded, problems
 }
 
+// usable lists the skills that a journey could use, each expanded.
+func (l *library) usable() []journey.Journey {
+	var usable []journey.Journey
+	for _, name := range l.names {
+		if steps, problems := l.expand([]journey.Step{{Skill: name}}); len(problems) == 0 {
+			usable = append(usable, journey.Journey{Name: name, Description: l.find(name)[0].typed.Description, Steps: steps})
+		}
+	}
+	return usable
+}
+
 func (l *library) remedy(fault *skills.Error) string {
 	switch {
 	case errors.Is(fault, skills.ErrCycle):

@@ -108,10 +108,28 @@ func (l *loader) withoutUploads(folder string, files []string) []string {
 	return slices.DeleteFunc(files, func(file string) bool { return uploads[l.files.identity(file)] })
 }
 
+// LoadText is Load for one journey, as it would be if file held text. Neither it nor its lock file is read.
+func LoadText(file string, text []byte, options Options) (journey.Job, error) {
+	l := loader{files: disk, options: options, projects: map[string]shared{}, libraries: map[string]*library{}}
+	job, problems := l.jobOf(readJourney(content(text), file))
+	return job, join(problems)
+}
+
 func (l *loader) job(file string) (journey.Job, []Problem) {
-	folder := l.files.join(file, "..")
+	read := readJourney(l.files, file)
+	job, problems := l.jobOf(read)
+	if len(read.problems) == 0 && !read.Disabled {
+		var faults []Problem
+		job.Recordings, faults = readLock(l.files, file)
+		problems = append(problems, faults...)
+	}
+	return job, problems
+}
+
+func (l *loader) jobOf(read written) (journey.Job, []Problem) {
+	folder := l.files.join(read.File, "..")
 	projectFile := l.files.above(folder, false, projectFiles...)
-	project, read := l.project(projectFile), readJourney(l.files, file)
+	project := l.project(projectFile)
 	problems := slices.Concat(project.problems, read.problems)
 
 	job := project.job
@@ -130,10 +148,8 @@ func (l *loader) job(file string) (journey.Job, []Problem) {
 		job.Journey.Steps, faults = l.library(folder, projectFile).expand(read.Steps)
 		problems = append(problems, faults...)
 	}
-	if len(read.problems) == 0 {
-		var faults []Problem
-		job.Recordings, faults = readLock(l.files, file)
-		problems = append(problems, faults...)
+	if read.OnlyGoal() {
+		job.Skills = l.library(folder, projectFile).usable()
 	}
 	return job, problems
 }

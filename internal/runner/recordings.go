@@ -11,6 +11,9 @@ import (
 
 // loadRecordings returns the stored recordings, overlaid by those that the job brought.
 func (r *Runner) loadRecordings(ctx context.Context, job task, record *record) map[string]journey.Recording {
+	if job.Validating {
+		return job.Recordings
+	}
 	if job.fresh {
 		return nil
 	}
@@ -24,7 +27,7 @@ func (r *Runner) loadRecordings(ctx context.Context, job task, record *record) m
 
 // saveRecordings stores and announces what a run that passed has changed. The record must be closed.
 func (r *Runner) saveRecordings(ctx context.Context, job task, record *record) {
-	if record.recorded == nil {
+	if record.recorded == nil || job.Validating {
 		return
 	}
 	changes := record.redactedRecordings(job.Job)

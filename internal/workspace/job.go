@@ -49,6 +49,11 @@ func (w *Workspace) job(ctx context.Context, appID string, expanded journey.Jour
 		if job, err = s.job(expanded); err != nil {
 			return job, err
 		}
+		if expanded.OnlyGoal() {
+			if job.Skills, err = w.usableSkills(ctx, appID); err != nil {
+				return job, err
+			}
+		}
 		used := namesUsed(expanded)
 		if err := s.keyFault(used); err != nil {
 			return job, err
@@ -78,7 +83,11 @@ func uploadable(job journey.Job) []string {
 	}
 	var text strings.Builder
 	open := false
-	for _, step := range reading.Steps(job.Journey, nil) {
+	steps := reading.Steps(job.Journey, nil)
+	for _, skill := range job.Skills {
+		steps = append(steps, reading.Steps(skill, nil)...)
+	}
+	for _, step := range steps {
 		mayUpload := step.MayUpload()
 		text.WriteString(journey.Substitute(step.Text, func(name string) (string, bool) {
 			value, known := job.Variables[name]
