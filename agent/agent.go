@@ -59,8 +59,8 @@ type run struct {
 	current  *step
 	recorded journey.Recorded
 	// trail is nil unless a goal has been explored.
-	trail *trail
-	result   journey.Result
+	trail  *trail
+	result journey.Result
 }
 
 func newRun(job journey.Job, page Page, options Options) *run {

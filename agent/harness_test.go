@@ -90,7 +90,8 @@ func (c *thread) Send(_ context.Context, input llm.Input) (llm.Reply, error) {
 		}
 	}
 	index := len(m.requests)
-	if c.system == prompt(m.t, "audit.md") && (index >= len(m.replies) || !strings.HasPrefix(m.replies[index], "verdict")) {
+	isAudit := c.system == prompt(m.t, "audit.md") || c.system == agent.Complete(journey.Agent{Kind: journey.ExploreAgent}).Prompts["audit.md"]
+	if isAudit && (index >= len(m.replies) || !strings.HasPrefix(m.replies[index], "verdict")) {
 		m.audits = append(m.audits, sent)
 		return llm.Reply{Calls: []llm.Call{{ID: "audit", Name: "verdict", Arguments: json.RawMessage(`{"answer": "yes"}`)}}}, nil
 	}

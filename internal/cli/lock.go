@@ -17,6 +17,9 @@ func (f *runFlags) owner(j journey.Journey) string {
 	if f.demo {
 		return "demo:" + j.File
 	}
+	if f.isExploring {
+		return "explore:"
+	}
 	return project.Identity(j.File)
 }
 

@@ -19,6 +19,8 @@ type runFlags struct {
 	json, junit, html string
 	demo              bool
 	shop              demo.Options
+	// isExploring says that the journeys are not yet those of their files.
+	isExploring bool
 }
 
 func (f *runFlags) register(flags *pflag.FlagSet) {

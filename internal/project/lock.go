@@ -176,6 +176,9 @@ func WriteLock(j journey.Journey, recordings map[string]journey.Recording) (int,
 	return len(lock.Steps), nil
 }
 
+// WriteJourney replaces a journey's file, or makes it. A reader never sees half of one.
+func WriteJourney(file string, text []byte) error { return replaceFile(withoutLinks(file), text) }
+
 func replaceFile(file string, content []byte) error {
 	// Git may have checked the file out with CRLF.
 	if old, err := os.ReadFile(file); err == nil && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), content) {

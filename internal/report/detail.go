@@ -68,6 +68,7 @@ func (d detail) journey(id int, result journey.Result, logs []Log) journeyView {
 	if result.Status != journey.Passed {
 		view.Explanation = Explain(result).cut(d.values, d.letters)
 	}
+	view.Explanation = append(view.Explanation, discoveryFacts(result).cut(max(d.values, d.steps), d.letters)...)
 	if index := DecidingStep(result); index >= 0 {
 		step := d.step(index, result.Steps[index])
 		view.Deciding = &step

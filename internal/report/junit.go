@@ -148,6 +148,9 @@ func journeyProperties(result journey.Result) []junitProperty {
 			properties = append(properties, junitProperty{"steps." + string(source), strings.Join(numbers[source], " ")})
 		}
 	}
+	for _, fact := range discoveryFacts(result) {
+		properties = append(properties, junitProperty{fact.Label, oneLine(strings.Join(fact.Values, "; "))})
+	}
 	return append(properties, remarked[max(0, len(remarked)-junitSteps):]...)
 }
 

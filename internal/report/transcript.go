@@ -80,6 +80,7 @@ func (t transcript) journey(result journey.Result) string {
 	if left := len(result.Steps) - reached; left > 0 {
 		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
 	}
+	t.writeFacts(&out, discoveryFacts(result), 2)
 	t.writeFacts(&out, Facts{}.with("model", bill(result)), 2)
 	return out.String() + "\n"
 }
