@@ -45,6 +45,9 @@ type camera struct {
 	// still is the last screenshot of a filmed page, which serves again while the page looks the same.
 	still     []byte
 	stillName string
+	// Frames are withheld while isShut, and so are those that were drawn before reopenedAt.
+	isShut     bool
+	reopenedAt time.Time
 }
 
 // restBetweenFrames is how long to put off a frame's acknowledgement, for which the browser waits.
@@ -55,6 +58,25 @@ func (c *camera) restBetweenFrames() time.Duration {
 		return 0
 	}
 	return frameInterval
+}
+
+func (c *camera) shut() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.isShut = true
+}
+
+func (c *camera) reopen() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.isShut, c.reopenedAt = false, time.Now()
+}
+
+// admits reports whether a frame that was drawn at a moment may be shown.
+func (c *camera) admits(at time.Time) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return !c.isShut && at.After(c.reopenedAt)
 }
 
 func (c *camera) receive(event []byte, at time.Time) {

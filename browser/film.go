@@ -34,9 +34,6 @@ type film struct {
 	held []heldFrame
 	// mayLag says that the browser may have dropped the page's latest look.
 	mayLag bool
-	// Frames are withheld while isShut, and so are those that were drawn before openedAt.
-	isShut   bool
-	openedAt time.Time
 }
 
 type heldFrame struct {
@@ -78,9 +75,9 @@ func (t *tab) frameArrived(from session, event []byte) {
 	}
 	p, held := t.page, heldFrame{from, frame.SessionID}
 	front, _ := p.currentTab() // With none, this one is not in front.
-	isShown := front == t
-	if f := p.film.Load(); f != nil && isShown {
-		isShown = f.take(held, event, frame.Metadata.at())
+	isShown := front == t && p.camera.admits(frame.Metadata.at())
+	if f := p.film.Load(); f != nil && front == t {
+		f.take(held, event, isShown)
 	} else {
 		time.AfterFunc(p.camera.restBetweenFrames(), held.acknowledge)
 	}
@@ -97,18 +94,15 @@ func (h heldFrame) acknowledge() {
 	send(h.from, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: h.id}).drop()
 }
 
-// take reports whether the frame may be shown.
-func (f *film) take(held heldFrame, event []byte, at time.Time) bool {
+func (f *film) take(held heldFrame, event []byte, isShown bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.held = append(f.held, held)
 	f.mayLag = f.mayLag || len(f.held) > 1
-	isShown := !f.isShut && at.After(f.openedAt)
 	if isShown {
 		f.waiting = event
 	}
 	f.nudge()
-	return isShown
 }
 
 func (f *film) nudge() {
@@ -180,17 +174,11 @@ func (p *Page) showFrame(f *film) bool {
 	return true
 }
 
-// shut withholds all frames until open is called.
-func (f *film) shut() {
+// catchUp asks for a frame of the page as it is now.
+func (f *film) catchUp() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.isShut = true
-}
-
-func (f *film) open() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.isShut, f.openedAt, f.mayLag = false, time.Now(), true
+	f.mayLag = true
 	f.nudge()
 }
 

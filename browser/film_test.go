@@ -24,6 +24,7 @@ import (
 type cinema struct {
 	t       testing.TB
 	page    *browser.Page
+	close   func()
 	session *agent.Session
 	arrived chan struct{}
 
@@ -46,7 +47,8 @@ func openCinema(t testing.TB, isFilmed bool, files map[string]string) *cinema {
 	if c.page, err = pool.Open(t.Context(), journey.Device{}, c.emit); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(c.page.Close)
+	c.close = sync.OnceFunc(c.page.Close)
+	t.Cleanup(c.close)
 	if isFilmed {
 		c.page.Film()
 	}
@@ -213,36 +215,57 @@ func TestUnfilmedPageKeepsNoMore(t *testing.T) {
 	}
 }
 
-func TestNoFrameShowsASecretAsItIsTyped(t *testing.T) {
-	// All typed text is red, and each key takes long enough to be drawn.
-	c := openCinema(t, true, map[string]string{"index.html": `<style>input, div, p { color: red; caret-color: transparent; font: bold 20px sans-serif; width: 1200px }</style>
+// On typingPage all typed text is red, and each key takes long enough to be drawn. Nothing else changes it.
+const typingPage = `<style>input, div, p { color: red; caret-color: transparent; outline: 0; border: 0; font: bold 20px sans-serif; width: 1200px }</style>
 <body oninput="echo.textContent = event.target.value ?? ''; for (const end = Date.now() + 25; Date.now() < end;);">
 <input aria-label="Header"><div contenteditable role="textbox" aria-label="Notes"></div><p id="echo"></p>
-<button onclick="document.body.style.background = 'lime'">Finish</button>`})
-	hasRed := func(content []byte) bool {
-		picture := c.decode(content)
-		for y := 0.0; y < 0.2; y += 0.004 {
-			for x := 0.1; x < 1; x += 0.002 {
-				if colourAt(picture, x, y) == "red" {
-					return true
-				}
+<button onclick="document.body.style.background = 'lime'">Finish</button>`
+
+func (c *cinema) hasRed(content []byte) bool {
+	picture := c.decode(content)
+	for y := 0.0; y < 0.2; y += 0.004 {
+		for x := 0.1; x < 1; x += 0.002 {
+			if colourAt(picture, x, y) == "red" {
+				return true
 			}
 		}
-		return false
 	}
+	return false
+}
+
+func TestNoFrameShowsASecretAsItIsTyped(t *testing.T) {
+	c := openCinema(t, true, map[string]string{"index.html": typingPage})
 	c.do(`Enter "to $TOKEN" in "Header"`)
 	c.do(`Enter "$TOKEN" in "Notes"`)
 	c.do(`Click "Finish"`)
 	c.endsOn(1280, "lime")
 	for index, frame := range emitted[journey.Framed](c) {
-		if hasRed(frame.JPEG) {
+		if c.hasRed(frame.JPEG) {
 			t.Errorf("frame %d shows a part of the secret", index)
 		}
 	}
 	c.do(`Enter "WORDS THAT ANYONE MAY SEE" in "Header"`)
 	c.do(`The "Header" field is visible`)
-	if pictures := emitted[journey.Pictured](c); !hasRed(pictures[len(pictures)-1].JPEG) {
+	if pictures := emitted[journey.Pictured](c); !c.hasRed(pictures[len(pictures)-1].JPEG) {
 		t.Error("text that is no secret is not seen either")
+	}
+}
+
+// An action that changes nothing sends no frame, so its picture is still owed when the next one types.
+func TestNoPictureOfAnUnfilmedPageShowsASecretAsItIsTyped(t *testing.T) {
+	c := openCinema(t, false, map[string]string{"index.html": typingPage})
+	var names []string
+	for _, step := range []string{`Press Shift`, `Enter "to $TOKEN" in "Header"`, `Press Shift`, `Enter "$TOKEN" in "Notes"`, `Click "Finish"`} {
+		names = append(names, c.do(step).Picture)
+	}
+	c.close()
+	for _, name := range names {
+		c.picture(name)
+	}
+	for _, picture := range emitted[journey.Pictured](c) {
+		if c.hasRed(picture.JPEG) {
+			t.Errorf("%s shows a part of the secret", picture.Name)
+		}
 	}
 }
 

@@ -41,8 +41,26 @@ func (a *attempt) mayType(text, address string, isPassword bool) error {
 	lower := strings.ToLower(text)
 	a.typesSecret = a.typesSecret || slices.ContainsFunc(a.page.guard.Hidden, func(hidden string) bool { return strings.Contains(lower, strings.ToLower(hidden)) })
 	// A dropdown may have been opened before it turns out to need typing.
-	if f := a.page.film.Load(); f != nil && a.typesSecret && a.hasLookedBefore {
-		f.shut()
-	}
+	a.lookAway()
 	return nil
+}
+
+// lookAway keeps a secret out of frames and pictures while it is typed, since a mask knows it only once it is whole.
+func (a *attempt) lookAway() {
+	if a.typesSecret && a.hasLookedBefore {
+		a.page.camera.shut()
+	}
+}
+
+func (a *attempt) lookAgain() {
+	if !a.typesSecret || !a.hasLookedBefore {
+		return
+	}
+	_, _ = a.page.capture(a.ctx) // It returns once the last key has been drawn, masked.
+	a.page.camera.reopen()
+	if f := a.page.film.Load(); f != nil {
+		f.catchUp()
+	} else if t, err := a.page.currentTab(); err == nil {
+		t.recast()
+	}
 }

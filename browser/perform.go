@@ -197,8 +197,9 @@ func (a *attempt) conclude(err error) {
 		a.outcome.Cause, a.outcome.Reason = journey.Broken, err.Error()
 	}
 	evidence.Status = a.outcome.Cause.Status()
-	if f := a.page.film.Load(); f != nil {
-		a.showEnd(f)
+	a.lookAgain()
+	if a.page.film.Load() != nil {
+		a.showEnd()
 	}
 }
 
@@ -207,10 +208,12 @@ func (a *attempt) answerTime() time.Duration { return max(a.timeout, leastAnswer
 
 // lookBefore settles the pictures that must not show the input that comes next.
 func (a *attempt) lookBefore() {
-	if f := a.page.film.Load(); f != nil {
-		a.showAim(f)
+	if a.page.film.Load() != nil {
+		a.showAim()
 	}
+	a.hasLookedBefore = true
 	a.page.camera.closeOpen()
+	a.lookAway()
 }
 
 // begin marks the moment from which what happens is this action's doing.

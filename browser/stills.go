@@ -23,7 +23,7 @@ func (a *attempt) rectOf(e element) *journey.Rect {
 }
 
 // showAim tells those who watch where input is about to go, and keeps the page as the action found it.
-func (a *attempt) showAim(f *film) {
+func (a *attempt) showAim() {
 	evidence := &a.outcome.Evidence
 	rect := a.rectOf(a.subject)
 	if a.subject = (element{}); rect != nil {
@@ -33,19 +33,10 @@ func (a *attempt) showAim(f *film) {
 	if !a.hasLookedBefore && peek(a.page, func() bool { return a.page.actions > 0 }) {
 		evidence.Before, evidence.Box = a.still(), rect
 	}
-	a.hasLookedBefore = true
-	// A mask knows a secret only once it is whole, and it is typed key by key.
-	if a.typesSecret {
-		f.shut()
-	}
 }
 
-// showEnd lets the film go on after a secret, and pictures an op that sent no input.
-func (a *attempt) showEnd(f *film) {
-	if a.typesSecret && a.hasLookedBefore {
-		_, _ = a.page.capture(a.ctx) // It returns once the last key has been drawn, masked.
-		f.open()
-	}
+// showEnd pictures an op that sent no input.
+func (a *attempt) showEnd() {
 	// An op with no time to wait is a question of the agent's, and leaves no evidence.
 	if a.outcome.Acted || a.op.Kind == journey.Wait || a.timeout == 0 || a.ctx.Err() != nil {
 		return
