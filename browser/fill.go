@@ -158,6 +158,10 @@ func (a *attempt) keeps(field control, text string) (bool, error) {
 	}
 	if !field.Password {
 		a.outcome.Evidence.Seen = compare.Excerpt(now.Value, "")
+		// Redaction does not know a secret that the field has cut or regrouped.
+		if a.typesSecret && now.Value != "" && now.Value != text {
+			a.outcome.Evidence.Seen = "(hidden)"
+		}
 	}
 	bare := func(text string) string {
 		return strings.Map(func(r rune) rune {
@@ -217,7 +221,7 @@ func (a *attempt) mustKeep(field control, text string) error {
 	if kept, err := a.keeps(field, text); kept || err != nil {
 		return ignoreInterruption(err)
 	}
-	if field.Password {
+	if field.Password || a.typesSecret {
 		return finalFault(journey.Rejected, "%s did not keep what was typed", field.Where)
 	}
 	return finalFault(journey.Rejected, "%s holds %s after %s was entered", field.Where, journey.Quote(a.outcome.Evidence.Seen), journey.Quote(text))

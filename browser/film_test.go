@@ -269,6 +269,17 @@ func TestNoPictureOfAnUnfilmedPageShowsASecretAsItIsTyped(t *testing.T) {
 	}
 }
 
+func TestASecretThatAFieldAltersIsNotQuoted(t *testing.T) {
+	c := openCinema(t, false, map[string]string{"index.html": `<input aria-label="Short" maxlength="12">
+<input aria-label="Grouped" oninput="value = value.replaceAll(' ', '').replace(/.{10}(?=.)/g, '$& ')">`})
+	for field, status := range map[string]journey.Status{"Short": journey.Failed, "Grouped": journey.Passed} {
+		result := c.session.Try(t.Context(), []journey.Step{{Text: `Enter "$TOKEN" in "` + field + `"`}}, 20*time.Second)
+		if told := result.Reason + result.Evidence[0].Seen; result.Status != status || strings.Contains(told, "WWWW") {
+			t.Errorf("%s is %s, with %s", field, result.Status, told)
+		}
+	}
+}
+
 // BenchmarkFrameLag reports how far frames are behind a page that never rests.
 func BenchmarkFrameLag(b *testing.B) {
 	c := openCinema(b, true, map[string]string{"index.html": `<h1></h1><script>
