@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"approxima/internal/catalog"
+	"approxima/internal/transfer"
 	"approxima/ui/internal/uitest"
 )
 
@@ -168,6 +169,14 @@ func TestImportAndExport(t *testing.T) {
 	if text, err := fs.ReadFile(files, "look.yaml"); err != nil || !strings.Contains(string(text), "Reload") {
 		t.Errorf("got %q, %v", text, err)
 	}
+
+	// Taking the inner project for the whole would leave out the other journey without a word.
+	archive.Reset()
+	err = transfer.Zip(map[string][]byte{"shop/approxima.yaml": []byte("name: Zipped\n"), "look.yaml": []byte("steps: [Reload]\n")}, &archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.make(t, exchange{route: "POST /import", body: archive.String(), status: 422, want: want{"error": ".*another project inside.*"}})
 
 	archive.Reset()
 	w = zip.NewWriter(&archive)

@@ -6,10 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
-	"path"
-	"slices"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/gosimple/slug"
@@ -50,8 +46,9 @@ func (r routes) transfers() {
 		if err != nil {
 			return content{}, err
 		}
-		data, err := zipped(files)
-		return content{mediaType: zipType, saveAs: slug.Make(app.Name+" journeys") + ".zip", data: data}, err
+		var archive bytes.Buffer
+		err = transfer.Zip(files, &archive)
+		return content{mediaType: zipType, saveAs: slug.Make(app.Name+" journeys") + ".zip", data: archive.Bytes()}, err
 	})
 }
 
@@ -69,26 +66,5 @@ func unzip(data []byte) (fs.FS, error) {
 		return nil, catalog.Invalid{"body": fmt.Sprintf("The archive unpacks to more than %s or %s files. Send only the project's folder.",
 			humanize.IBytes(maxUnpacked), humanize.Comma(maxEntries))}
 	}
-	// Zipping a folder, rather than its contents, puts the project one level down.
-	atRoot, _ := fs.Glob(archive, "approxima.y*ml")
-	if below, _ := fs.Glob(archive, "*/approxima.y*ml"); len(atRoot) == 0 && len(below) == 1 {
-		return fs.Sub(archive, path.Dir(below[0]))
-	}
 	return archive, nil
-}
-
-func zipped(files map[string][]byte) ([]byte, error) {
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
-		if err == nil {
-			_, err = w.Write(files[name])
-		}
-		if err != nil {
-			return nil, fmt.Errorf("zip %s: %w", name, err)
-		}
-	}
-	err := archive.Close()
-	return data.Bytes(), err
 }
