@@ -31,9 +31,10 @@ const (
 	readOnly = "mode=ro&_pragma=busy_timeout(10000)"
 	// Pragmas go in the DSN so that they reach every connection. Transactions
 	// take the write lock at once, because one that upgrades to it later fails
-	// without waiting when another process has written in between.
+	// without waiting when another process has written in between. What is deleted
+	// is overwritten, since a plain variable may since have become a secret.
 	readWrite = "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)" +
-		"&_pragma=journal_size_limit(33554432)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(ON)"
+		"&_pragma=journal_size_limit(33554432)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
 )
 
 //go:embed migrations/*.sql
