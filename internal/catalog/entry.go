@@ -51,6 +51,23 @@ type Listed struct {
 	UsedBy []Reference `json:"used_by,omitempty"`
 }
 
+// Standing is the status of a journey's last run, or "" if it never ran. A cancelled run hides
+// no earlier one, and a journey that would now be skipped does not go on passing.
+func (l Listed) Standing() journey.Status {
+	switch {
+	case len(l.Recent) == 0:
+		return ""
+	case l.Disabled || l.Empty():
+		return journey.Skipped
+	}
+	for _, mark := range l.Recent {
+		if mark.Status != journey.Cancelled {
+			return mark.Status
+		}
+	}
+	return journey.Cancelled
+}
+
 // Reference points at an entry.
 type Reference struct {
 	ID   string `json:"id"`
@@ -65,7 +82,7 @@ type EntryFilter struct {
 	// Search matches names, descriptions and steps, in any case.
 	Search string
 	Tag    string
-	// Verdict is a status of the last run, or "never", "flaky" or "disabled".
+	// Verdict is a journey's Standing, or "never", "flaky" or "disabled".
 	Verdict string
 	// Environment narrows the runs that count.
 	Environment string

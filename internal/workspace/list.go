@@ -74,7 +74,7 @@ func hasVerdict(l catalog.Listed, verdict string) bool {
 	case "disabled":
 		return l.Disabled
 	default:
-		return len(l.Recent) > 0 && string(l.Recent[0].Status) == verdict
+		return string(l.Standing()) == verdict
 	}
 }
 

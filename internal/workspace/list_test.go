@@ -20,7 +20,7 @@ func (b *bench) names(filter catalog.EntryFilter) string {
 
 func TestListsAreSearchedAndChangedInBulk(t *testing.T) {
 	b, ctx := newBench(t), t.Context()
-	cart, buy, _ := b.journey("Cart", `Click "Éclair 100%"`), b.journey("buy"), b.journey("About")
+	cart, buy, _ := b.journey("Cart", `Click "Éclair 100%"`), b.journey("buy", "Reload"), b.journey("About")
 	both := []string{cart.ID, buy.ID}
 	must(t, b.ChangeEntries(ctx, b.app, catalog.Bulk{IDs: both, Action: "tag", Tag: "smoke"}))
 	must(t, b.ChangeEntries(ctx, b.app, catalog.Bulk{IDs: both[:1], Action: "disable"}))
@@ -69,5 +69,20 @@ func TestTrendsCountOnlyVerdicts(t *testing.T) {
 		if newlyFailing, flaky := trend(marks); [2]bool{newlyFailing, flaky} != want {
 			t.Errorf("%s: newly failing %t, flaky %t, want %v", runs, newlyFailing, flaky, want)
 		}
+	}
+}
+
+func TestAJourneyStandsAtItsLastRunThatCounts(t *testing.T) {
+	b, ctx := newBench(t), t.Context()
+	broken, off, emptied, stopped := b.journey("Broken", "Reload"), b.journey("Off", "Reload"), b.journey("Emptied", "Reload"), b.journey("Stopped", "Reload")
+	b.finish(b.queue(broken), journey.Failed)
+	b.finish(b.queue(broken), journey.Cancelled)
+	b.finish(b.queue(stopped), journey.Cancelled)
+	b.finish(b.queue(off), journey.Passed)
+	b.finish(b.queue(emptied), journey.Passed)
+	must(t, b.ChangeEntries(ctx, b.app, catalog.Bulk{IDs: []string{off.ID}, Action: "disable"}))
+	got(b.SaveEntry(ctx, emptied.ID, emptied.Revision, document("Emptied"), ""))(t)
+	for verdict, want := range map[string]string{"failed": "Broken", "passed": "", "skipped": "Emptied Off", "cancelled": "Stopped"} {
+		equal(t, b.names(catalog.EntryFilter{Verdict: verdict}), want)
 	}
 }

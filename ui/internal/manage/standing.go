@@ -12,7 +12,7 @@ import (
 // standing sums up an app's journeys by their last runs.
 type standing struct {
 	total, open int
-	// last counts journeys by the status of their last run, those that never ran under "".
+	// last counts journeys by their standing, those that never ran under "".
 	last  map[journey.Status]int
 	ranAt time.Time
 }
@@ -21,7 +21,7 @@ func standingOf(journeys []catalog.Listed) standing {
 	sum := standing{total: len(journeys), last: map[journey.Status]int{}}
 	for _, each := range journeys {
 		mark := lastMark(each)
-		sum.last[mark.Status]++
+		sum.last[each.Standing()]++
 		if isOpen(each) {
 			sum.open++
 		}
@@ -44,7 +44,7 @@ func sortByUrgency(journeys []catalog.Listed) {
 	// An open run leaves a row where it was, so that rows do not jump under the pointer.
 	rank := func(each catalog.Listed) int {
 		for _, mark := range each.Recent {
-			if !mark.Status.Open() {
+			if !mark.Status.Open() && mark.Status != journey.Cancelled {
 				return min(slices.Index(byUrgency, mark.Status), 2)
 			}
 		}
