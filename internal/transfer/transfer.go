@@ -33,7 +33,7 @@ type Options struct {
 	URL string
 	// DryRun reports what would change, and changes nothing.
 	DryRun bool
-	// Force lets the files win a conflict. What they replace stays in the history.
+	// Force lets the files win a conflict. A text that they replace stays in its entry's history.
 	Force bool
 	// LocalOwner, if set, names a journey's file as `approxima run` does in this database, so that the
 	// recordings of those runs come along.

@@ -136,7 +136,8 @@ func TestAnImportShowsItsChangesAndConflictsFirst(t *testing.T) {
 
 	upload := []string{`Click "Import a project"`, `Upload "` + projectWith(t, "Click Barley") + `"`}
 	server.Journey(t, "/apps/"+app.ID+"/settings", slices.Concat(
-		upload, []string{`I should see "changed both here and in the files"`, `I should see "Click Spelt" and "Click Barley"`, `Click "Cancel"`},
+		upload, []string{`I should see "changed both here and in the files"`, `I should see "Click Spelt" and "Click Barley"`},
+		[]string{`I should see "but newer in the dashboard"`, `Click "Cancel"`},
 		upload, []string{`I should see "Click Spelt"`, `Click "Replace with the files"`, `I should see "The project is imported"`},
 	)...)
 	if steps := journeysOf(t, server, app, "")[0].Steps; steps[0].Text != "Click Barley" {

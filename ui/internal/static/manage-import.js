@@ -6,8 +6,8 @@ import { valuesOf } from "./forms.js";
 import { onSubmit } from "./manage-submit.js";
 import { toastOnNextPage } from "./notices.js";
 
-/** @typedef {{kind: string, name: string, action: string, diff?: string}} Change */
-/** @typedef {{app: {id: string, name: string}, changes: Change[] | null, applied: boolean}} Report */
+/** @typedef {{kind: string, name: string, action: string, reason?: string, diff?: string}} Change */
+/** @typedef {{app: {id: string, name: string}, changes: Change[] | null, applied: boolean, warnings?: string[]}} Report */
 
 /** @type {Record<string, {word: string, tone: string}>} in the order that they are listed */
 const actions = {
@@ -43,8 +43,8 @@ function drawDiff(diff) {
 }
 
 /** @param {Change} change */
-function drawChange({ kind, name, action, diff }) {
-  const title = [make("span", { class: "badge", "data-status": actions[action].tone }, actions[action].word), ` ${name} `, make("small", {}, kind)];
+function drawChange({ kind, name, action, reason, diff }) {
+  const title = [make("span", { class: "badge", "data-status": actions[action].tone }, actions[action].word), ` ${name} `, make("small", {}, reason ? `${kind}: ${reason}` : kind)];
   if (!diff) return make("li", {}, make("p", {}, ...title));
   const details = make("details", {}, make("summary", {}, ...title), drawDiff(diff));
   details.open = action === "conflict" || action === "update";
@@ -52,7 +52,7 @@ function drawChange({ kind, name, action, diff }) {
 }
 
 /** @param {Report} report */
-function show({ app, changes: listed }) {
+function show({ app, changes: listed, warnings = [] }) {
   const changes = Object.keys(actions).flatMap((action) => (listed ?? []).filter((each) => each.action === action));
   const conflicts = changes.filter((each) => each.action === "conflict").length;
   const count = changes.filter((each) => each.action !== "keep").length;
@@ -60,10 +60,12 @@ function show({ app, changes: listed }) {
   if (!count) summary = `There is nothing to change in “${app.name}”.`;
   if (conflicts) {
     summary = `${conflicts} of these changed both here and in the files, so nothing was imported. ` +
-      "Cancel to keep what is here, or replace it with the files. A journey or skill that is replaced stays in its history.";
+      "Cancel to keep what is here, or replace it with the files. A journey or skill that is replaced stays in its history. " +
+      "One that is removed is gone for good, as is the value of a secret.";
   }
   enter(conflicts ? "force" : count ? "apply" : "look");
   place.replaceChildren(make("p", { class: conflicts ? "notice bad" : "notice" }, summary), make("ul", { class: "changes" }, ...changes.map(drawChange)));
+  if (warnings.length) place.append(make("p", { class: "notice bad" }, warnings.join("\n")));
   if (place.querySelector(".diff")) place.append(make("small", {}, "A line that starts with − is here now. One with + comes from the files."));
 }
 
