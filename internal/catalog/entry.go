@@ -49,6 +49,8 @@ type Listed struct {
 	Flaky bool `json:"flaky,omitempty"`
 	// UsedBy lists the journeys and skills that name a skill.
 	UsedBy []Reference `json:"used_by,omitempty"`
+	// Suggestions counts the open ones on its own steps.
+	Suggestions int `json:"suggestions,omitempty"`
 }
 
 // Standing is the status of a journey's last run, or "" if it never ran. A cancelled run hides
@@ -107,6 +109,8 @@ type Reading struct {
 	Problem string `json:"problem,omitempty"`
 	// Stores names the variables that it defines for the rows after it.
 	Stores []string `json:"stores,omitempty"`
+	// Suggestions counts those that are open in the skill that it names, and in the skills inside that.
+	Suggestions int `json:"suggestions,omitempty"`
 	// First and Count place the row among the steps of a run, where skills are expanded.
 	First int `json:"first"`
 	Count int `json:"count"`

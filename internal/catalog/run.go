@@ -143,6 +143,8 @@ type Overview struct {
 	Journeys []Listed `json:"journeys"`
 	// Costs has each of the last 30 days, the oldest first.
 	Costs []DayCost `json:"costs"`
+	// Suggestions counts the open ones on the app's journeys and skills.
+	Suggestions int `json:"suggestions"`
 }
 
 // Results are the runs of a batch as reports have them, where one that was cancelled or is still open has no verdict.

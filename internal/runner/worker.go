@@ -78,6 +78,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		result.Status, result.Reason = journey.Indeterminate, serverStoppedReason
 	}
 	result = record.close(result)
+	q.keepSuggestions(writing, claim, job, result, record)
 
 	if !q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
 		return

@@ -72,6 +72,9 @@ func (w *Workspace) Read(ctx context.Context, draft catalog.Draft) (catalog.Read
 			return none, err
 		}
 		readings, err := s.read(l.toRun(), entry, recordings)
+		if err == nil {
+			err = w.countOnSkills(ctx, l, entry, readings.Steps)
+		}
 		return spreadOver(given, readings, invalid), err
 	})
 }

@@ -101,6 +101,9 @@ func (w *Workspace) putNextRevision(ctx context.Context, entry catalog.Entry, no
 	if err != nil {
 		return entry, err
 	}
+	if err := w.followSuggestions(ctx, entry); err != nil {
+		return entry, err
+	}
 	return w.putRevision(ctx, entry, last.Number+1, note)
 }
 

@@ -72,6 +72,9 @@ func (w *Workspace) renameEnvironment(ctx context.Context, appID, former, name s
 	if err := w.moveVariables(ctx, appID, former, name); err != nil {
 		return err
 	}
+	if err := w.moveSuggestions(ctx, appID, former, name); err != nil {
+		return err
+	}
 	suites, err := w.store.Suites(ctx, appID)
 	if err != nil {
 		return err

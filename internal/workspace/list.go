@@ -30,6 +30,13 @@ func (w *Workspace) Overview(ctx context.Context, appID, environment string) (ca
 		if overview.Journeys, err = w.listed(ctx, entries, environment); err != nil {
 			return overview, err
 		}
+		counts, err := w.store.CountSuggestions(ctx, appID)
+		if err != nil {
+			return overview, err
+		}
+		for _, count := range counts {
+			overview.Suggestions += count
+		}
 		overview.Costs, err = w.store.DailyCosts(ctx, appID, w.options.Now(), costDays)
 		return overview, err
 	})
@@ -124,9 +131,13 @@ func (w *Workspace) listed(ctx context.Context, entries []catalog.Entry, environ
 	default:
 		marks, err = w.store.Marks(ctx, ids, environment, recentRuns)
 	}
+	var suggestions map[string]int
+	if err == nil && len(entries) > 0 {
+		suggestions, err = w.store.CountSuggestions(ctx, entries[0].AppID)
+	}
 	list = make([]catalog.Listed, len(entries))
 	for i, entry := range entries {
-		list[i] = catalog.Listed{Entry: entry, Recent: marks[entry.ID], UsedBy: users[entry.ID]}
+		list[i] = catalog.Listed{Entry: entry, Recent: marks[entry.ID], UsedBy: users[entry.ID], Suggestions: suggestions[entry.ID]}
 		list[i].NewlyFailing, list[i].Flaky = trend(marks[entry.ID])
 	}
 	return list, err

@@ -56,6 +56,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Journeys").entries(catalog.Journey)
 	under("Skills").entries(catalog.Skill)
 	under("Editing").editing()
+	under("Suggestions").suggestions()
 	under("Variables").variables()
 	under("Files").files()
 	under("Suites").suites()

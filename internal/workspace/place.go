@@ -1,0 +1,171 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+	"approxima/internal/project"
+	"approxima/skills"
+)
+
+// place is where a sentence is written: an entry's path, and a row of it.
+type place struct {
+	path string
+	row  int
+}
+
+// traced is a journey with its skills expanded, whose sentences lead back to their places.
+// A stored step has no line, so its row travels through the expansion as one.
+type traced struct{ journey.Journey }
+
+// firstLine keeps catalog.ClosingCheckRow clear of line 0, which is that of a start, a goal or a task.
+const firstLine = 2
+
+func withRows(j journey.Journey, written int) journey.Journey {
+	// A skill's start comes before the steps that were written.
+	for row := range written {
+		j.Steps[len(j.Steps)-written+row].Origin.Line = firstLine + row
+	}
+	j.Expect.Origin.Line = firstLine + catalog.ClosingCheckRow
+	return j
+}
+
+func (l library) trace(entry catalog.Entry) (traced, error) {
+	j := withRows(project.JourneyOf(entry.Document, entry.Path), len(entry.Steps))
+	var err error
+	j.Steps, err = skills.Expand(j.Steps, func(key string) (journey.Journey, bool) {
+		skill, found := l.find(key)
+		return withRows(project.SkillOf(skill.Document, skill.Path), len(skill.Steps)), found
+	})
+	return traced{j}, err
+}
+
+func placeOf(step journey.Step) (at place, hasRow bool) {
+	return place{step.Origin.File, step.Origin.Line - firstLine}, step.Origin.Line != 0
+}
+
+// placesOf finds where the sentences of a run, by their index, are written now. It leaves out those that have changed.
+func (t traced) placesOf(ran journey.Journey) map[int]place {
+	identities := func(j journey.Journey) (all []string) {
+		for _, step := range j.Sentences() {
+			all = append(all, step.Origin.File+"\x00"+step.Text)
+		}
+		return all
+	}
+	sentences, places := t.Sentences(), map[int]place{}
+	for then, now := range follow(identities(ran), identities(t.Journey)) {
+		if at, hasRow := placeOf(sentences[now]); hasRow && !t.IsTask(now) {
+			places[then] = at
+		}
+	}
+	return places
+}
+
+// follow says where the lines of before are in after, moved or not. It leaves out one that is gone,
+// or that cannot be told from a twin beside it which came or went.
+func follow(before, after []string) map[int]int {
+	moved, arrived := map[int]int{}, map[string][]int{}
+	var left []int
+	from, to := 0, 0
+	for _, edit := range append(editsBetween(before, after), lcs.Diff{Start: len(before), ReplStart: len(after)}) {
+		for ; from < edit.Start; from, to = from+1, to+1 {
+			moved[from] = to
+		}
+		for ; from < edit.End; from++ {
+			left = append(left, from)
+		}
+		for ; to < edit.ReplEnd; to++ {
+			arrived[after[to]] = append(arrived[after[to]], to)
+		}
+	}
+	for _, index := range left {
+		if places := arrived[before[index]]; len(places) > 0 {
+			moved[index], arrived[before[index]] = places[0], places[1:]
+		}
+	}
+	if len(before) != len(after) {
+		twinsBefore, twinsAfter := twinsInARow(before), twinsInARow(after)
+		for from, to := range moved {
+			if twinsBefore[from] != twinsAfter[to] && count(before, before[from]) != count(after, before[from]) {
+				delete(moved, from)
+			}
+		}
+	}
+	return moved
+}
+
+// editsBetween keeps the common ends in place, where the search alone might pair a line with its twin.
+func editsBetween(before, after []string) []lcs.Diff {
+	head, tail, shorter := 0, 0, min(len(before), len(after))
+	for head < shorter && before[head] == after[head] {
+		head++
+	}
+	for head+tail < shorter && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	edits := lcs.DiffLines(before[head:len(before)-tail], after[head:len(after)-tail])
+	for i, edit := range edits {
+		edits[i] = lcs.Diff{Start: head + edit.Start, End: head + edit.End, ReplStart: head + edit.ReplStart, ReplEnd: head + edit.ReplEnd}
+	}
+	return edits
+}
+
+// twinsInARow has, for each line, the length of the run of equal lines that it stands in.
+func twinsInARow(lines []string) []int {
+	var lengths []int
+	for start, end := 0, 1; start < len(lines); end++ {
+		if end == len(lines) || lines[end] != lines[start] {
+			lengths, start = append(lengths, slices.Repeat([]int{end - start}, end-start)...), end
+		}
+	}
+	return lengths
+}
+
+func count(lines []string, line string) (times int) {
+	for _, each := range lines {
+		if each == line {
+			times++
+		}
+	}
+	return times
+}
+
+// followSuggestions moves an entry's suggestions to the rows that their steps are about to have, and withdraws the rest.
+func (w *Workspace) followSuggestions(ctx context.Context, next catalog.Entry) error {
+	open, err := w.store.SuggestionsOn(ctx, next.ID)
+	if err != nil || len(open) == 0 {
+		return err
+	}
+	current, err := w.store.Entry(ctx, next.ID)
+	if err != nil {
+		return err
+	}
+	texts := func(d catalog.Document) []string {
+		// A skill's row has no text, so its name may change without moving anything.
+		all := make([]string, len(d.Steps))
+		for row, step := range d.Steps {
+			all[row] = step.Text
+		}
+		return all
+	}
+	rows := follow(texts(current.Document), texts(next.Document))
+	if current.Expect == next.Expect {
+		rows[catalog.ClosingCheckRow] = catalog.ClosingCheckRow
+	}
+	return w.store.PutSuggestions(ctx, next.ID, movedTo(rows, open))
+}
+
+// movedTo drops the suggestions whose row has no new one.
+func movedTo(rows map[int]int, suggestions []catalog.OpenSuggestion) (kept []catalog.OpenSuggestion) {
+	for _, suggestion := range suggestions {
+		if row, stays := rows[suggestion.Row]; stays {
+			suggestion.Row = row
+			kept = append(kept, suggestion)
+		}
+	}
+	return kept
+}
