@@ -14,6 +14,7 @@ import (
 	"approxima/ui/internal/editor"
 	"approxima/ui/internal/manage"
 	"approxima/ui/internal/static"
+	"approxima/ui/internal/suggestions"
 	"approxima/ui/internal/view"
 	"approxima/ui/internal/watch"
 )
@@ -37,6 +38,7 @@ func Handler(options Options) http.Handler {
 	editor.Register(pages)
 	watch.Register(pages)
 	agents.Register(pages)
+	suggestions.Register(pages)
 	mux.Handle("GET /static/{file...}", http.HandlerFunc(serveStatic))
 
 	routes := api.Handler(options.Backend)

@@ -89,8 +89,9 @@ func follow(before, after []string) map[int]int {
 	}
 	if len(before) != len(after) {
 		twinsBefore, twinsAfter := twinsInARow(before), twinsInARow(after)
+		timesBefore, timesAfter := tally(before), tally(after)
 		for from, to := range moved {
-			if twinsBefore[from] != twinsAfter[to] && count(before, before[from]) != count(after, before[from]) {
+			if twinsBefore[from] != twinsAfter[to] && timesBefore[before[from]] != timesAfter[before[from]] {
 				delete(moved, from)
 			}
 		}
@@ -125,11 +126,10 @@ func twinsInARow(lines []string) []int {
 	return lengths
 }
 
-func count(lines []string, line string) (times int) {
-	for _, each := range lines {
-		if each == line {
-			times++
-		}
+func tally(lines []string) map[string]int {
+	times := map[string]int{}
+	for _, line := range lines {
+		times[line]++
 	}
 	return times
 }

@@ -95,7 +95,7 @@ func (w *Workspace) newsOf(finding Finding, places map[int]place) map[string]new
 	for _, suggestion := range finding.Result.Suggestions {
 		at, found := places[suggestion.Index]
 		// Text that had a secret masked is not what was written, and must not replace it.
-		if !found || all[at.path].advice == nil || suggestion.Step != sentences[suggestion.Index].Text ||
+		if !found || suggestion.Index >= len(finding.Result.Steps) || suggestion.Step != sentences[suggestion.Index].Text ||
 			len(suggestion.Steps) == 0 || at.row == catalog.ClosingCheckRow && len(suggestion.Steps) > 1 {
 			continue
 		}

@@ -3,10 +3,12 @@ package editor
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 
 	"approxima/internal/catalog"
+	"approxima/ui/internal/suggestions"
 	"approxima/ui/internal/view"
 )
 
@@ -33,6 +35,8 @@ type editing struct {
 	// skills are those that it may insert.
 	skills     []catalog.Entry
 	vocabulary vocabulary
+	changes    []catalog.SuggestedChange
+	payoff     catalog.Payoff
 }
 
 func plural(kind catalog.Kind) string { return string(kind) + "s" }
@@ -85,8 +89,16 @@ func (p pages) edit(ctx context.Context, app catalog.App, entry catalog.Listed) 
 	}
 	e := editing{Listed: entry, app: app, vocabulary: vocabularyOf(variables, skills, model)}
 	e.skills = slices.DeleteFunc(skills, func(skill catalog.Entry) bool { return skill.ID == entry.ID })
+	if entry.Suggestions > 0 {
+		if e.changes, err = p.Workspace.SuggestedChanges(ctx, app.ID, entry.ID); err != nil {
+			return view.Page{}, err
+		}
+	}
+	if e.payoff, err = p.Store.Payoff(ctx, entry.ID); err != nil && !errors.Is(err, catalog.ErrNotFound) {
+		return view.Page{}, err
+	}
 	return view.Page{
 		Title: e.title(), App: &app, Tab: plural(p.kind), Body: editor(e), Wide: true,
-		Styles: []string{"screen.css", "editor.css", "editor-steps.css"}, Scripts: []string{"editor.js"},
+		Styles: []string{"screen.css", "editor.css", "editor-steps.css", suggestions.Style}, Scripts: []string{"editor.js", suggestions.Script},
 	}, nil
 }

@@ -31,6 +31,7 @@ type overview struct {
 	batches             []catalog.Batch
 	costs               costChart
 	tags                []string
+	suggestions         int
 }
 
 func (h handlers) overview(request *http.Request, app catalog.App) (view.Page, error) {
@@ -51,7 +52,7 @@ func (h handlers) overview(request *http.Request, app catalog.App) (view.Page, e
 		standing: standingOf(stored.Journeys), app: app, address: request.URL, environment: environment,
 		journeys: catalog.PageOf(stored.Journeys, view.PagingOf(request)),
 		batches:  batches.Items[:min(len(batches.Items), recentBatches)],
-		costs:    chartOf(stored.Costs),
+		costs:    chartOf(stored.Costs), suggestions: stored.Suggestions,
 	}
 	for _, each := range stored.Journeys {
 		if each.NewlyFailing {

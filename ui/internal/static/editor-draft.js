@@ -1,4 +1,4 @@
-/** @import {Entry, Reading, Variable, Written} from "./editor-types.js" */
+/** @import {Entry, Reading, Suggestion, Variable, Written} from "./editor-types.js" */
 /** @import {Row} from "./editor-row.js" */
 import { call } from "./api.js";
 import { find } from "./dom.js";
@@ -18,6 +18,14 @@ import { valuesOf } from "./forms.js";
  * @typedef {{name: string, notes: Notes, reading: Reading | undefined, stands: () => boolean}} Sentence
  */
 
+/**
+ * A sentence as it was last saved, wherever it has been moved to.
+ * @typedef {{notes: Notes, stands: () => boolean}} SavedSentence
+ */
+
+/** The row of a suggestion on the closing check. */
+const closingCheckRow = -1;
+
 /** The fields of an entry that are not its document's. */
 const notWritten = ["id", "app_id", "kind", "path", "revision", "updated_at"];
 
@@ -31,12 +39,14 @@ export class Draft {
   revision = 0;
   /** @type {Written | undefined} */
   #saved;
+  /** @type {(Row | undefined)[]} the rows that the saved steps came from */
+  #savedRows = [];
   /** @type {Record<string, unknown>} the fields that the form has no control for, which a save must keep */
   #unshown = {};
   #fieldNotes = ["goal", "expect"].map((name) => {
     const field = find(`#${name}`, HTMLTextAreaElement);
     const notes = new Notes();
-    field.after(notes.mark, notes.element);
+    field.after(notes.mark, notes.element, notes.offer);
     field.setAttribute("aria-describedby", notes.element.id);
     field.addEventListener("input", () => notes.showOutcome());
     return { field, notes };
@@ -79,18 +89,68 @@ export class Draft {
     if (entry.goal) find("#by-goal", HTMLDetailsElement).open = true;
     this.list.load(entry.steps ?? []);
     this.clearOutcomes();
-    this.markSaved(entry, this.snapshot().document);
+    this.markSaved(entry, this.snapshot());
   }
 
   /**
    * @param {{id: string, revision: number}} entry
-   * @param {Written} [document] what was sent, which may be older than what the form has
+   * @param {{document: Written, rows: (Row | undefined)[]}} [snapshot] what was sent, which may be older than what the form has
    */
-  markSaved({ id, revision }, document) {
+  markSaved({ id, revision }, snapshot) {
     this.id = id;
     this.revision = revision;
-    this.#saved = document;
+    this.#saved = snapshot?.document;
+    this.#savedRows = snapshot?.rows ?? [];
     this.form.dispatchEvent(new Event("input"));
+  }
+
+  /**
+   * @param {Pick<Suggestion, "revision" | "row" | "step">} suggestion
+   * @returns {SavedSentence | undefined}
+   */
+  savedSentence(suggestion) {
+    const { field, notes } = this.#fieldNotes[1];
+    if (suggestion.row === closingCheckRow) return { notes, stands: () => field.value.trim() === suggestion.step };
+    const row = this.#savedRows[this.#savedIndex(suggestion)];
+    return row && { notes: row.notes, stands: () => row.step === suggestion.step };
+  }
+
+  /**
+   * Of a revision that someone else saved, only a step without a twin can be found.
+   * @param {Pick<Suggestion, "revision" | "row" | "step">} suggestion
+   */
+  #savedIndex({ revision, row, step }) {
+    if (revision === this.revision) return row;
+    const steps = this.#saved?.steps ?? [];
+    return steps.indexOf(step) === steps.lastIndexOf(step) ? steps.indexOf(step) : -1;
+  }
+
+  /**
+   * Makes the change that the server has made, both in what is saved and in the form, so that other edits stay.
+   * @param {Entry} entry as it is now
+   * @param {Suggestion[]} suggestions as they stood before
+   */
+  takeAccepted(entry, suggestions) {
+    // Someone else's revision in between is a real conflict, which the next save shows.
+    const follows = suggestions[0].revision === this.revision;
+    if (!follows && !this.changed) return this.load(entry);
+    const document = { name: "", ...this.#saved, steps: [...(this.#saved?.steps ?? [])] };
+    const rows = [...this.#savedRows];
+    const placed = suggestions.map((suggestion) => ({ ...suggestion, index: this.#savedIndex(suggestion) }));
+    for (const { row, index, step, steps } of placed.sort((a, b) => b.index - a.index)) {
+      if (row === closingCheckRow) {
+        const { field, notes } = this.#fieldNotes[1];
+        if (field.value.trim() === step) field.value = steps[0];
+        notes.showOutcome();
+        Object.assign(document, { expect: steps[0] });
+      } else if (index >= 0) {
+        const old = rows[index];
+        const stands = old?.step === step && this.list.rows.includes(old);
+        rows.splice(index, 1, ...(stands ? this.list.replace(old, steps) : steps.map(() => undefined)));
+        document.steps.splice(index, 1, ...steps);
+      }
+    }
+    this.markSaved(follows ? entry : this, { document, rows });
   }
 
   /** @returns {Snapshot} */

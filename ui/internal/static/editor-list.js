@@ -58,6 +58,16 @@ export class StepList {
     return added[added.length - 1];
   }
 
+  /**
+   * @param {Row} row
+   * @param {Step[]} steps at least one
+   */
+  replace(row, steps) {
+    const added = this.insert(this.rows.indexOf(row), steps);
+    this.remove(row);
+    return added;
+  }
+
   /** @param {Row} row */
   remove(row) {
     this.#take(row);

@@ -11,7 +11,7 @@ const ways = {
 
 let made = 0;
 
-/** What is said under a sentence: how it would be done, and how it went. */
+/** What is said under a sentence: how it would be done, how it went, and what is suggested for it. */
 export class Notes {
   /** @type {Reading | undefined} */
   reading;
@@ -22,13 +22,27 @@ export class Notes {
   #way = make("p", { class: "reading" });
   #problem = make("p", { class: "error" });
   #reason = make("p", { class: "reason" });
-  element = make("div", { class: "notes", id: `notes-${++made}` }, this.#way, this.#problem, this.#reason);
+  #inSkill = make("p", { class: "in-skill" });
+  element = make("div", { class: "notes", id: `notes-${++made}` }, this.#way, this.#problem, this.#reason, this.#inSkill);
+  /** Holds a suggestion, which is too long to be part of the sentence's description. */
+  offer = make("div", { class: "offer" });
+  /** The page of the skill that it is about, if any. */
+  skillAddress = "";
+
+  /** @param {Element} card */
+  showSuggestion(card) {
+    if (card.parentElement !== this.offer) this.offer.replaceChildren(card);
+  }
 
   /** @param {Reading} [reading] */
   showReading(reading) {
     const before = this.reading;
     this.reading = reading;
-    const { by = "", detail = "", problem = "" } = reading ?? {};
+    const { by = "", detail = "", problem = "", suggestions = 0 } = reading ?? {};
+    if (suggestions !== (before?.suggestions ?? 0)) {
+      const words = `This skill has ${suggestions === 1 ? "a suggestion" : `${suggestions} suggestions`}`;
+      this.#inSkill.replaceChildren(suggestions ? make("a", { href: this.skillAddress }, words) : "");
+    }
     if (before && by === before.by && detail === (before.detail ?? "") && problem === (before.problem ?? "")) return;
     this.#problem.textContent = problem;
     this.#way.replaceChildren();

@@ -36,6 +36,7 @@ export class Row {
     } else {
       this.#skill = step.skill;
       this.control = skillChip(step.skill);
+      this.notes.skillAddress = this.control.getAttribute("href") ?? "";
     }
     this.control.setAttribute("aria-describedby", this.notes.element.id);
     this.#body.append(this.control);
@@ -46,7 +47,7 @@ export class Row {
     arranging.onmousedown = (event) => {
       if (this.element.matches(":focus-within")) event.preventDefault();
     };
-    this.element = make("li", { class: "step" }, grip, this.#body, arranging, this.notes.mark, this.notes.badge, run, this.notes.element);
+    this.element = make("li", { class: "step" }, grip, this.#body, arranging, this.notes.mark, this.notes.badge, run, this.notes.element, this.notes.offer);
   }
 
   /** @returns {Step} */

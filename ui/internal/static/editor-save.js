@@ -35,11 +35,19 @@ export class Saver {
   }
 
   /**
-   * Saves wait their turn, since each needs the revision that the one before it made.
-   * @returns {Promise<Snapshot | undefined>} what the server now has, or nothing if it was not saved
+   * Changes wait their turn, since each needs the revision that the one before it made.
+   * @template T
+   * @param {() => Promise<T>} change
    */
+  inTurn(change) {
+    const made = this.#last.then(change);
+    this.#last = Promise.allSettled([made]);
+    return made;
+  }
+
+  /** @returns {Promise<Snapshot | undefined>} what the server now has, or nothing if it was not saved */
   save() {
-    const saved = this.#last.then(async () => {
+    return this.inTurn(async () => {
       this.#saving = true;
       this.#showState();
       try {
@@ -49,8 +57,6 @@ export class Saver {
         this.#showState();
       }
     });
-    this.#last = Promise.allSettled([saved]);
-    return saved;
   }
 
   /** @returns {Promise<Snapshot | undefined>} */
@@ -73,7 +79,7 @@ export class Saver {
     }
     const name = find("#name", HTMLInputElement);
     if (!document.name && !name.value) document.name = name.value = entry.name;
-    draft.markSaved(entry, document);
+    draft.markSaved(entry, snapshot);
     history.replaceState(null, "", draft.path);
     // Only the heading and its links wait for this.
     refresh().catch(() => {});

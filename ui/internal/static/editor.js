@@ -12,6 +12,7 @@ import { runJourney } from "./editor-run.js";
 import { Saver } from "./editor-save.js";
 import { runSkill, runTo } from "./editor-session.js";
 import { Stage } from "./editor-stage.js";
+import { offerSuggestions } from "./editor-suggestions.js";
 import { toast, toastOnNextPage } from "./notices.js";
 import { refresh } from "./regions.js";
 
@@ -25,6 +26,7 @@ dragRows(list);
 offerInsertions(draft);
 completeVariables((field) => draft.variablesFor(field));
 showReadings(draft);
+offerSuggestions(draft, saver);
 
 /**
  * Has a button save first. A second click meanwhile does nothing.

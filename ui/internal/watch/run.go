@@ -5,8 +5,11 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/a-h/templ"
+
 	"approxima/internal/catalog"
 	"approxima/internal/report"
+	"approxima/ui/internal/suggestions"
 	"approxima/ui/internal/view"
 )
 
@@ -16,6 +19,8 @@ type runView struct {
 	journey  *catalog.Listed
 	batch    *catalog.Batch
 	lastPass *catalog.Run
+	// suggested is set once the run has ended.
+	suggested templ.Component
 }
 
 func (h handlers) run(request *http.Request) (view.Page, error) {
@@ -33,7 +38,7 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 	shown := runView{Run: run, journey: entry, batch: batch}
 	page := view.Page{
 		Title: view.StatusName(run.Status) + ": " + run.Name, App: app, Tab: "runs", Wide: true,
-		Styles: []string{"screen.css", "watch.css", "watch-player.css"},
+		Styles: []string{"screen.css", "watch.css", "watch-player.css", suggestions.Style},
 	}
 	if run.Status.Open() {
 		page.Body, page.Scripts = livePage(shown), []string{"watch-live.js"}
@@ -44,7 +49,10 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 			return view.Page{}, err
 		}
 	}
-	page.Body, page.Scripts = finishedPage(shown), []string{"watch-finished.js"}
+	if shown.suggested, err = suggestions.OfRun(ctx, h.Workspace, run, entry); err != nil {
+		return view.Page{}, err
+	}
+	page.Body, page.Scripts = finishedPage(shown), []string{"watch-finished.js", suggestions.Script}
 	return page, nil
 }
 
