@@ -57,6 +57,7 @@ type run struct {
 	steps    []journey.Step
 	keys     []string
 	current  *step
+	reached  []*step
 	recorded journey.Recorded
 	// trail is nil unless a goal has been explored.
 	trail  *trail
@@ -99,6 +100,7 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 	if r.result.Status != journey.Passed && ctx.Err() == nil {
 		r.keepScreenshot(ctx)
 	}
+	r.suggest(limited)
 	if r.result.Status == journey.Passed && len(r.recorded.Made)+len(r.recorded.Dropped) > 0 {
 		options.Emit(r.recorded)
 	}
@@ -121,6 +123,7 @@ func (r *run) walkFrom(ctx context.Context, first int) (journey.Status, string) 
 		r.options.Emit(journey.StepStarted{Index: index, Text: sentence.Text})
 		result, began := &r.result.Steps[index], time.Now()
 		r.current = &step{run: r, Step: sentence, index: index, result: result}
+		r.reached = append(r.reached, r.current)
 		err := r.current.do(ctx)
 		status, reason := conclude(ctx, err, fmt.Sprint("step ", index+1))
 		result.Status, result.DurationMS = status, time.Since(began).Milliseconds()

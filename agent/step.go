@@ -25,6 +25,10 @@ type step struct {
 	typing journey.Op
 	// isUnrecordable says that what was done would not serve on another run.
 	isUnrecordable bool
+	// waited is the time spent on elements that never came.
+	waited time.Duration
+	// renamed is the plan that would have served a literal step that could not be healed.
+	renamed journey.Plan
 }
 
 func (r *run) readings(index int) ([]journey.Plan, error) {
@@ -138,7 +142,11 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 		}
 	}
 	s.typing = choices[0]
+	began := time.Now()
 	outcome := s.performConfined(ctx, resolved, timeout)
+	if outcome.Cause == journey.Missing || outcome.Cause == journey.Unsure && outcome.IsAbsent {
+		s.waited += time.Since(began)
+	}
 	s.acted = s.acted || outcome.Acted
 	if taken := choices[outcome.Choice]; taken.Kind == journey.Store && outcome.Cause == "" {
 		value, err := extracted(outcome.Stored, *resolved[outcome.Choice].Check)

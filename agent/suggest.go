@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,13 +66,10 @@ func (r *run) recordReview(key string, review *journey.Review) {
 	}
 }
 
-// skillStart is the step that a skill's start is turned into. Nobody wrote it.
-var skillStart = regexp.MustCompile(`^Go to (\S+|["/].*)$`)
-
 // draft returns nil if the step has no better wording.
 func (s *step) draft() *draft {
 	// A step that spells out a password could be neither shown nor found again by its text.
-	if s.job.Journey.IsTask(s.index) || s.Origin.Skill != "" && skillStart.MatchString(s.Text) || s.options.Redactor.Redact(s.Text) != s.Text {
+	if s.job.Journey.IsTask(s.index) || s.Implied || s.options.Redactor.Redact(s.Text) != s.Text {
 		return nil
 	}
 	readings, refusal := s.readings(s.index)

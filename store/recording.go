@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"approxima/internal/journey"
@@ -13,18 +14,18 @@ import (
 func (s *Store) Recordings(ctx context.Context, owner string) (map[string]journey.Recording, error) {
 	recordings := map[string]journey.Recording{}
 	err := s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(tx *sql.Tx) error {
-		rows, err := tx.QueryContext(ctx, `SELECT key, step, plan, healed, literal FROM recordings WHERE journey = ?`, owner)
+		rows, err := tx.QueryContext(ctx, `SELECT key, step, plan, healed, literal, review FROM recordings WHERE journey = ?`, owner)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = rows.Close() }()
 		for rows.Next() {
 			var recording journey.Recording
-			var plan []byte
-			if err := rows.Scan(&recording.Key, &recording.Step, &plan, &recording.Healed, &recording.Literal); err != nil {
+			var plan, review []byte
+			if err := rows.Scan(&recording.Key, &recording.Step, &plan, &recording.Healed, &recording.Literal, &review); err != nil {
 				return err
 			}
-			if err := json.Unmarshal(plan, &recording.Plan); err != nil {
+			if err := errors.Join(json.Unmarshal(plan, &recording.Plan), json.Unmarshal(review, &recording.Review)); err != nil {
 				return err
 			}
 			recordings[recording.Key] = recording
@@ -57,8 +58,12 @@ func changeRecordings(ctx context.Context, tx *sql.Tx, owner string, changes jou
 		if err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `REPLACE INTO recordings (journey, key, step, plan, healed, literal) VALUES (?, ?, ?, ?, ?, ?)`,
-			owner, made.Key, made.Step, string(plan), made.Healed, made.Literal)
+		review, err := json.Marshal(made.Review)
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `REPLACE INTO recordings (journey, key, step, plan, healed, literal, review) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			owner, made.Key, made.Step, string(plan), made.Healed, made.Literal, string(review))
 		if err != nil {
 			return err
 		}

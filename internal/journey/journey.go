@@ -70,6 +70,8 @@ type Step struct {
 	// Skill names the skill that stands in this place until it is expanded.
 	Skill  string `json:"skill,omitempty"`
 	Origin Origin `json:"origin,omitzero"`
+	// Implied says that it was made from a skill's start or goal, and stands in no list of steps.
+	Implied bool `json:"implied,omitempty"`
 }
 
 // Origin says where a step was written. Files that a step uploads lie beside File.

@@ -18,6 +18,8 @@ type Recording struct {
 	// Literal marks the plan of a step that the reader does by itself. It is never
 	// replayed: it is kept so that healing knows the rivals of its targets.
 	Literal bool `json:"literal,omitempty"`
+	// Review is what was decided about the plan as a suggestion.
+	Review *Review `json:"review,omitempty"`
 }
 
 // NeedsModel reports whether even a replay calls a model, to judge how the page looks.

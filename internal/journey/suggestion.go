@@ -21,6 +21,13 @@ type Suggestion struct {
 	Saves Saving `json:"saves,omitzero"`
 }
 
+// Review is a decision on a suggestion. It holds only while a step's plan comes to these Steps.
+type Review struct {
+	Steps   []string `json:"steps"`
+	Dropped bool     `json:"dropped,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+}
+
 // SuggestionKind says what gave rise to a suggestion.
 type SuggestionKind string
 

@@ -59,14 +59,14 @@ func (w written) asSkill() journey.Journey {
 	// Only the journey that uses it decides whether steps become one task.
 	skill.AsTask = false
 	if skill.Goal != "" {
-		skill.Steps = []journey.Step{{Text: skill.Goal, Origin: journey.Origin{File: w.File, Line: w.goalLine}}}
+		skill.Steps = []journey.Step{{Text: skill.Goal, Origin: journey.Origin{File: w.File, Line: w.goalLine}, Implied: true}}
 	}
 	if skill.Start != "" {
 		path := skill.Start
 		if !webPattern.MatchString(path) && !strings.ContainsAny(path[:1], "/${") {
 			path = "/" + path
 		}
-		skill.Steps = slices.Insert(skill.Steps, 0, journey.Step{Text: "Go to " + path, Origin: journey.Origin{File: w.File, Line: w.startLine}})
+		skill.Steps = slices.Insert(skill.Steps, 0, journey.Step{Text: "Go to " + path, Origin: journey.Origin{File: w.File, Line: w.startLine}, Implied: true})
 	}
 	return skill
 }

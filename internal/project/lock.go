@@ -35,9 +35,10 @@ type lockedStep struct {
 	Step string `json:"step"`
 	Key  string `json:"key"`
 	// Viewport tells a reviewer why a step is listed twice. The key already implies it.
-	Viewport string       `json:"viewport,omitempty"`
-	Healed   string       `json:"healed,omitempty"`
-	Plan     journey.Plan `json:"plan"`
+	Viewport string          `json:"viewport,omitempty"`
+	Healed   string          `json:"healed,omitempty"`
+	Plan     journey.Plan    `json:"plan"`
+	Review   *journey.Review `json:"review,omitempty"`
 }
 
 // Identity is the absolute path that all paths to a file have in common.
@@ -115,7 +116,7 @@ func (d *document) recordings(lock lockFile, steps *yaml.Node) map[string]journe
 			}
 		}
 		lines[step.Key] = node.Line
-		recordings[step.Key] = journey.Recording{Key: step.Key, Step: step.Step, Plan: step.Plan, Healed: step.Healed}
+		recordings[step.Key] = journey.Recording{Key: step.Key, Step: step.Step, Plan: step.Plan, Healed: step.Healed, Review: step.Review}
 	}
 	return recordings
 }
@@ -125,7 +126,7 @@ func lockOf(j journey.Journey, recordings map[string]journey.Recording) lockFile
 	lock, mobile := lockFile{Version: lockVersion}, j.RecordingKeysOn(true)
 	add := func(key, viewport string) {
 		if recording, found := recordings[key]; found && !recording.Literal {
-			lock.Steps = append(lock.Steps, lockedStep{recording.Step, key, viewport, recording.Healed, recording.Plan})
+			lock.Steps = append(lock.Steps, lockedStep{recording.Step, key, viewport, recording.Healed, recording.Plan, recording.Review})
 		}
 	}
 	for i, key := range j.RecordingKeysOn(false) {
