@@ -1,0 +1,57 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"approxima/internal/journey"
+)
+
+// suggested lists a journey's suggestions in a line each, and the command that shows them in full.
+func suggested(result journey.Result) Facts {
+	var lines []string
+	for _, s := range result.Suggestions {
+		line := fmt.Sprintf("step %d: %s", s.Index+1, strings.Join(s.Steps, "; "))
+		if s.ChangesExpectation {
+			line += " (changes what it expects)"
+		} else if !s.Reviewed {
+			line += " (unreviewed)"
+		}
+		lines = append(lines, line)
+	}
+	return Facts{}.with("suggested", lines...).with("to review", healCommand(result))
+}
+
+// healCommand is empty where there is nothing to heal, or no file: a stored journey is healed in its editor.
+func healCommand(result journey.Result) string {
+	if len(result.Suggestions) == 0 || !slices.ContainsFunc(result.Suggestions, func(s journey.Suggestion) bool { return s.Origin.File != "" }) || result.File == "" {
+		return ""
+	}
+	return "approxima heal " + shellWord(result.File)
+}
+
+var safeWord = regexp.MustCompile(`^[\w./][\w./:-]*$`)
+
+func shellWord(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	if safeWord.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+// Savings words what a suggestion saves, and is empty for nothing.
+func Savings(saves journey.Saving) string {
+	switch {
+	case saves.ModelCalls > 0:
+		return plural(saves.ModelCalls, "model call") + cost(journey.Usage{CostUSD: saves.CostUSD}) + ", " + duration(saves.DurationMS) + " on a run with no recording"
+	case saves.DurationMS > 0:
+		return duration(saves.DurationMS) + " of waiting for the old name"
+	default:
+		return ""
+	}
+}
