@@ -55,6 +55,9 @@ type scripted struct {
 	blind  bool
 	// requests are all that was sent, one entry for each call, apart from the audits that no reply answered.
 	requests, audits []request
+	// review answers each of reviews. With none, the review fails.
+	review  string
+	reviews []request
 }
 
 type request struct {
@@ -88,6 +91,12 @@ func (c *thread) Send(_ context.Context, input llm.Input) (llm.Reply, error) {
 		if sent.text += part.Text + "\n"; part.JPEG != nil {
 			sent.pictures = append(sent.pictures, part.JPEG)
 		}
+	}
+	if c.system == prompt(m.t, "review.md") {
+		if m.reviews = append(m.reviews, sent); m.review == "" {
+			return llm.Reply{}, &llm.Error{Kind: llm.Unavailable, Message: "no review is scripted"}
+		}
+		return llm.Reply{Calls: []llm.Call{{ID: "review", Name: "review", Arguments: json.RawMessage(m.review)}}, Usage: m.usage}, nil
 	}
 	index := len(m.requests)
 	isAudit := c.system == prompt(m.t, "audit.md") || c.system == agent.Complete(journey.Agent{Kind: journey.ExploreAgent}).Prompts["audit.md"]

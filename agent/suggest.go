@@ -31,7 +31,7 @@ func (r *run) suggest(ctx context.Context) {
 			continue
 		}
 		d := s.draft()
-		if d == nil {
+		if d == nil || slices.Contains(r.job.Dismissed, d.ID()) {
 			continue
 		}
 		if drafts = append(drafts, d); earlier != nil && slices.Equal(earlier.Steps, d.Steps) {

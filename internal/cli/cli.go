@@ -53,7 +53,7 @@ A journey is a YAML file:
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand())
+	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
 	})

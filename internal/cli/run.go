@@ -14,6 +14,7 @@ import (
 
 	"approxima/agent"
 	"approxima/internal/demo"
+	"approxima/internal/heal"
 	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/reading"
@@ -95,7 +96,11 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	}
 	p.warnOfOrdinarySecrets(jobs)
 	p.warnOfUnknownPrice(f.model)
+	if err := heal.LoadDismissed(ctx, jobs, data.store); err != nil {
+		p.say("warning", err)
+	}
 	results, changes := p.runJobs(ctx, f, data, jobs)
+	p.markLatest(ctx, f, data, jobs, results)
 
 	unwritten := writeOutputs(outputs)
 	if f.lock {

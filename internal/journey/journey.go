@@ -124,6 +124,8 @@ type Job struct {
 	NoSuggestions bool `json:"no_suggestions,omitempty"`
 	// Validating marks the run that tests a discovery. A model only judges its checks of looks.
 	Validating bool `json:"validating,omitempty"`
+	// Dismissed are the IDs of suggestions that are not to be made again.
+	Dismissed []string `json:"dismissed,omitempty"`
 	// Confined keeps the job away from this machine's files, since whoever wrote
 	// it may have no right to them: it uploads only Files, and opens only http and https.
 	Confined bool `json:"confined,omitempty"`

@@ -1,5 +1,10 @@
 package journey
 
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
 // Suggestion is better wording for a step, which a run came upon. Its texts keep variables unresolved.
 type Suggestion struct {
 	// Index is the step's place in the run, and Origin where it was written.
@@ -19,6 +24,11 @@ type Suggestion struct {
 	ChangesExpectation bool `json:"changes_expectation,omitempty"`
 	// Saves is what the step cost in that run beyond what Steps would.
 	Saves Saving `json:"saves,omitzero"`
+}
+
+// ID is the same for the same change, wherever and whenever it is suggested.
+func (s Suggestion) ID() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q%q", s.Step, s.Steps)))[:8]
 }
 
 // Review is a decision on a suggestion. It holds only while a step's plan comes to these Steps.

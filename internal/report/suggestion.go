@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"approxima/internal/journey"
@@ -26,7 +25,7 @@ func suggested(result journey.Result) Facts {
 
 // healCommand is empty where there is nothing to heal, or no file: a stored journey is healed in its editor.
 func healCommand(result journey.Result) string {
-	if len(result.Suggestions) == 0 || !slices.ContainsFunc(result.Suggestions, func(s journey.Suggestion) bool { return s.Origin.File != "" }) || result.File == "" {
+	if len(result.Suggestions) == 0 || result.File == "" {
 		return ""
 	}
 	return "approxima heal " + shellWord(result.File)

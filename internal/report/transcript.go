@@ -81,7 +81,7 @@ func (t transcript) journey(result journey.Result) string {
 		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
 	}
 	t.writeFacts(&out, discoveryFacts(result), 2)
-	t.writeFacts(&out, Facts{}.with("model", bill(result)), 2)
+	t.writeFacts(&out, suggested(result).cut(listValues, lineLetters).with("model", bill(result)), 2)
 	return out.String() + "\n"
 }
 

@@ -21,3 +21,18 @@ CREATE TABLE agent_roles (
     stable        TEXT NOT NULL,
     beta          TEXT NOT NULL CHECK (beta != stable) -- empty for none
 ) STRICT;
+
+ALTER TABLE recordings ADD COLUMN review TEXT NOT NULL DEFAULT 'null'; -- JSON
+
+-- A run keeps its file's path as it was typed, so the absolute one is kept here.
+CREATE TABLE latest_file_runs (
+    file          TEXT PRIMARY KEY,
+    run_id        TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE
+) STRICT;
+CREATE INDEX latest_file_runs_by_run ON latest_file_runs (run_id);
+
+CREATE TABLE file_dismissals (
+    file          TEXT NOT NULL, -- the absolute path of a journey or a skill
+    suggestion    TEXT NOT NULL,
+    PRIMARY KEY (file, suggestion)
+) STRICT;
