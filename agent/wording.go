@@ -34,7 +34,7 @@ func (s *step) draftPrecise() *draft {
 		slices.ContainsFunc(s.done, func(op journey.Op) bool { return op.Kind == journey.Store || op.Check != nil && op.Check.Formula }) {
 		return nil
 	}
-	steps := written(s.done)
+	steps := stepsOf(s.done)
 	if steps == nil {
 		return nil
 	}
@@ -46,8 +46,8 @@ func (s *step) draftPrecise() *draft {
 	}}
 }
 
-// written has a step for each op, or is nil if one cannot be said as a person would.
-func written(plan journey.Plan) []string {
+// stepsOf has a step for each op, or is nil if one cannot be said as a person would.
+func stepsOf(plan journey.Plan) []string {
 	var steps []string
 	for _, op := range plan {
 		if isCoded(op.Target) || isCoded(op.To) {
@@ -66,10 +66,10 @@ func isCoded(t *journey.Target) bool {
 	return t != nil && (t.CSS != "" || t.At != nil || t.Offset != nil || isCoded(t.Within) || isCoded(t.Anchor))
 }
 
-var bracedVariable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}(\B|$)`)
+var needlessBraces = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}(\B|$)`)
 
 // withoutBraces writes ${NAME} as $NAME, unless a letter follows.
-func withoutBraces(text string) string { return bracedVariable.ReplaceAllString(text, "$$${1}") }
+func withoutBraces(text string) string { return needlessBraces.ReplaceAllString(text, "$$${1}") }
 
 // draftRewording takes the model's wording for a step that failed, which nothing has tried.
 func (s *step) draftRewording(readings []journey.Plan) *draft {
@@ -119,7 +119,7 @@ func (s *step) draftRename(readings []journey.Plan, healed journey.Plan) *draft 
 	}
 	d := &draft{Suggestion: journey.Suggestion{Kind: journey.Renamed, Steps: []string{closest.text}}}
 	if closest.text == "" {
-		d.Steps = written(healed)
+		d.Steps = stepsOf(healed)
 	}
 	isCovered := func(reading journey.Plan) bool {
 		return !slices.ContainsFunc(checksIn(reading), func(asked journey.Op) bool {
