@@ -117,12 +117,12 @@ func Compare(a, b string, pairs []Pair, sampling Sampling) Comparison {
 	var passes Table
 	for _, pair := range pairs {
 		c.countApart(pair)
-		if !pair.hasVerdicts() {
+		if !pair.HasVerdicts() {
 			continue
 		}
 		decided = append(decided, pair)
 		passes.add(pair.A.passed(), pair.B.passed())
-		c.Correct.add(pair.correct(pair.A), pair.correct(pair.B))
+		c.Correct.add(pair.Correct(pair.A), pair.Correct(pair.B))
 		if pair.A.passed() && pair.B.passed() {
 			passed = append(passed, pair)
 		}
@@ -146,7 +146,7 @@ func Compare(a, b string, pairs []Pair, sampling Sampling) Comparison {
 }
 
 func (c *Comparison) countApart(pair Pair) {
-	if !pair.hasVerdicts() {
+	if !pair.HasVerdicts() {
 		c.NoVerdict.add(!pair.A.hasVerdict(), !pair.B.hasVerdict())
 	}
 	if pair.A.Status != pair.B.Status {
@@ -163,7 +163,7 @@ func (c *Comparison) countApart(pair Pair) {
 func correctness(repeats []Pair) Table {
 	var table Table
 	for _, pair := range repeats {
-		table.add(pair.correct(pair.A), pair.correct(pair.B))
+		table.add(pair.Correct(pair.A), pair.Correct(pair.B))
 	}
 	return table
 }

@@ -37,8 +37,11 @@ func ArmOf(result journey.Result) Arm {
 func (a Arm) passed() bool     { return a.Status == journey.Passed }
 func (a Arm) hasVerdict() bool { return a.Status == journey.Passed || a.Status == journey.Failed }
 
-func (p Pair) hasVerdicts() bool  { return p.A.hasVerdict() && p.B.hasVerdict() }
-func (p Pair) correct(a Arm) bool { return a.passed() != p.ShouldFail }
+// HasVerdicts reports whether each run passed or failed.
+func (p Pair) HasVerdicts() bool { return p.A.hasVerdict() && p.B.hasVerdict() }
+
+// Correct reports whether the verdict of one of its runs is the right one.
+func (p Pair) Correct(a Arm) bool { return a.passed() != p.ShouldFail }
 
 type identity struct{ file, name string }
 

@@ -127,7 +127,7 @@ func (s *Store) DailyCosts(ctx context.Context, appID string, now time.Time, day
 	return costs, nil
 }
 
-// DeleteHistory removes an app's batches and runs, and returns the runs' ids. While one is open it gives a catalog.Refused.
+// DeleteHistory removes an app's batches, comparisons and runs, and returns the runs' ids. While one is open it gives a catalog.Refused.
 func (s *Store) DeleteHistory(ctx context.Context, appID string) (ids []string, err error) {
 	if appID == "" {
 		return nil, ErrNotFound
@@ -136,6 +136,9 @@ func (s *Store) DeleteHistory(ctx context.Context, appID string) (ids []string, 
 	err = s.withStatements(ctx, nil, func(db *statements) (err error) {
 		open, err = db.number(ctx, `SELECT coalesce(sum(runs), 0) FROM run_sums WHERE app_id = ? AND status IN ('queued', 'running')`, appID)
 		if err != nil || open > 0 {
+			return err
+		}
+		if err := db.deleteComparisons(ctx, appID); err != nil {
 			return err
 		}
 		if ids, err = db.texts(ctx, `DELETE FROM runs WHERE app_id = ? RETURNING id`, appID); err != nil {

@@ -17,8 +17,8 @@ var ErrMovedOn = errors.New("the run has moved on")
 
 // OpenRun is a run that is queued or running.
 type OpenRun struct {
-	ID, AppID, BatchID string
-	Status             journey.Status
+	ID, AppID, BatchID, JourneyID string
+	Status                        journey.Status
 }
 
 // Claim is a run that one worker has taken from the queue.
@@ -42,12 +42,12 @@ func (db *statements) keepOpen(ctx context.Context, run NewRun) error {
 	return db.exec(ctx, `INSERT INTO open_runs (run_id, journey) VALUES (?, ?)`, run.ID, string(expanded))
 }
 
-// OpenRuns lists the runs that have yet to end, the oldest first. None is of the command line.
+// OpenRuns lists the runs that have yet to end, the oldest first. None is of the command line, or an arm of a pair.
 func (s *Store) OpenRuns(ctx context.Context) (open []OpenRun, err error) {
 	err = s.withStatements(ctx, toRead, func(db *statements) error {
-		return db.each(ctx, `SELECT id, app_id, batch_id, status FROM open_runs CROSS JOIN runs ON id = run_id ORDER BY serial`, nil, func(rows *sql.Rows) error {
+		return db.each(ctx, `SELECT id, app_id, batch_id, journey_id, status FROM open_runs CROSS JOIN runs ON id = run_id WHERE pair_id IS NULL ORDER BY serial`, nil, func(rows *sql.Rows) error {
 			var run OpenRun
-			err := rows.Scan(&run.ID, &run.AppID, &run.BatchID, &run.Status)
+			err := rows.Scan(&run.ID, &run.AppID, &run.BatchID, &run.JourneyID, &run.Status)
 			open = append(open, run)
 			return err
 		})
@@ -61,7 +61,7 @@ func (s *Store) OpenRuns(ctx context.Context) (open []OpenRun, err error) {
 // CountOpenRuns is the length of OpenRuns.
 func (s *Store) CountOpenRuns(ctx context.Context) (count int, err error) {
 	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
-		count, err = db.number(ctx, `SELECT count(*) FROM open_runs`)
+		count, err = db.number(ctx, `SELECT count(*) FROM open_runs WHERE pair_id IS NULL`)
 		return err
 	})
 	if err != nil {

@@ -47,8 +47,10 @@ func (s *Store) Run(ctx context.Context, id string) (journey.Result, error) {
 // StoredRun reads a run with its steps, whether or not it has ended.
 func (s *Store) StoredRun(ctx context.Context, id string) (run catalog.Run, err error) {
 	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
-		run, err = db.firstRun(ctx, `WHERE id = ?`, id)
-		return err
+		if run, err = db.firstRun(ctx, `WHERE id = ?`, id); err != nil {
+			return err
+		}
+		return db.addPairing(ctx, &run)
 	})
 	if err != nil {
 		return catalog.Run{}, fmt.Errorf("read run %s: %w", id, err)
@@ -67,9 +69,10 @@ func (db *statements) insertRun(ctx context.Context, run catalog.Run) error {
 	}
 	err := db.exec(ctx, `
 		INSERT INTO runs (`+resultColumns+`, id, app_id, journey_id, revision, batch_id, environment, queued_at, ended_at, serial)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(serial), 0) + 1 FROM runs))`,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+			iif(?, 0, (SELECT coalesce(max(serial), 0) + 1 FROM runs)))`,
 		append(resultValues(run.Result),
-			run.ID, run.AppID, run.JourneyID, run.Revision, run.BatchID, run.Environment, instant(run.QueuedAt), instant(endedAt))...)
+			run.ID, run.AppID, run.JourneyID, run.Revision, run.BatchID, run.Environment, instant(run.QueuedAt), instant(endedAt), run.Pairing != nil)...)
 	if err != nil {
 		return err
 	}

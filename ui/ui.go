@@ -11,6 +11,7 @@ import (
 	"approxima/ui/internal/agents"
 	"approxima/ui/internal/api"
 	"approxima/ui/internal/backend"
+	"approxima/ui/internal/compare"
 	"approxima/ui/internal/editor"
 	"approxima/ui/internal/manage"
 	"approxima/ui/internal/static"
@@ -39,6 +40,7 @@ func Handler(options Options) http.Handler {
 	watch.Register(pages)
 	agents.Register(pages)
 	suggestions.Register(pages)
+	compare.Register(pages)
 	mux.Handle("GET /static/{file...}", http.HandlerFunc(serveStatic))
 
 	routes := api.Handler(options.Backend)

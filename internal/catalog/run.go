@@ -99,6 +99,8 @@ type Run struct {
 	QueuedAt    time.Time `json:"queued_at,omitzero"`
 	// Waiting says what a queued run waits for, such as "Waiting for a browser (3 ahead)".
 	Waiting string `json:"waiting,omitempty"`
+	// Pairing is set on a run that was made only to compare agents. That has no JourneyID or BatchID, and is in no list.
+	Pairing *Pairing `json:"pairing,omitempty"`
 }
 
 // RunFilter narrows a list of runs, which has the newest first, or a batch's own order.

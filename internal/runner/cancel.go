@@ -66,6 +66,7 @@ func (q *Queue) cancel(ctx context.Context, ids []string) error {
 		q.endStream(id, ending.To, ending.Reason)
 	}
 	q.line.remove(gone)
+	q.removeAside(gone)
 	q.announce(len(gone))
 	for _, id := range ids {
 		if running := q.taken[id]; running != nil && !gone[id] {

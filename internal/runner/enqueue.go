@@ -30,8 +30,8 @@ func (q *Queue) receive(ctx context.Context, add func(*workspace.Workspace) ([]a
 	var arrivals []arrival
 	eachRun := func(do func(id string)) {
 		for _, arrived := range arrivals {
-			for _, id := range arrived.queued {
-				do(id)
+			for _, run := range arrived.queued {
+				do(run.ID)
 			}
 		}
 	}
@@ -63,13 +63,13 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		batch.Trigger = catalog.OnRequest
 	}
 	var runs []store.NewRun
-	var queued []string
+	var queued []store.OpenRun
 	skipped := 0
 	for _, selected := range selection.Journeys {
 		run := runOf(selected)
 		runs = append(runs, run)
 		if run.Status == journey.Queued {
-			queued = append(queued, run.ID)
+			queued = append(queued, store.OpenRun{ID: run.ID, JourneyID: run.JourneyID})
 		}
 		if run.LeftOut {
 			skipped++
@@ -127,6 +127,9 @@ func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) 
 	run, err := q.store.StoredRun(ctx, runID)
 	if err != nil {
 		return catalog.Batch{}, err
+	}
+	if run.Pairing != nil {
+		return catalog.Batch{}, catalog.Refused("This run was made to compare agents. Run its journey, or start another comparison.")
 	}
 	if run.BatchID == "" {
 		return catalog.Batch{}, catalog.Refused("This run came from the command line, and its journey is a file. Run it there again, or import its project.")

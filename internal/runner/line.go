@@ -10,7 +10,10 @@ import (
 
 // ticket is an open run as the queue holds it in memory.
 type ticket struct {
-	id string
+	id        string
+	journeyID string
+	// spare is the line of an arm, and nil for a real run.
+	spare *spareLine
 	// budget is shared with the other runs of its batch.
 	budget *agent.Budget
 	// told is how many were ahead of it when its stream last heard, or -1.

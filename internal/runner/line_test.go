@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/live"
+	"approxima/store"
 )
 
 func ticketsOf(ids ...string) (tickets []*ticket) {
@@ -63,17 +64,17 @@ func TestPlacesInLineComeTrue(t *testing.T) {
 func TestALongLineIsToldOfItsProgressInFewUpdates(t *testing.T) {
 	const length = 2000
 	r := openQueue(t, t.TempDir(), Options{})
-	var ids []string
+	var runs []store.OpenRun
 	for i := range length {
-		ids = append(ids, fmt.Sprint(i))
-		r.hub.Open(ids[i])
+		runs = append(runs, store.OpenRun{ID: fmt.Sprint(i)})
+		r.hub.Open(runs[i].ID)
 	}
-	r.admit(arrival{catalog.Batch{}, ids})
-	last := r.hub.Watch(ids[length-1], 0)
+	r.admit(arrival{catalog.Batch{}, runs})
+	last := r.hub.Watch(runs[length-1].ID, 0)
 	for range length {
 		r.take(t.Context())
 	}
-	r.hub.Close(ids[length-1])
+	r.hub.Close(runs[length-1].ID)
 	told, _ := r.watchUntil(last, func(live.Update) bool { return false })
 	if count := len(told); count < 2*exactPlaces || count > 100 || told[0].Text != "Waiting for a browser (1999 ahead)" ||
 		told[count-4].Text != "Waiting for a browser (3 ahead)" || told[count-1].Text != "Waiting for a browser (next in line)" {

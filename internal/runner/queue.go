@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -32,6 +33,9 @@ type Queue struct {
 	store     *store.Store
 	now       func() time.Time
 	capacity  int
+	backlog   int
+	// chance gives a number below its argument.
+	chance func(int) int
 	// pulse is the longest that the scheduler goes without reading the clock.
 	pulse time.Duration
 	// firstPause comes before the second try of a write. Later ones are longer.
@@ -41,6 +45,10 @@ type Queue struct {
 	mutex   sync.Mutex
 	arrived *sync.Cond
 	line    line
+	// held are real runs whose turn has come, but whose journey an arm is running.
+	held []*ticket
+	// spare holds the arms, which run only while no real run waits.
+	spare []*spareLine
 	// taken holds the runs that workers have, by id.
 	taken map[string]*ticket
 	// moves counts how far the line has moved since all of it was told.
@@ -52,6 +60,7 @@ func NewQueue(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Qu
 	q := &Queue{
 		runner: runner, workspace: workspace, hub: hub, store: runner.options.Store, now: runner.options.Now,
 		capacity: maxOpenRuns, pulse: 3 * time.Second, firstPause: 200 * time.Millisecond, taken: map[string]*ticket{},
+		backlog: maxShadowBacklog, chance: rand.IntN,
 	}
 	if q.now == nil {
 		q.now = time.Now
@@ -68,7 +77,7 @@ func (q *Queue) Recover(ctx context.Context) error {
 		return err
 	}
 	var interrupted, batchIDs []string
-	queued := map[string][]string{}
+	queued := map[string][]store.OpenRun{}
 	for _, run := range open {
 		if run.Status == journey.Running {
 			interrupted = append(interrupted, run.ID)
@@ -77,7 +86,7 @@ func (q *Queue) Recover(ctx context.Context) error {
 		if queued[run.BatchID] == nil {
 			batchIDs = append(batchIDs, run.BatchID)
 		}
-		queued[run.BatchID] = append(queued[run.BatchID], run.ID)
+		queued[run.BatchID] = append(queued[run.BatchID], run)
 		q.hub.Open(run.ID)
 	}
 	ending := store.Ending{From: journey.Running, To: journey.Indeterminate, Reason: crashedReason, At: q.now()}
@@ -93,7 +102,7 @@ func (q *Queue) Recover(ctx context.Context) error {
 		arrivals = append(arrivals, arrival{batch, queued[id]})
 	}
 	q.admit(arrivals...)
-	return nil
+	return q.recoverArms(ctx)
 }
 
 // Serve works off the queue and keeps the schedules until ctx ends, and returns once its runs have ended.
@@ -116,6 +125,10 @@ func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
 	if run.Status != journey.Queued {
 		return run, err
 	}
+	if run.Pairing != nil {
+		run.Waiting = yieldingText
+		return run, nil
+	}
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	run.Waiting = waitingText(0)
@@ -128,10 +141,10 @@ func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
 	return run, nil
 }
 
-// arrival is a stored batch with the ids of its queued runs.
+// arrival is a stored batch with its queued runs.
 type arrival struct {
 	batch  catalog.Batch
-	queued []string
+	queued []store.OpenRun
 }
 
 // admit lines up runs whose streams are open.
@@ -144,8 +157,8 @@ func (q *Queue) admit(arrivals ...arrival) {
 			budget = agent.NewBudget(max(limit-arrived.batch.CostUSD, 0))
 		}
 		tickets := make([]*ticket, len(arrived.queued))
-		for i, id := range arrived.queued {
-			tickets[i] = &ticket{id: id, budget: budget, told: -1}
+		for i, run := range arrived.queued {
+			tickets[i] = &ticket{id: run.ID, journeyID: run.JourneyID, budget: budget, told: -1}
 		}
 		q.line.add(arrived.batch.AppID, tickets)
 	}

@@ -24,10 +24,15 @@ func (q *Queue) work(ctx context.Context) {
 		if taken == nil {
 			return
 		}
-		q.runTicket(ctx, running, taken)
+		if taken.spare != nil {
+			q.runArm(ctx, running, taken)
+		} else {
+			q.runTicket(ctx, running, taken)
+		}
 		taken.stop(nil)
 		q.mutex.Lock()
 		delete(q.taken, taken.id)
+		q.arrived.Broadcast()
 		q.mutex.Unlock()
 		close(taken.done)
 	}
@@ -37,17 +42,14 @@ func (q *Queue) work(ctx context.Context) {
 func (q *Queue) take(ctx context.Context) (*ticket, context.Context) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	for q.line.length == 0 && ctx.Err() == nil {
-		q.arrived.Wait()
+	for ; ctx.Err() == nil; q.arrived.Wait() {
+		if next := q.next(); next != nil {
+			running, stop := context.WithCancelCause(ctx)
+			next.stop, next.done, q.taken[next.id] = stop, make(chan struct{}), next
+			return next, running
+		}
 	}
-	if ctx.Err() != nil {
-		return nil, nil
-	}
-	next := q.line.take()
-	running, stop := context.WithCancelCause(ctx)
-	next.stop, next.done, q.taken[next.id] = stop, make(chan struct{}), next
-	q.announce(1)
-	return next, running
+	return nil, nil
 }
 
 // runTicket leaves the run ended, unless the server stops while the database cannot be written to.
@@ -70,6 +72,21 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	} else {
 		result = q.runner.attempt(running, job, q.runner.browsers.warm(running), record)
 	}
+	result = record.close(asStopped(running, result))
+	q.keepSuggestions(writing, claim, job, result, record)
+
+	if !q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
+		return
+	}
+	q.shadow(writing, claim, job, result)
+	if result.Status == journey.Passed {
+		q.runner.saveRecordings(writing, job, record)
+	}
+	q.endStream(taken.id, result.Status, result.Reason)
+}
+
+// asStopped overrules the result of a run that was cancelled, or that the server's end cut short.
+func asStopped(running context.Context, result journey.Result) journey.Result {
 	switch {
 	case errors.Is(context.Cause(running), errCancelled):
 		result.Status, result.Reason = journey.Cancelled, cancelledReason
@@ -77,16 +94,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	case running.Err() != nil && result.Status != journey.Passed:
 		result.Status, result.Reason = journey.Indeterminate, serverStoppedReason
 	}
-	result = record.close(result)
-	q.keepSuggestions(writing, claim, job, result, record)
-
-	if !q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
-		return
-	}
-	if result.Status == journey.Passed {
-		q.runner.saveRecordings(writing, job, record)
-	}
-	q.endStream(taken.id, result.Status, result.Reason)
+	return result
 }
 
 // prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.

@@ -62,6 +62,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Suites").suites()
 	under("Runs").runs()
 	under("Batches").batches()
+	under("Comparisons").comparisons()
 	under("Streams").streams()
 	under("Import and export").transfers()
 	under("Agents").agents()

@@ -32,7 +32,7 @@ func (r routes) apps() {
 		return r.Workspace.UpdateApp(ctx, in.ID, in.Body)
 	})
 	do(r, "DELETE /apps/{id}", "Delete an app", func(ctx context.Context, in *Identified) error {
-		return r.Workspace.DeleteApp(ctx, in.ID)
+		return r.Queue.DeleteApp(ctx, in.ID)
 	})
 	answer(r, "POST /demo", "Open the demo", func(ctx context.Context, _ *struct{}) (catalog.App, error) {
 		return r.OpenDemo(ctx)

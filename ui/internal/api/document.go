@@ -7,6 +7,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/shadow"
 )
 
 const (
@@ -45,11 +46,22 @@ func (statusSchema) Schema(huma.Registry) *huma.Schema {
 	return schema
 }
 
+// schemaName keeps package shadow's Comparison and Point apart from the others of those names.
+func schemaName(t reflect.Type, hint string) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.PkgPath() == reflect.TypeFor[shadow.Comparison]().PkgPath() {
+		return "Paired" + t.Name()
+	}
+	return huma.DefaultSchemaNamer(t, hint)
+}
+
 func init() { huma.DefaultArrayNullable = false }
 
 // document is the OpenAPI document before its routes are added. Requests are checked against its schemas.
 func document(version string) *huma.OpenAPI {
-	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[catalog.Step](), reflect.TypeFor[stepSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[catalog.Amount](), reflect.TypeFor[amountSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[journey.Status](), reflect.TypeFor[statusSchema]())

@@ -4,7 +4,7 @@
 //   data-then     where to go, as "/apps/{id}" with fields of the answer, or "stay"; left out, the page reloads
 //   data-done     what to say afterwards
 // A submit button's own data attributes outrank its form's. Success fires "answered" with the answer as its detail.
-// A field named "tags[]" adds to a list, and one with data-list is split at commas.
+// A field named "tags[]" adds to a list, and one with data-list is split at commas. One with data-number is sent as a number.
 
 import { call, Fault } from "./api.js";
 import { make, on } from "./dom.js";
@@ -30,6 +30,7 @@ export function valuesOf(form) {
     const unticked = (type === "checkbox" || type === "radio") && !control.matches(":checked");
     if (name.endsWith("[]")) (values[name.slice(0, -2)] ??= []).push(...(unticked ? [] : [value]));
     else if (type === "checkbox") values[name] = !unticked;
+    else if ("number" in control.dataset) values[name] = Number(value);
     else if ("list" in control.dataset) values[name] = value.split(/[,\n]/).map((item) => item.trim()).filter(Boolean);
     else if (!unticked) values[name] = value;
   }

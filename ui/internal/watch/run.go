@@ -29,6 +29,9 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
+	if run.Pairing != nil {
+		run.JourneyID = run.Pairing.JourneyID
+	}
 	app, appErr := optional(ctx, h.Workspace.App, run.AppID)
 	entry, entryErr := optional(ctx, h.Workspace.Entry, run.JourneyID)
 	batch, batchErr := optional(ctx, h.Store.Batch, run.BatchID)
@@ -39,6 +42,9 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 	page := view.Page{
 		Title: view.StatusName(run.Status) + ": " + run.Name, App: app, Tab: "runs", Wide: true,
 		Styles: []string{"screen.css", "watch.css", "watch-player.css", suggestions.Style},
+	}
+	if run.Pairing != nil {
+		page.Tab = "comparisons"
 	}
 	if run.Status.Open() {
 		page.Body, page.Scripts = livePage(shown), []string{"watch-live.js"}

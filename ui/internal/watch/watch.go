@@ -21,6 +21,7 @@ func Register(pages *view.Router) {
 	pages.Page("/runs/{id}", h.run)
 	pages.Page("/runs/{id}/logs", h.logs)
 	pages.Page("/batches/{id}", h.batch)
+	pages.Page("/comparisons/{id}/pairs/{pair}", h.pair)
 	pages.AppPage("/apps/{id}/runs", h.appRuns)
 	pages.AppPage("/apps/{id}/batches", h.appBatches)
 }

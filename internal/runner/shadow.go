@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+	"approxima/internal/workspace"
+	"approxima/store"
+)
+
+// maxShadowBacklog bounds an app's open pairs of shadows. Past it, real runs are not shadowed.
+const maxShadowBacklog = 500
+
+// shadow follows a real run with a pair, if the app asks for one. It must come before the run's recordings are saved.
+func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result journey.Result) {
+	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline {
+		return
+	}
+	settings, err := q.workspace.Shadowing(ctx, claim.AppID)
+	isWanted := settings.On && settings.Obstacle == "" && settings.SpentTodayUSD < settings.DailyCapUSD
+	// Chance picks the share, since every other run of a suite would always be the same journeys.
+	if err == nil && isWanted && workspace.Uncompared(claim.Journey, job.Mode) == "" && q.chance(100) < settings.Percent {
+		_, err = q.receivePairs(ctx, func(w *workspace.Workspace) (catalog.Comparison, []store.NewPair, error) {
+			return q.shadowPair(ctx, w, claim, job, result)
+		})
+	}
+	// The app may have been deleted the moment that the run ended.
+	if err != nil && !errors.Is(err, catalog.ErrNotFound) {
+		q.warn("run %s was not shadowed: %v", result.ID, err)
+	}
+}
+
+func (q *Queue) shadowPair(ctx context.Context, w *workspace.Workspace, claim store.Claim, job task, result journey.Result) (c catalog.Comparison, _ []store.NewPair, err error) {
+	c = catalog.Comparison{AppID: claim.AppID, Name: "Shadow runs", Shadows: true}
+	if open, err := w.Store().CountOpenPairs(ctx, claim.AppID, true); err != nil || open >= q.backlog {
+		return c, nil, err
+	}
+	if c.Rivals, err = w.Rivals(ctx, "", ""); err != nil {
+		return c, nil, err
+	}
+	real, err := w.Store().StoredRun(ctx, result.ID)
+	if err != nil {
+		return c, nil, err
+	}
+	recordings, err := w.Store().Recordings(ctx, job.owner)
+	if err != nil {
+		return c, nil, err
+	}
+	selected := catalog.Selected{JourneyID: claim.JourneyID, Name: real.Name, Revision: real.Revision, Expanded: claim.Journey}
+	pair := store.NewPair{A: armOf(selected), B: armOf(selected), Options: claim.Options, Sealed: claim.Sealed, BFirst: q.chance(2) == 1}
+	if pair.Conditions, err = sealedConditions(ctx, w, job.Job); err != nil {
+		return c, nil, err
+	}
+	// Even a recording that was not replayed may have helped to heal a step.
+	wasAided := !job.fresh && job.Mode != journey.ModeModel && len(recordings) > 0 ||
+		slices.ContainsFunc(result.Steps, func(step journey.StepResult) bool { return step.By == journey.ByReplay })
+	if job.Agent.Version == c.A && !wasAided && result.ModelCalls > 0 && (job.Agent.Model != "" || job.model.Name() == c.Model) {
+		pair.RealA, pair.BFirst = result.ID, false
+	}
+	return c, []store.NewPair{pair}, nil
+}
