@@ -71,11 +71,37 @@ function aimAt(el, needs) {
       forget();
     }
     const spots = needs.offset ? [spotAt(face, needs.offset)] : spotsOn(face), spot = spots.find(place => receives(el, elementAt(place)));
-    if (spot) return { spot, where, restless };
+    if (spot) {
+      noteAim(el);
+      return { spot, where, restless };
+    }
     if (spots.length) cover ??= elementAt(spots[0]);
   }
   if (!cover) return { obstacle: 'cannot be scrolled into view', where };
   return { obstacle: holds(cover, face) ? 'takes no input' : `is covered by ${describe(cover)}`, covered: !holds(cover, face), where };
+}
+
+/** How far above an element a redraw may reach and still be recognised. */
+const REDRAW_DEPTH = 6;
+
+/** @type {{el: Element, markup: string, around: [Element, string|null][]}|null} what was aimed at last, as it was then */
+let lastAim = null;
+
+/** @param {Element} el */
+function noteAim(el) {
+  lastAim = { el, markup: el.outerHTML, around: lineage(el).drop(1).take(REDRAW_DEPTH).map(above => /** @type {[Element, string|null]} */ ([above, above.textContent])).toArray() };
+}
+
+/**
+ * The copy that a redraw has put in an element's place. All the text that was redrawn must be
+ * as before, since otherwise a button that looks the same may belong to another row.
+ * @param {Element} el @param {Element|null} hit
+ */
+function redrawnAs(el, hit) {
+  if (el.isConnected || !hit || lastAim?.el !== el) return null;
+  const { markup, around } = lastAim, kept = around.find(([above]) => above.isConnected);
+  if (!kept || kept[0].textContent !== kept[1] || !holds(kept[0], hit)) return null;
+  return nearestAbove(hit, above => above.localName === el.localName && above.outerHTML === markup) ?? null;
 }
 
 /**
@@ -108,11 +134,16 @@ function isClickLost() {
 /** @param {Event} event */
 function guardPointer(event) {
   if (!guard || !event.isTrusted) return;
-  const { el } = guard;
   if (event.type === 'pointermove') {
     guard.hovered = true;
     return;
   }
+  // On a slow machine, a page that keeps redrawing replaces its button before every press.
+  if (event instanceof MouseEvent && !guard.outcome && !guard.el.isConnected) {
+    forget();
+    guard.el = redrawnAs(guard.el, elementAt({ x: event.clientX, y: event.clientY })) ?? guard.el;
+  }
+  const { el } = guard;
   if (event instanceof MouseEvent && (!guard.outcome || event.type === 'click' && guard.outcome === 'hit' && !guard.clicked)) {
     forget();
     const isOnTarget = el.isConnected && receives(el, elementAt({ x: event.clientX, y: event.clientY }));
