@@ -97,7 +97,7 @@ type triedStep struct {
 	Step catalog.Step `json:"step"`
 }
 
-type point struct {
+type pickedPoint struct {
 	X float64 `json:"x" minimum:"0" maximum:"1" doc:"A fraction of the viewport's width"`
 	Y float64 `json:"y" minimum:"0" maximum:"1" doc:"A fraction of the viewport's height"`
 }
@@ -120,7 +120,7 @@ func (r routes) editing() {
 	answer(r, "POST /sessions/{id}/steps", "Try a step", func(ctx context.Context, in *given[triedStep]) (journey.StepResult, error) {
 		return r.Sessions.Try(ctx, in.ID, in.Body.Step)
 	})
-	answer(r, "POST /sessions/{id}/pick", "Word the element at a point", func(ctx context.Context, in *given[point]) (catalog.Picked, error) {
+	answer(r, "POST /sessions/{id}/pick", "Word the element at a point", func(ctx context.Context, in *given[pickedPoint]) (catalog.Picked, error) {
 		return r.Sessions.Pick(ctx, in.ID, in.Body.X, in.Body.Y)
 	})
 	do(r, "DELETE /sessions/{id}", "Close a session", func(_ context.Context, in *Identified) error {
