@@ -99,3 +99,10 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 		}
 	}
 }
+
+func TestJUnitOfNoJourneysIsNotGreen(t *testing.T) {
+	var written strings.Builder
+	if err := WriteJUnit(&written, nil, nil); err != nil || !strings.Contains(written.String(), `tests="1" failures="0" errors="1"`) {
+		t.Errorf("got %s, %v", &written, err)
+	}
+}

@@ -62,6 +62,10 @@ type junitProblem struct {
 // an error for one with no verdict. Attachment turns an artifact key into the
 // path that the CI server should attach. It may be nil, or return "".
 func WriteJUnit(w io.Writer, results []journey.Result, attachment func(key string) string) error {
+	// CI servers show a file with no cases as green.
+	if len(results) == 0 {
+		results = []journey.Result{{Name: "approxima", Status: journey.Indeterminate, Reason: "No journey was run."}}
+	}
 	suite := junitSuite{junitTotals: junitTotals{Name: "approxima", Tests: len(results)}, Properties: totalProperties(results)}
 	var milliseconds int64
 	names := uniqueNames(results)
