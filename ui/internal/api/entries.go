@@ -16,7 +16,7 @@ type entrySearch struct {
 	Identified
 	Search      string `query:"search" doc:"Matches names, descriptions and steps"`
 	Tag         string `query:"tag"`
-	Verdict     string `query:"verdict" doc:"A status of the last run, or never, flaky or disabled"`
+	Verdict     string `query:"verdict" doc:"The status of the last run that was not cancelled, skipped for a journey that no longer runs, or never, flaky or disabled"`
 	Environment string `query:"environment" doc:"Narrows the runs that count"`
 	Pages
 }

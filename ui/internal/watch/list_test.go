@@ -58,3 +58,13 @@ func TestAListRefreshesOnlyWhileARunIsOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestARunAtAnotherAddressSaysSo(t *testing.T) {
+	server := uitest.Start(t)
+	entry := server.AddJourney(t, server.AddApp(t, "Gate"), "Wait", "Go to /held")
+	address := gate(t)
+	run := server.Enqueue(t, entry, catalog.RunOptions{URL: address})
+	for _, path := range []string{"/runs/" + run.ID, "/batches/" + run.BatchID} {
+		wantText(t, fetch(t, server, path).Find(".particulars"), "Run at "+address+", not at the environment's address")
+	}
+}
