@@ -37,7 +37,7 @@ func (s *step) renamingOf(reading journey.Plan, rank int, healed journey.Plan) (
 		if said == nil || op.Target == nil || said.Name == "" || op.Target.Name == "" || isSameName(said.Name, op.Target.Name) {
 			continue
 		}
-		one := rename{said.Name, withoutBraces(op.Target.Name)}
+		one := rename{said.Name, bare(op.Target.Name)}
 		r.renames, texts = append(r.renames, one), swapped(texts, one)
 	}
 	for _, text := range texts {
@@ -68,11 +68,11 @@ func swapped(texts []string, r rename) []string {
 	return results[:min(len(results), mostSwaps)]
 }
 
-func isSameName(a, b string) bool { return a == b || compare.Same(withoutBraces(a), withoutBraces(b)) }
+func isSameName(a, b string) bool { return a == b || compare.Same(bare(a), bare(b)) }
 
 // essence is a copy of an op without what no step says.
 func essence(op journey.Op) journey.Op {
-	op = op.Rewritten(withoutBraces)
+	op = op.Rewritten(bare)
 	op.Why, op.Witness = "", false
 	if op.Target != nil {
 		op.Target.Signals = nil

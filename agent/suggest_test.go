@@ -136,7 +136,7 @@ func TestSuggestionsHoldNoValueOfAVariable(t *testing.T) {
 		step, password string
 		want           []string
 	}{
-		{"Get in as $EMAIL somehow", "$PASSWORD", []string{`Enter "$EMAIL" in the "Email" field`, `Enter "$PASSWORD" in the "Password" field`, `Click the "Enter" button`, `I should see "Welcome back"`}},
+		{"Get in as $EMAIL somehow", "$PASSWORD", []string{`Enter $EMAIL in the "Email" field`, `Enter $PASSWORD in the "Password" field`, `Click the "Enter" button`, `I should see "Welcome back"`}},
 		{`Get in as $EMAIL with the password "hunter2x" somehow`, "$TYPED_PASSWORD", nil},
 		{"Get in as $EMAIL by a guess", "made-up-9", nil},
 		{"Get in as the usual person", "$PASSWORD", nil},
@@ -164,8 +164,8 @@ func TestTodaysAnswerIsNotFrozen(t *testing.T) {
 	for step, reply := range map[string]string{
 		"Buy the cheapest lamp":        buy + `done {"checks": [{"value": "Stock: 2"}]}`,
 		"Buy a lamp if there is stock": buy + `done {"checks": [{"value": "Stock: 2"}]}`,
-		"Take one from the stock": `remember {"ref": <text "Stock>, "as": "STOCK"}` + "\n" + buy +
-			`done {"checks": [{"ref": <text "Stock>, "value": "=$STOCK - 1"}]}`,
+		"Take one from the stock": `remember {"ref": <"Stock>, "as": "STOCK"}` + "\n" + buy +
+			`done {"checks": [{"ref": <"Stock>, "value": "=$STOCK - 1"}]}`,
 	} {
 		t.Run(step, func(t *testing.T) {
 			a := newApp(t, shop, step)
@@ -193,7 +193,7 @@ func TestAChangeOfExpectationIsFlagged(t *testing.T) {
 	}{
 		{"a vague claim", "It feels as though work remains", unsaved, journey.Precise, []string{`I should see "Unsaved changes"`}},
 		{"two checks for one expect", "It feels as though work remains", `done {"checks": [{"value": "Unsaved changes"}, {"value": "Draft"}]}`, "", nil},
-		{"a moved check", `The "Status" contains "Unsaved changes"`, `done {"checks": [{"ref": <text "Unsaved>, "value": "Unsaved changes"}]}`, journey.Renamed, []string{`The "State" contains "Unsaved changes"`}},
+		{"a moved check", `The "Status" contains "Unsaved changes"`, `done {"checks": [{"ref": <"Unsaved>, "value": "Unsaved changes"}]}`, journey.Renamed, []string{`The "State" contains "Unsaved changes"`}},
 		{"other words", "The page shows Pending edits", reword("The page shows Unsaved changes"), journey.Reworded, []string{"The page shows Unsaved changes"}},
 		{"fewer words", "The page shows Unsaved edits", reword("The page shows Unsaved"), "", nil},
 		{"another number", "The page shows 3 changes", reword("The page shows 2 changes"), "", nil},

@@ -53,11 +53,11 @@ func stepsOf(plan journey.Plan) []string {
 		if isCoded(op.Target) || isCoded(op.To) {
 			return nil
 		}
-		text, isWritten := literal.Write(op.Rewritten(withoutBraces))
+		text, isWritten := literal.Write(op.Rewritten(bare))
 		if !isWritten {
 			return nil
 		}
-		steps = append(steps, text)
+		steps = append(steps, withoutNeedlessQuotes(text))
 	}
 	return steps
 }
@@ -66,14 +66,9 @@ func isCoded(t *journey.Target) bool {
 	return t != nil && (t.CSS != "" || t.At != nil || t.Offset != nil || isCoded(t.Within) || isCoded(t.Anchor))
 }
 
-var needlessBraces = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}(\B|$)`)
-
-// withoutBraces writes ${NAME} as $NAME, unless a letter follows.
-func withoutBraces(text string) string { return needlessBraces.ReplaceAllString(text, "$$${1}") }
-
 // draftRewording takes the model's wording for a step that failed, which nothing has tried.
 func (s *step) draftRewording(readings []journey.Plan) *draft {
-	text := withoutBraces(s.slotted(journey.Op{Values: []string{strings.TrimSpace(s.result.Suggestion)}}, false).Value())
+	text := bare(s.slotted(journey.Op{Values: []string{strings.TrimSpace(s.result.Suggestion)}}, false).Value())
 	proposed, refusal := s.read(text)
 	// Other words may be a new wording, but another number is another result.
 	if refusal != nil || !slices.Equal(digits.FindAllString(s.Text, -1), digits.FindAllString(text, -1)) ||

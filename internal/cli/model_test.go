@@ -17,7 +17,7 @@ import (
 )
 
 // fakeModel is "model TOOL ARGUMENTS": it sets $MODEL to a Chat Completions server
-// that answers with that call, or with yes when asked for a verdict. It notes a
+// that answers with that call, or with yes when asked for a verdict or a review. It notes a
 // request as the file "called".
 func fakeModel(ts *testscript.TestScript, _ bool, args []string) {
 	type object = map[string]any
@@ -27,6 +27,8 @@ func fakeModel(ts *testscript.TestScript, _ bool, args []string) {
 		function := object{"name": args[0], "arguments": args[1]}
 		if body, _ := io.ReadAll(r.Body); bytes.Contains(body, []byte(`"name":"verdict"`)) {
 			function = object{"name": "verdict", "arguments": `{"answer": "yes", "why": "It says so"}`}
+		} else if bytes.Contains(body, []byte(`"name":"review"`)) {
+			function = object{"name": "review", "arguments": `{"decisions": [{"number": 1, "keep": true, "reason": "It is exact."}]}`}
 		}
 		call := object{"id": "1", "type": "function", "function": function}
 		w.Header().Set("Content-Type", "application/json")
