@@ -4,6 +4,7 @@ package compare
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -180,7 +181,10 @@ func Same(a, b string) bool {
 	return err == nil && pattern.MatchString(bare(a))
 }
 
-const excerptLength = 200
+const (
+	excerptLength = 200
+	nearMisses    = 3
+)
 
 // Excerpt is the part of a long text that bears most on a phrase.
 func Excerpt(text, phrase string) string {
@@ -190,8 +194,9 @@ func Excerpt(text, phrase string) string {
 	}
 	wanted := fold(phrase)
 	words := strings.Fields(wanted)
-	best, bestScore := -1, 0
-	for i, line := range lines {
+	var best []string
+	bestScore := 0
+	for _, line := range lines {
 		score, folded := 0, fold(line)
 		if wanted != "" && strings.Contains(folded, wanted) {
 			score = len(wanted)
@@ -202,11 +207,14 @@ func Excerpt(text, phrase string) string {
 			}
 		}
 		if score > bestScore {
-			best, bestScore = i, score
+			best, bestScore = []string{line}, score
+		} else if score == bestScore && score > 0 && len(best) < nearMisses && !strings.Contains(folded, wanted) && !slices.Contains(best, line) {
+			// Of lines that are equally near, the first is often only the page's heading.
+			best = append(best, line)
 		}
 	}
-	if best >= 0 && 2*bestScore >= len(wanted)-len(words) {
-		return shorten(lines[best], phrase)
+	if len(best) > 0 && 2*bestScore >= len(wanted)-len(words) {
+		return shorten(strings.Join(best, " · "), phrase)
 	}
 	return shorten(strings.Join(lines[:min(len(lines), excerptLength)], " · "), "")
 }

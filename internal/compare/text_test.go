@@ -90,6 +90,9 @@ func TestExcerpt(t *testing.T) {
 			t.Errorf("the excerpt is %q", got)
 		}
 	}
+	if got := compare.Excerpt("Team Wiki\nSearch\nTeam Wiki\nGoodbye team\nHelp", "Hello team"); got != "Team Wiki · Goodbye team" {
+		t.Errorf("of equally near lines it has %q", got)
+	}
 	if got := compare.Excerpt("Token "+strings.Repeat("x", 300), ""); got != "Token…" {
 		t.Errorf("a word was cut: %q", got)
 	}
