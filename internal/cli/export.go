@@ -90,11 +90,13 @@ func unwritableFolder(folder string, err error) error {
 }
 
 func (p *program) refuseExport(folder string, unsaved []string, doubt error) {
+	fault := "has changes that the app lacks"
 	if doubt != nil {
 		p.say("warning", doubt)
+		fault = "differs from the app, and may have changes that the app lacks"
 	}
 	for _, file := range unsaved {
-		p.say("error", fmt.Errorf("%s has changes that the app lacks", filepath.Join(folder, file)))
+		p.say("error", fmt.Errorf("%s %s", filepath.Join(folder, file), fault))
 	}
 	fmt.Fprintln(p.stderr, "Nothing was written. Import them first, or give --force to overwrite them.")
 	p.exitCode = exitFailed
