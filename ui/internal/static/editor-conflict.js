@@ -10,7 +10,8 @@ function linesOf(form, document) {
   const controls = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name], #steps"));
   return [...controls].flatMap((control) => {
     if (control.id === "steps") return (document.steps ?? []).map((step) => (typeof step === "string" ? step : `Skill: ${step.skill}`));
-    const value = [document[control.name] || []].flat().join(", ").trim();
+    // The server leaves out a checkbox that is as it began.
+    const value = [(document[control.name] ?? control.defaultChecked) || []].flat().join(", ").trim();
     const label = control.labels?.[0].textContent.trim() ?? "";
     return value ? [control.type === "checkbox" ? label : `${label}: ${value}`] : [];
   });
