@@ -98,7 +98,8 @@ func TestArrangingStepsAndMendingARefusedSave(t *testing.T) {
 		`Click "Add the steps"`,
 		`The "Step 4" field should be "Click Four"`,
 		`Click "Insert a skill"`,
-		`Click "Sign in" in the dialog`,
+		`The "Sign in" button has focus`,
+		`Press Enter`,
 		`The "Sign in" link points to /skills/`+skill.ID,
 		`Click "Move step 5 up"`,
 		`Drag the element with selector ".step:nth-child(4) .grip" onto the "Step 1" field`,
@@ -135,6 +136,7 @@ func TestAConflictKeepsBothTexts(t *testing.T) {
 		`Click "Save"`,
 		`The "Theirs" section contains "Click Other"`,
 		`The "Mine" section contains "Click Mine"`,
+		`The "Theirs" section contains "Allow shadow runs"`,
 		`Click "Go on with theirs"`,
 		`The "Step 1" field should be "Click Other"`,
 		`Click "History"`,
@@ -213,6 +215,39 @@ func TestTryingAndPickingInASession(t *testing.T) {
 		`The "History" link is visible`,
 	)
 	wantOnly(t, server, app, `{"name":"Counting","steps":["Wait for Counter","Click the \"Count\" button","I should see \"Counted\"","Refresh the page"]}`)
+}
+
+func TestAPickedFieldAwaitsItsWordsWhereTheRunStopped(t *testing.T) {
+	server, _ := start(t)
+	app := appOf(t, server, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!DOCTYPE html><textarea aria-label="Note" style="position: fixed; inset: 30%; width: 40%; height: 40%"></textarea>`)
+	})
+	entry := server.AddJourney(t, app, "Note", "Make it nice", "Refresh the page")
+	server.Journey(t, "/journeys/"+entry.ID,
+		`Click "Run to here, step 2"`,
+		`The "Try it" button is enabled`,
+		`Click the "The page under test" image`,
+		`Click the first "Try" button`,
+		`The "Try a sentence" field has focus`,
+		`Click the first "Add" button`,
+		`The "Step 2" field has focus`,
+		`Press the 7 key`,
+		`Press Ctrl+S`,
+		saved,
+	)
+	wantOnly(t, server, app, `{"name":"Note","steps":["Make it nice","Enter \"7\" in the \"Note\" field","Refresh the page"]}`)
+}
+
+func TestARunLeadsToTheRowThatEndedIt(t *testing.T) {
+	server, app := start(t)
+	addSkill(t, server, app, "Browse", `Click the "Lighting" link`, `I should see "3 products"`)
+	entry := uitest.Call[catalog.Entry](t, server, "POST /apps/"+app.ID+"/journeys", `{"name": "Lamps", "steps": [{"skill": "Browse"}, "Make it nice", "Go back"]}`)
+	run := uitest.Call[catalog.Run](t, server, "POST /journeys/"+entry.ID+"/runs", nil)
+	server.Journey(t, "/runs/"+run.ID,
+		`The "Run again" button is visible`,
+		`Click "Edit the journey"`,
+		`The "Step 2" field has focus`,
+	)
 }
 
 func TestASkillInUseIsKept(t *testing.T) {

@@ -23,6 +23,11 @@ export class Progress {
     return reason.replace(/^Step (\d+)(?=:)/, (whole, number) => this.#at(number - 1 - this.#lead)[0]?.name ?? whole);
   }
 
+  /** The notes of the first sentence that did not pass. */
+  get stoppedAt() {
+    return this.#at(this.#outcomes.findIndex((outcome) => outcome && outcome.status !== "passed"))[0]?.notes;
+  }
+
   /** @param {{type: string, index: number, status?: string, step?: Outcome}} update */
   follow({ type, index, status = "", step }) {
     if (this.#over) return;

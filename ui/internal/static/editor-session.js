@@ -74,6 +74,7 @@ async function open(draft, stage, last, request, progressOf) {
       ready = true;
       if (status === "passed") stage.say(request.through ? status : "");
       else stage.say(status, `${progress.renumber(text)}\nThe browser stays open where it stopped.`.trim());
+      trials.stopAt(draft.list.rows.find(({ notes }) => notes === progress.stoppedAt));
       trials.begin(path);
     }
     if (type === "ended") {

@@ -5,6 +5,18 @@ import { call } from "./api.js";
 import { find, icon, make } from "./dom.js";
 import { Notes } from "./editor-notes.js";
 
+/** The empty quotes of an offered sentence, which await the words to type. */
+const gap = /(?<=^Enter ")(?=" )/;
+
+/**
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {number} caret
+ */
+function placeCaret(field, caret) {
+  field.focus();
+  field.setSelectionRange(caret, caret);
+}
+
 /** Sentences that are tried against a session's page, or offered for one of its elements, and added to the steps. */
 export class Trials {
   #form = find("#trial", HTMLFormElement);
@@ -14,6 +26,8 @@ export class Trials {
   #news = find("#trial-news", HTMLElement);
   #path = "";
   #busy = false;
+  /** @type {Promise<unknown>} */
+  #picking = Promise.resolve();
   #list;
   #screen;
   #after;
@@ -35,10 +49,11 @@ export class Trials {
     this.#news.textContent = "";
     this.#markPlace(true);
     signal.addEventListener("abort", () => this.#markPlace(false));
-    this.#form.onsubmit = (event) => {
+    this.#form.onsubmit = async (event) => {
       event.preventDefault();
+      await this.#picking;
       const sentence = this.#field.value.trim();
-      if (!sentence || this.#busy) return;
+      if (!sentence || this.#busy || signal.aborted) return;
       const { element, notes } = this.#offer(sentence);
       this.#results.replaceChildren(element);
       this.#try(sentence, notes);
@@ -50,7 +65,17 @@ export class Trials {
   begin(path) {
     this.#path = path;
     this.#controls.disabled = false;
-    this.#screen.onPick = (x, y) => this.#pick(x, y);
+    this.#screen.onPick = (x, y) => {
+      if (!this.#busy) this.#picking = this.#pick(x, y);
+    };
+  }
+
+  /** @param {Row | undefined} row where the run stopped short, and so where added steps belong */
+  stopAt(row) {
+    if (!row) return;
+    this.#markPlace(false);
+    this.#after = row;
+    this.#markPlace(true);
   }
 
   /**
@@ -87,27 +112,34 @@ export class Trials {
    * @param {number} y
    */
   async #pick(x, y) {
-    if (this.#busy) return;
     const picked = await this.#ask("pick", { x, y });
     if (!picked) return;
     /** @type {string[]} */
     const steps = picked.steps ?? [];
     this.#screen.outline(steps.length ? picked.box : null);
-    this.#results.replaceChildren(...steps.map((sentence) => this.#offer(sentence).element));
+    this.#results.replaceChildren(...steps.map((sentence) => this.#offer(sentence, sentence.search(gap)).element));
     this.#results.firstElementChild?.scrollIntoView({ block: "nearest" });
     if (!steps.length) this.#news.textContent = "Nothing there has a name. Click a button, a field, a link or some text.";
   }
 
-  /** @param {string} sentence */
-  #offer(sentence) {
+  /**
+   * @param {string} sentence
+   * @param {number} [caret] where it awaits words, if it does
+   */
+  #offer(sentence, caret = -1) {
     const notes = new Notes();
     const attempt = make("button", { type: "button", class: "small" }, icon("play"), "Try");
     const add = make("button", { type: "button", class: "small" }, icon("plus"), "Add");
-    attempt.onclick = () => this.#try(sentence, notes);
+    attempt.onclick = () => {
+      if (caret < 0) return this.#try(sentence, notes);
+      this.#field.value = sentence;
+      placeCaret(this.#field, caret);
+    };
     add.onclick = () => {
       if (add.ariaDisabled) return;
       add.ariaDisabled = "true";
       add.replaceChildren(`Added as step ${this.#add(sentence)}`);
+      if (caret >= 0 && this.#after?.control instanceof HTMLTextAreaElement) placeCaret(this.#after.control, caret);
     };
     const element = make("li", {}, notes.mark, make("span", { class: "words" }, sentence), make("span", { class: "actions" }, attempt, add), notes.element);
     return { element, notes };

@@ -71,5 +71,15 @@ on("click", "#close-session", () => {
   find("#open-start", HTMLElement).focus();
 });
 
+// A run's page links to the step that ended it, by its number in the run, where skills are expanded.
+const ranStep = Number(/^#step-(\d+)$/.exec(location.hash)?.[1]);
+if (ranStep) {
+  const snapshot = draft.snapshot();
+  draft.read(snapshot).then((sentences) => {
+    const index = sentences.findIndex(({ reading }) => reading && ranStep > reading.first && ranStep <= reading.first + reading.count);
+    if (document.activeElement === document.body) snapshot.rows[index]?.focus();
+  }, () => {});
+}
+
 // A variable, skill or model may have been added in another tab.
 document.addEventListener("visibilitychange", () => document.hidden || refresh().catch(() => {}));

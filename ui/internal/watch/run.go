@@ -62,6 +62,15 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 	return page, nil
 }
 
+// editor opens at the step that ended the run, unless the journey has been edited since.
+func (r runView) editor() string {
+	address := "/journeys/" + r.JourneyID
+	if index := report.DecidingStep(r.Result); index >= 0 && report.Troubled(r.Status) && r.journey.Revision == r.Revision {
+		return address + "#" + stepID("", index)
+	}
+	return address
+}
+
 func (r runView) otherRuns() string {
 	if r.AppID == "" {
 		return "/runs?" + url.Values{"app": {commandLine}, "search": {r.Name}}.Encode()
