@@ -14,7 +14,11 @@ var writeOnly = templ.Attributes{"type": "password", "autocomplete": "new-passwo
 
 func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, error) {
 	variables, err := h.Workspace.Variables(request.Context(), app.ID)
-	body := variablesPage(app, variables, h.Workspace.KeyFault(request.Context()))
+	if err != nil {
+		return view.Page{}, err
+	}
+	users, err := h.variableUsers(request.Context(), app.ID)
+	body := variablesPage(app, variables, users, h.Workspace.KeyFault(request.Context()))
 	return page("Variables", "variables", body, "manage-variables.js"), err
 }
 

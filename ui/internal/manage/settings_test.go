@@ -10,11 +10,25 @@ import (
 	"approxima/ui/internal/uitest"
 )
 
+func TestAVariableSaysWhatIsOddAboutItsName(t *testing.T) {
+	t.Parallel()
+	server := uitest.Start(t)
+	path := "/apps/" + server.AddApp(t, "Bakery").ID + "/variables"
+	for _, name := range []string{"CITY", "shop name", "TODAY"} {
+		uitest.Call[any](t, server, "PUT "+path, catalog.Variable{Name: name, Value: "x"})
+	}
+	html := htmlOf(t, server, path)
+	if !strings.Contains(html, "{{shop name}}") || strings.Contains(html, "{{CITY}}") || strings.Count(html, "Replaces the built-in") != 1 {
+		t.Errorf("the page is %s", html)
+	}
+}
+
 func TestVariablesAreEditedAndSecretsNeverShown(t *testing.T) {
 	t.Parallel()
 	server := uitest.Start(t)
 	app := server.AddApp(t, "Bakery")
 	path := "/apps/" + app.ID + "/variables"
+	server.AddJourney(t, app, "Delivery", "Type $CITY into Town", "Wait for $CITY")
 	server.Journey(t, path,
 		`Click "Add a variable"`,
 		`Type "CITY" into Name and type "Oslo" into Value and click Save`,
@@ -33,6 +47,7 @@ func TestVariablesAreEditedAndSecretsNeverShown(t *testing.T) {
 		`Type "Bergen" into the Value field and click Save`,
 		`The CITY row contains "Bergen"`,
 		`Click "Delete CITY"`,
+		`I should see 'It is used by “Delivery”, which'`,
 		`Click Delete in the dialog`,
 		`The table has 1 row`,
 	)
