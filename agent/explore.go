@@ -48,7 +48,7 @@ func (s *step) explore(ctx context.Context) error {
 // begin starts a thread with the agent whose work this is, and gives its opening words.
 func (c *conversation) begin() (thread llm.Conversation, opening func() string) {
 	if c.isGoal {
-		return c.options.Model.Start(c.job.Explorer.Prompts["system.md"], c.withSettings(exploringTools)), c.goalOpening
+		return c.options.Model.Start(c.job.Explorer.Prompts["system.md"], exploringTools), c.goalOpening
 	}
 	return c.options.Model.Start(c.prompt("system.md"), c.withSettings(tools)), c.opening
 }

@@ -15,3 +15,26 @@ func (d Document) WithStepsOf(exploration journey.Result) Document {
 	}
 	return d
 }
+
+// FindingState says what became of the steps that were found for a goal.
+type FindingState string
+
+// The states of a finding.
+const (
+	Validating FindingState = "validating"
+	// Drafted steps wait for someone to use or discard them.
+	Drafted   FindingState = "draft"
+	Used      FindingState = "used"
+	Discarded FindingState = "discarded"
+)
+
+// Finding is the steps that were found for a stored journey's goal. They are in the exploration's discovery.
+type Finding struct {
+	State FindingState `json:"state"`
+	// Reason says why they did not replace the goal by themselves.
+	Reason string `json:"reason,omitempty"`
+	// Revision is the one that they became, once they are used.
+	Revision    int `json:"revision,omitempty"`
+	Exploration Run `json:"exploration"`
+	Validation  Run `json:"validation"`
+}

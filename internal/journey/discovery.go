@@ -8,6 +8,8 @@ type Discovery struct {
 	Recordings []Recording `json:"recordings,omitempty"`
 	// Passwords says where the goal spells out those that Steps name as variables: the first byte, and the one after the last.
 	Passwords map[string][2]int `json:"passwords,omitempty"`
+	// ValidationID is the run that a server has queued to validate Steps.
+	ValidationID string `json:"validation_id,omitempty"`
 	// Tried tells what the agent did, a line each, dead ends included.
 	Tried []string `json:"tried,omitempty"`
 }

@@ -48,6 +48,17 @@ func (l *line) add(appID string, batch []*ticket) {
 	l.length += len(batch)
 }
 
+// addFirst puts a run before all others.
+func (l *line) addFirst(appID string, run *ticket) {
+	app := &appLine{id: appID}
+	if at := slices.IndexFunc(l.apps, func(app *appLine) bool { return app.id == appID }); at >= 0 {
+		app = l.apps[at]
+		l.apps = slices.Delete(l.apps, at, at+1)
+	}
+	app.batches, l.apps = slices.Insert(app.batches, 0, []*ticket{run}), slices.Insert(l.apps, 0, app)
+	l.length++
+}
+
 // take removes the first of a line that is not empty, and sends its batch and its app to the back.
 func (l *line) take() *ticket {
 	app := l.apps[0]

@@ -16,7 +16,7 @@ const maxShadowBacklog = 500
 
 // shadow follows a real run with a pair, if the app asks for one. It must come before the run's recordings are saved.
 func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result journey.Result) {
-	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline {
+	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline || job.Validating {
 		return
 	}
 	settings, err := q.workspace.Shadowing(ctx, claim.AppID)

@@ -64,7 +64,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		return
 	}
 
-	job, unprepared := q.prepare(running, taken, claim)
+	job, unprepared := q.prepareReal(running, taken, claim)
 	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken.id, event) }, q.runner.options.Warn)
 	var result journey.Result
 	if unprepared != nil {
@@ -75,11 +75,20 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	result = record.close(asStopped(running, result))
 	q.keepSuggestions(writing, claim, job, result, record)
 
-	if !q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
+	var validationID string
+	isStored := q.persist(serving, taken.id, journey.Running, func() (err error) {
+		validationID, err = q.finish(writing, job, claim, result)
+		return err
+	})
+	if !isStored {
 		return
 	}
+	if validationID != "" {
+		q.admitValidation(claim.AppID, taken, validationID)
+	}
 	q.shadow(writing, claim, job, result)
-	if result.Status == journey.Passed {
+	// What a goal's run has recorded is kept with the steps that it found, or not at all.
+	if result.Status == journey.Passed && result.Discovery == nil {
 		q.runner.saveRecordings(writing, job, record)
 	}
 	q.endStream(taken.id, result.Status, result.Reason)

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -18,4 +19,116 @@ func (w *Workspace) usableSkills(ctx context.Context, appID string) ([]journey.J
 		}
 	}
 	return usable, err
+}
+
+const foundNote = "Found from the goal"
+
+// SelectValidation gives the journey that an exploration found, from the revision that was explored.
+// The error is ErrNotFound if the journey has been deleted.
+func (w *Workspace) SelectValidation(ctx context.Context, exploration catalog.Run, options catalog.RunOptions) (catalog.Selected, error) {
+	return viewing(ctx, w, func(w *Workspace) (selected catalog.Selected, err error) {
+		entry, err := w.store.Entry(ctx, exploration.JourneyID)
+		if err != nil {
+			return selected, err
+		}
+		explored, err := w.store.Revision(ctx, entry.ID, exploration.Revision)
+		if err != nil {
+			return selected, err
+		}
+		entry.Document, entry.Revision = explored.Document.WithStepsOf(exploration.Result), explored.Number
+		entry.Name += " (validation)"
+		l, err := w.libraryFor(ctx, entry)
+		if err != nil {
+			return selected, err
+		}
+		s, err := w.scope(ctx, entry.AppID, options)
+		if err == nil {
+			selected, err = s.selected(l.toRun(), entry, false)
+		}
+		if isUsersFault(err) {
+			return catalog.Selected{JourneyID: entry.ID, Name: entry.Name, Revision: entry.Revision, Fault: err.Error()}, nil
+		}
+		return selected, err
+	})
+}
+
+func isUsersFault(err error) bool {
+	_, isInvalid := errors.AsType[catalog.Invalid](err)
+	_, isRefused := errors.AsType[catalog.Refused](err)
+	return isInvalid || isRefused
+}
+
+// UseValidated has the steps that a run has passed replace their journey's goal. If the
+// journey is no longer as it was explored, or cannot take them, they stay a draft.
+func (w *Workspace) UseValidated(ctx context.Context, validationID string) error {
+	return w.Atomically(ctx, func(w *Workspace) error {
+		finding, err := w.store.Finding(ctx, validationID)
+		if err != nil {
+			return err
+		}
+		entry, err := w.store.Entry(ctx, finding.Exploration.JourneyID)
+		switch {
+		case errors.Is(err, catalog.ErrNotFound):
+			finding.Reason = "The steps passed, but the journey has been deleted."
+		case err != nil:
+			return err
+		case entry.Revision != finding.Exploration.Revision:
+			finding.Reason = "The steps passed, but the journey was edited meanwhile."
+		default:
+			if _, err = w.UseFinding(ctx, validationID); !isUsersFault(err) {
+				return err
+			}
+			finding.Reason = "The steps passed, but could not be saved. " + err.Error()
+		}
+		return w.store.SettleFinding(ctx, finding)
+	})
+}
+
+// UseFinding saves the draft that a run found or validated as its journey's steps, with their recordings.
+func (w *Workspace) UseFinding(ctx context.Context, runID string) (catalog.Entry, error) {
+	return changing(ctx, w, func(w *Workspace) (entry catalog.Entry, err error) {
+		finding, err := w.drafted(ctx, runID)
+		if err != nil {
+			return entry, err
+		}
+		if entry, err = w.store.Entry(ctx, finding.Exploration.JourneyID); err != nil {
+			return entry, err
+		}
+		if entry, err = w.SaveEntry(ctx, entry.ID, entry.Revision, entry.WithStepsOf(finding.Exploration.Result), foundNote); err != nil {
+			return entry, err
+		}
+		recordings := map[string]journey.Recording{}
+		for _, recording := range finding.Exploration.Discovery.Recordings {
+			recordings[recording.Key] = recording
+		}
+		if err := w.putRecordings(ctx, entry.ID, recordings); err != nil {
+			return entry, err
+		}
+		finding.State, finding.Revision = catalog.Used, entry.Revision
+		return entry, w.store.SettleFinding(ctx, finding)
+	})
+}
+
+// DiscardFinding puts a draft away. Its runs still show the steps.
+func (w *Workspace) DiscardFinding(ctx context.Context, runID string) error {
+	return w.Atomically(ctx, func(w *Workspace) error {
+		finding, err := w.drafted(ctx, runID)
+		if err != nil {
+			return err
+		}
+		finding.State = catalog.Discarded
+		return w.store.SettleFinding(ctx, finding)
+	})
+}
+
+func (w *Workspace) drafted(ctx context.Context, runID string) (catalog.Finding, error) {
+	finding, err := w.store.Finding(ctx, runID)
+	switch {
+	case err != nil || finding.State == catalog.Drafted:
+		return finding, err
+	case finding.State == catalog.Validating:
+		return finding, catalog.Refused("These steps are still being validated. Wait for that run, or cancel it.")
+	default:
+		return finding, catalog.Refused("These steps have already been " + string(finding.State) + ".")
+	}
 }

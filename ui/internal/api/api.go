@@ -61,6 +61,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Files").files()
 	under("Suites").suites()
 	under("Runs").runs()
+	under("Goals").goals()
 	under("Batches").batches()
 	under("Comparisons").comparisons()
 	under("Streams").streams()

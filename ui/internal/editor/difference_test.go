@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"approxima/internal/catalog"
-	"approxima/ui/internal/view"
 	"approxima/internal/literal"
+	"approxima/ui/internal/view"
 )
 
 func TestDifferenceShowsChangesAndFoldsTheRest(t *testing.T) {

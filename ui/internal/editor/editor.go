@@ -35,8 +35,10 @@ type editing struct {
 	// skills are those that it may insert.
 	skills     []catalog.Entry
 	vocabulary vocabulary
-	changes    []catalog.SuggestedChange
-	payoff     catalog.Payoff
+	// finding is the journey's latest, or has no state.
+	finding catalog.Finding
+	changes []catalog.SuggestedChange
+	payoff  catalog.Payoff
 }
 
 func plural(kind catalog.Kind) string { return string(kind) + "s" }
@@ -88,6 +90,9 @@ func (p pages) edit(ctx context.Context, app catalog.App, entry catalog.Listed) 
 		return view.Page{}, err
 	}
 	e := editing{Listed: entry, app: app, vocabulary: vocabularyOf(variables, skills, model)}
+	if e.finding, err = p.Store.LatestFinding(ctx, entry.ID); err != nil && !errors.Is(err, catalog.ErrNotFound) {
+		return view.Page{}, err
+	}
 	e.skills = slices.DeleteFunc(skills, func(skill catalog.Entry) bool { return skill.ID == entry.ID })
 	if entry.Suggestions > 0 {
 		if e.changes, err = p.Workspace.SuggestedChanges(ctx, app.ID, entry.ID); err != nil {

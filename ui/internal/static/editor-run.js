@@ -34,7 +34,27 @@ export async function runJourney(draft, saved, stage) {
   // The ticks of someone else's steps do not belong on these.
   const newer = run.revision > revision;
   if (newer) toast("Someone saved a newer revision, and that is the one that runs. Reload to see it.", { bad: true });
-  const progress = new Progress(newer ? [] : sentences);
+  const isGoal = Boolean(saved.document.goal);
+  watch(run, new Progress(newer ? [] : sentences), stage, isGoal ? "Looking for a way to the goal." : "")
+    .then(async (passed) => {
+      const id = passed && isGoal && (await call("GET", `/runs/${run.id}`)).discovery?.validation_id;
+      if (id && !signal.aborted) await watch({ id }, new Progress([]), stage, "Validating the steps that were found.");
+    })
+    .catch((fault) => toast(fault.message, { bad: true }));
+}
+
+/**
+ * Shows a run on the stage.
+ * @param {{id: string}} run
+ * @param {Progress} progress
+ * @param {Stage} stage
+ * @param {string} purpose
+ * @returns {Promise<boolean>} whether it passed; it never settles if the stage is taken first
+ */
+function watch(run, progress, stage, purpose) {
+  const cancel = find("#cancel", HTMLButtonElement);
+  const link = find("#full-run", HTMLAnchorElement);
+  const { promise, resolve } = Promise.withResolvers();
   link.href = `/runs/${run.id}`;
   cancel.hidden = link.hidden = false;
   cancel.onclick = () => call("POST", `/runs/${run.id}/cancel`).catch((fault) => toast(fault.message, { bad: true }));
@@ -42,12 +62,14 @@ export async function runJourney(draft, saved, stage) {
   stage.screen.watch(`/runs/${run.id}/live`, (update) => {
     progress.follow(update);
     if (update.type === "waiting") stage.say("queued", update.text);
-    if (update.type === "started") stage.say("running");
+    if (update.type === "started") stage.say("running", purpose);
     if (update.type !== "ended") return;
     stage.say(update.status ?? "", progress.renumber(update.text));
     const focused = document.activeElement === cancel;
     cancel.hidden = true;
     if (focused) link.focus();
     refresh().catch(() => {});
+    resolve(update.status === "passed");
   });
+  return promise;
 }

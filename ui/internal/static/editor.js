@@ -6,6 +6,7 @@ import { arrangeRows } from "./editor-arrange.js";
 import { completeVariables } from "./editor-complete.js";
 import { Draft } from "./editor-draft.js";
 import { dragRows } from "./editor-drag.js";
+import { followGoal, hasGoal, useFinding } from "./editor-goal.js";
 import { offerInsertions } from "./editor-insert.js";
 import { showReadings } from "./editor-readings.js";
 import { runJourney } from "./editor-run.js";
@@ -26,17 +27,19 @@ dragRows(list);
 offerInsertions(draft);
 completeVariables((field) => draft.variablesFor(field));
 showReadings(draft);
+followGoal(draft);
 offerSuggestions(draft, saver);
 
 /**
  * Has a button save first. A second click meanwhile does nothing.
  * @param {string} selector
  * @param {(saved: import("./editor-draft.js").Snapshot) => Promise<void>} act
+ * @param {() => boolean} [isReady]
  */
-function onceSaved(selector, act) {
+function onceSaved(selector, act, isReady = () => true) {
   let busy = false;
   on("click", selector, async () => {
-    if (busy) return;
+    if (busy || !isReady()) return;
     busy = true;
     try {
       const saved = await saver.save();
@@ -58,6 +61,8 @@ find("#run", HTMLElement).addEventListener("click", (event) => {
   list.last.focus();
 });
 onceSaved("#run", (saved) => (draft.kind === "skill" ? runSkill : runJourney)(draft, saved, stage));
+onceSaved("#find-steps", (saved) => runJourney(draft, saved, stage), hasGoal);
+onceSaved("#use-finding", useFinding);
 onceSaved("#duplicate", async () => {
   const copy = await call("POST", `${draft.path}/duplicate`);
   toastOnNextPage("This is the copy.");

@@ -19,6 +19,7 @@ type runView struct {
 	journey  *catalog.Listed
 	batch    *catalog.Batch
 	lastPass *catalog.Run
+	finding  *catalog.Finding
 	// suggested is set once the run has ended.
 	suggested templ.Component
 }
@@ -39,6 +40,9 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 		return view.Page{}, err
 	}
 	shown := runView{Run: run, journey: entry, batch: batch}
+	if shown.finding, err = optional(ctx, h.Store.Finding, run.ID); err != nil {
+		return view.Page{}, err
+	}
 	page := view.Page{
 		Title: view.StatusName(run.Status) + ": " + run.Name, App: app, Tab: "runs", Wide: true,
 		Styles: []string{"screen.css", "watch.css", "watch-player.css", suggestions.Style},

@@ -1,0 +1,90 @@
+package runner
+
+import (
+	"context"
+	"errors"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+	"approxima/internal/workspace"
+	"approxima/store"
+)
+
+// prepareReal is prepare for an ordinary run, which may explore a goal or validate what was found for one.
+func (q *Queue) prepareReal(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
+	job, err := q.prepare(ctx, taken, claim)
+	if err != nil {
+		return job, err
+	}
+	// Whoever runs a goal here is after its steps, which a replay would not give.
+	job.fresh = job.fresh || job.Journey.OnlyGoal() && job.model != nil
+	finding, err := q.store.Finding(ctx, taken.id)
+	if errors.Is(err, catalog.ErrNotFound) {
+		return job, nil
+	} else if err == nil {
+		job.Job = job.ToValidate(finding.Exploration.Discovery.Recordings)
+	}
+	return job, err
+}
+
+// finish stores a result together with what follows from it for a goal, so that a batch never looks
+// ended between an exploration and its validation. It returns the id of a validation that it queued.
+func (q *Queue) finish(ctx context.Context, job task, claim store.Claim, result journey.Result) (queued string, err error) {
+	if result.Status != journey.Passed || !job.Validating && !result.Discovery.Found() {
+		return "", q.store.FinishRun(ctx, result, q.now())
+	}
+	options, err := q.unsealed(claim.Options, claim.Sealed)
+	if err != nil {
+		return "", err
+	}
+	err = q.workspace.Atomically(ctx, func(w *workspace.Workspace) (err error) {
+		if !job.Validating {
+			queued, err = q.finishExploration(ctx, w, options, result)
+			return err
+		}
+		if err := w.Store().FinishRun(ctx, result, q.now()); err != nil {
+			return err
+		}
+		return w.UseValidated(ctx, result.ID)
+	})
+	if err != nil {
+		q.hub.Close(queued)
+		return "", err
+	}
+	return queued, nil
+}
+
+func (q *Queue) finishExploration(ctx context.Context, w *workspace.Workspace, options catalog.RunOptions, result journey.Result) (queued string, err error) {
+	exploration, err := w.Store().StoredRun(ctx, result.ID)
+	if err != nil {
+		return "", err
+	}
+	exploration.Result = result
+	selected, err := w.SelectValidation(ctx, exploration, options)
+	if errors.Is(err, catalog.ErrNotFound) {
+		return "", w.Store().FinishRun(ctx, result, q.now())
+	} else if err != nil {
+		return "", err
+	}
+	validation, discovery := runOf(selected), *result.Discovery
+	validation.QueuedAt, discovery.ValidationID, result.Discovery = q.now(), validation.ID, &discovery
+	if err := w.Store().FinishRun(ctx, result, q.now()); err != nil {
+		return "", err
+	}
+	if err := w.Store().AddValidation(ctx, exploration, validation); err != nil || !validation.Status.Open() {
+		return "", err
+	}
+	q.hub.Open(validation.ID)
+	return validation.ID, nil
+}
+
+// admitValidation puts the validation of an exploration at the front of the line, before the app can change.
+func (q *Queue) admitValidation(appID string, exploration *ticket, id string) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	validation := *exploration
+	validation.id, validation.told, validation.stop, validation.done = id, -1, nil, nil
+	q.line.addFirst(appID, &validation)
+	q.announce(1)
+	q.arrived.Broadcast()
+}
