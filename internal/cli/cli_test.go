@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -61,6 +62,7 @@ func TestScripts(t *testing.T) {
 
 // app notes a visit to /mark as the file "visited" in the script's folder.
 func app(folder string) http.Handler {
+	var visits atomic.Int32
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		fmt.Fprint(w, `<!doctype html><meta name="viewport" content="width=device-width"><title>Desk</title>`)
@@ -69,6 +71,8 @@ func app(folder string) http.Handler {
 			if err := os.WriteFile(filepath.Join(folder, "visited"), nil, 0o600); err != nil {
 				fmt.Fprint(w, err)
 			}
+		case "/visits":
+			fmt.Fprint(w, "<p>Visit ", visits.Add(1), "</p>")
 		case "/device":
 			fmt.Fprint(w, `<body><script>document.write("Device " + innerWidth + " " + navigator.language + " " +
 				Intl.DateTimeFormat().resolvedOptions().timeZone)</script>`)

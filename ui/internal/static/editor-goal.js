@@ -1,6 +1,6 @@
 /** @import {Draft} from "./editor-draft.js" */
 import { call } from "./api.js";
-import { find } from "./dom.js";
+import { find, on } from "./dom.js";
 import { toast } from "./notices.js";
 import { refresh } from "./regions.js";
 
@@ -16,6 +16,8 @@ export function followGoal(draft) {
   const showOffer = () => (offer.hidden = !goal.value && draft.list.rows.some((row) => !row.blank));
   showOffer();
   draft.form.addEventListener("input", () => offer.hidden && showOffer());
+
+  on(/** @type {any} */ ("answered"), "#discard-finding", () => refresh().catch(() => {}));
 
   let told = 0;
   document.addEventListener("refreshed", () => {
