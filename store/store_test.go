@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,11 +33,12 @@ func must(t *testing.T, err error) {
 }
 
 // fill gives every field a value of its own, so that a field added to
-// journey.Result fails the round trip until the store keeps it.
-func fill(t *testing.T, value reflect.Value, serial *int) {
+// journey.Result fails the round trip until the store keeps it. A type that holds itself is filled once.
+func fill(t *testing.T, value reflect.Value, serial *int, above ...reflect.Type) {
 	t.Helper()
 	*serial++
 	switch {
+	case slices.Contains(above, value.Type()):
 	case value.Type() == reflect.TypeFor[time.Time]():
 		value.Set(reflect.ValueOf(time.UnixMilli(1_700_000_000_123).UTC()))
 	case value.Kind() == reflect.String:
@@ -49,15 +51,23 @@ func fill(t *testing.T, value reflect.Value, serial *int) {
 		value.SetBool(true)
 	case value.Kind() == reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 3, 3))
+		fallthrough
+	case value.Kind() == reflect.Array:
 		for i := range value.Len() {
-			fill(t, value.Index(i), serial)
+			fill(t, value.Index(i), serial, above...)
 		}
+	case value.Kind() == reflect.Map:
+		key, element := reflect.New(value.Type().Key()).Elem(), reflect.New(value.Type().Elem()).Elem()
+		fill(t, key, serial, above...)
+		fill(t, element, serial, above...)
+		value.Set(reflect.MakeMap(value.Type()))
+		value.SetMapIndex(key, element)
 	case value.Kind() == reflect.Pointer:
 		value.Set(reflect.New(value.Type().Elem()))
-		fill(t, value.Elem(), serial)
+		fill(t, value.Elem(), serial, append(above, value.Type())...)
 	case value.Kind() == reflect.Struct:
 		for _, field := range value.Fields() {
-			fill(t, field, serial)
+			fill(t, field, serial, above...)
 		}
 	default:
 		t.Fatalf("fill does not know %s", value.Type())
