@@ -53,8 +53,8 @@ type Page struct {
 	// actions counts those begun, the opening of the start page included.
 	actions int
 	// sent counts the requests and messages that may have changed the app.
-	sent int
-	since   sinceAction
+	sent  int
+	since sinceAction
 }
 
 // sinceAction is what has happened since the last action began.
