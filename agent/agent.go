@@ -76,7 +76,7 @@ func newRun(job journey.Job, page Page, options Options) *run {
 	r.result.StartedAt = time.Now()
 	r.takeAgents()
 	r.guardSecrets()
-	if options.Model != nil || !job.NoSuggestions {
+	if options.Model != nil {
 		page.KeepSignals()
 	}
 	return r

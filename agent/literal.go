@@ -11,6 +11,11 @@ import (
 
 func (s *step) doLiterally(ctx context.Context, readings []journey.Plan) error {
 	s.result.By = journey.ByLiteral
+	// One pass gives the grounds for suggesting a rename, so reruns are spared the cost of signals.
+	if !s.job.NoSuggestions && !s.job.Recordings[s.keys[s.index]].Literal &&
+		slices.ContainsFunc(readings[0], func(op journey.Op) bool { return op.Target != nil && op.Check == nil && op.Kind != journey.Scroll }) {
+		s.page.KeepSignals()
+	}
 	err := s.follow(ctx, readings, s.healLiteral)
 	if s.result.By == journey.ByLiteral && !slices.ContainsFunc(s.done, func(op journey.Op) bool { return op.Target != nil && op.Target.Signals != nil }) {
 		return err

@@ -182,7 +182,9 @@ func (p *program) printChange(change *heal.Change) {
 		labels += ", CHANGES WHAT THE STEP EXPECTS"
 	}
 	p.print("Suggestion %s (%s)", change.ID(), labels)
-	p.print("  reason  %s", change.Reason)
+	if change.Reason != "" {
+		p.print("  reason  %s", change.Reason)
+	}
 	if saves := report.Savings(change.Saves); saves != "" {
 		p.print("  saves   %s", saves)
 	}
