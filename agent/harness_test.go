@@ -65,17 +65,23 @@ type request struct {
 	// turn counts the earlier requests of its conversation.
 	turn     int
 	pictures [][]byte
+	tools    []string
 }
 
 func (m *scripted) Name() string { return "local/scripted" }
 func (m *scripted) Priced() bool { return true }
-func (m *scripted) Start(system string, _ []llm.Tool) llm.Conversation {
-	return &thread{model: m, system: system}
+func (m *scripted) Start(system string, tools []llm.Tool) llm.Conversation {
+	started := &thread{model: m, system: system}
+	for _, tool := range tools {
+		started.tools = append(started.tools, tool.Name)
+	}
+	return started
 }
 
 type thread struct {
 	model  *scripted
 	system string
+	tools  []string
 	turns  int
 }
 
@@ -83,7 +89,7 @@ var callLine = regexp.MustCompile(`(?m)^\s*(\w+) (\{.*\})$`)
 
 func (c *thread) Send(_ context.Context, input llm.Input) (llm.Reply, error) {
 	m := c.model
-	sent, parts := request{system: c.system, turn: c.turns}, []llm.Part{}
+	sent, parts := request{system: c.system, turn: c.turns, tools: c.tools}, []llm.Part{}
 	for _, result := range input.Results {
 		parts = append(parts, result.Parts...)
 	}
