@@ -14,7 +14,7 @@ import (
 
 // folders has a folder KIND/vNUMBER for each built-in version.
 //
-//go:embed */v[0-9]*
+//go:embed journey explore
 var folders embed.FS
 
 // noteFile says what sets a version apart. No model reads it, so it is no part of the hash.

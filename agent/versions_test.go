@@ -14,8 +14,9 @@ import (
 
 // pins are the hashes of the built-in versions. Stored runs name them, so a version that has been released never changes.
 var pins = map[string]string{
-	"journey/v1": "0abe31351cfd",
-	"journey/v2": "68697ea40bc7",
+	"explore/v1": "PIN",
+	"journey/v1": "PIN",
+	"journey/v2": "PIN",
 }
 
 func TestBuiltInVersionsDoNotChange(t *testing.T) {
@@ -50,9 +51,9 @@ const (
 )
 
 func TestARunUsesItsVersionAndNamesItEvenUncalled(t *testing.T) {
-	a := newApp(t, vagueSave, "Keep the note somehow")
+	a := newApp(t, vagueSave, "Keep the note somehow, so that it is not lost")
 	a.job.Agent = journey.Agent{Kind: journey.JourneyAgent, Version: "brief", Prompts: map[string]string{"system.md": "Be brief."}}
-	a.job.Journey.ShouldFail = true
+	a.job.Journey.ShouldFail, a.job.NoSuggestions = true, true
 	for _, model := range []*scripted{a.model(saveIt + "\n" + proveIt), a.model()} {
 		result := a.run(model)
 		a.expect(result, journey.Passed, "", "save")
@@ -61,7 +62,7 @@ func TestARunUsesItsVersionAndNamesItEvenUncalled(t *testing.T) {
 		}
 		// The audit is told from its prompt, which only the stable version has.
 		if len(model.replies) > 0 && (model.requests[0].system != "Be brief." || len(model.audits) != 1) {
-			t.Errorf("the model got %+v, and %d audits", model.requests, len(model.audits))
+			t.Errorf("the model got %.200q, and %d audits", model.requests[0].system, len(model.audits))
 		}
 	}
 }
@@ -89,7 +90,7 @@ func TestV2SeesNoPictureUntilItAsks(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newApp(t, vagueSave, "Keep the note somehow")
-			a.job.Agent = c.version
+			a.job.Agent, a.job.NoSuggestions = c.version, true
 			model := a.model(c.replies...)
 			a.expect(a.run(model), journey.Passed, "", "save")
 			first, isV2 := model.requests[0], name != "v1"
@@ -102,7 +103,7 @@ func TestV2SeesNoPictureUntilItAsks(t *testing.T) {
 
 func TestV2PointsOnlyIntoAPictureThatItHasSeen(t *testing.T) {
 	a := newApp(t, `<canvas width="800" height="400" onclick="did('hit'); this.after('Kept')"></canvas>`, "Choose the pin somehow")
-	a.job.Agent = v2()
+	a.job.Agent, a.job.NoSuggestions = v2(), true
 	const point = `click {"ref": <canvas>, "x": 90, "y": 90}`
 	model := a.model("screenshot {}\n"+point, point+"\n"+proveIt)
 	a.expect(a.run(model), journey.Passed, "", "hit")

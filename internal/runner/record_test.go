@@ -122,12 +122,15 @@ func TestResultsNameOnlyPicturesThatArrived(t *testing.T) {
 	r.emit(journey.Pictured{Name: "early", JPEG: []byte("first")})
 	r.emit(journey.StepEnded{Result: step})
 	r.emit(journey.Pictured{Name: "../late", JPEG: []byte("second")})
-	result := r.close(journey.Result{Steps: []journey.StepResult{step}, Screenshot: "never"})
+	result := r.close(journey.Result{Steps: []journey.StepResult{step}, Screenshot: "never", Suggestions: []journey.Suggestion{{Picture: "early"}}})
 	r.emit(journey.Pictured{Name: "never", JPEG: []byte("too late")})
 
 	evidence := result.Steps[0].Evidence
 	if got := fmt.Sprintf("%s %s", r.read(t, evidence[0].Picture), r.read(t, evidence[1].Picture)); got != "first second" {
 		t.Errorf("the pictures hold %q", got)
+	}
+	if suggested := result.Suggestions[0].Picture; suggested != evidence[0].Picture {
+		t.Errorf("the suggestion's picture is %q", suggested)
 	}
 	if rest := evidence[2].Picture + evidence[3].Picture + result.Screenshot + result.ConsoleLog + result.NetworkLog; rest != "" {
 		t.Errorf("the result names %q", rest)

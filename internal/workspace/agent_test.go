@@ -77,6 +77,19 @@ func TestAVersionIsChangedOnlyUntilARunTakesIt(t *testing.T) {
 	notFound(t, b.DeleteAgentVersion(ctx, stepAgent, "spare"))
 }
 
+func TestOnlyAGoalTakesTheExplorer(t *testing.T) {
+	b, ctx := newBench(t), t.Context()
+	got(b.CreateAgentVersion(ctx, journey.ExploreAgent, catalog.AgentCopy{Version: "bold", AgentChanges: catalog.AgentChanges{Model: new("openai/large")}}))(t)
+	got(b.MakeBeta(ctx, journey.ExploreAgent, "bold"))(t)
+	got(b.Promote(ctx, journey.ExploreAgent, "bold"))(t)
+	got(b.jobOf(catalog.RunOptions{}, "Reload"))(t)
+	equal(t, got(b.AgentVersion(ctx, journey.ExploreAgent, "bold"))(t).Frozen, false)
+
+	job := got(b.Job(ctx, b.app, journey.Journey{Goal: "Buy a lamp"}, catalog.RunOptions{}))(t)
+	equal(t, []string{job.Explorer.Name(), job.Agent.Name(), got(b.ModelFor(ctx, job))(t).Name()}, []string{"explore/bold", "journey/v1", "openai/large"})
+	equal(t, got(b.AgentVersion(ctx, journey.ExploreAgent, "bold"))(t).Frozen, true)
+}
+
 func TestNoEditComesBetweenARunAndItsVersion(t *testing.T) {
 	b, ctx := newBench(t), t.Context()
 	for round := range 20 {

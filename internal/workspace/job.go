@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -21,9 +20,7 @@ func (w *Workspace) Job(ctx context.Context, appID string, expanded journey.Jour
 		return job, err
 	}
 	if job.Agent, err = w.TakeAgent(ctx, journey.JourneyAgent, options.Agent); err == nil && expanded.OnlyGoal() {
-		if job.Explorer, err = w.TakeAgent(ctx, journey.ExploreAgent, catalog.Stable); errors.Is(err, catalog.ErrNotFound) {
-			return job, nil
-		}
+		job.Explorer, err = w.TakeAgent(ctx, journey.ExploreAgent, catalog.Stable)
 	}
 	return job, err
 }

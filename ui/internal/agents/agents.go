@@ -36,9 +36,7 @@ func (p pages) list(request *http.Request) (view.Page, error) {
 		if err != nil {
 			return view.Page{}, err
 		}
-		if len(versions) > 0 {
-			kinds = append(kinds, versions)
-		}
+		kinds = append(kinds, versions)
 	}
 	apps, err := p.Workspace.Apps(request.Context())
 	return page("Agents", list(kinds, apps)), err
@@ -105,6 +103,7 @@ var purposes = map[string]string{
 	"journey/review.md":     "For the reviewer, who decides which better wordings are worth suggesting.",
 	"journey/settings.yaml": `With "screenshots: on-request" the model sees no picture until it asks. Otherwise it gets one at every turn.`,
 	"explore/system.md":     "What the model is told before it explores.",
+	"explore/audit.md":      "For the second reader, who decides whether the checks prove the goal.",
 }
 
 func purposeOf(version catalog.AgentVersion, file string) string {
