@@ -14,9 +14,9 @@ import (
 
 // pins are the hashes of the built-in versions. Stored runs name them, so a version that has been released never changes.
 var pins = map[string]string{
-	"explore/v1": "PIN",
-	"journey/v1": "PIN",
-	"journey/v2": "PIN",
+	"explore/v1": "6b71f48f92c7",
+	"journey/v1": "1da93691db7f",
+	"journey/v2": "d5541414553e",
 }
 
 func TestBuiltInVersionsDoNotChange(t *testing.T) {
