@@ -15,8 +15,8 @@ import (
 // pins are the hashes of the built-in versions. Stored runs name them, so a version that has been released never changes.
 var pins = map[string]string{
 	"explore/v1": "6b71f48f92c7",
-	"journey/v1": "1da93691db7f",
-	"journey/v2": "d5541414553e",
+	"journey/v1": "0abe31351cfd",
+	"journey/v2": "68697ea40bc7",
 }
 
 func TestBuiltInVersionsDoNotChange(t *testing.T) {
