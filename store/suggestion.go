@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"approxima/internal/catalog"
 )
@@ -66,13 +67,20 @@ func (s *Store) DismissSuggestion(ctx context.Context, suggestion catalog.OpenSu
 		if err := s.alter(ctx, "the suggestion", `DELETE FROM suggestions WHERE id = ?`, suggestion.ID); err != nil {
 			return err
 		}
-		return s.alter(ctx, "the suggestion", `REPLACE INTO dismissals (entry_id, change) VALUES (?, ?)`, suggestion.Entry.ID, suggestion.Change())
+		return s.alter(ctx, "the suggestion", `REPLACE INTO dismissals (entry_id, change) VALUES (?, ?)`, suggestion.Entry.ID, suggestion.Suggestion.ID())
 	})
 }
 
 // WasDismissed reports whether a change was ever dismissed in an entry.
 func (s *Store) WasDismissed(ctx context.Context, entryID, change string) (bool, error) {
 	return oneOf(ctx, s, "the dismissals", itself[bool], `SELECT count(*) FROM dismissals WHERE entry_id = ? AND change = ?`, entryID, change)
+}
+
+// DismissedAt lists the changes that were dismissed in an app's entries of those paths.
+func (s *Store) DismissedAt(ctx context.Context, appID string, paths []string) ([]string, error) {
+	return listOf(ctx, s, "the dismissals", itself[string], `
+		SELECT change FROM entries JOIN dismissals ON entry_id = id
+		WHERE app_id = ? AND path_key IN (SELECT value FROM json_each(?))`, appID, strings.ToLower(jsonList(paths)))
 }
 
 // MarkAcceptance parts a journey's runs so far from those with the steps that it has now.

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -34,10 +33,8 @@ type Advice struct {
 	Replays bool `json:"replays"`
 }
 
-// Change is equal for suggestions that turn the same words into the same steps.
-func (a Advice) Change() string {
-	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %q", a.Step, a.Steps)))
-}
+// Change is equal for just those suggestions that turn the same words into the same steps.
+func (a Advice) Change() string { return fmt.Sprintf("%q %q", a.Step, a.Steps) }
 
 // SuggestedChange is the open suggestions that make one change.
 type SuggestedChange struct {

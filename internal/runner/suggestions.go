@@ -3,11 +3,21 @@ package runner
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"approxima/internal/journey"
 	"approxima/internal/workspace"
 	"approxima/store"
 )
+
+// dismissed spares a run from reviewing and reporting what was turned down in its journey or skills.
+func (q *Queue) dismissed(ctx context.Context, claim store.Claim) ([]string, error) {
+	var paths []string
+	for _, step := range claim.Journey.Sentences() {
+		paths = append(paths, step.Origin.File)
+	}
+	return q.store.DismissedAt(ctx, claim.AppID, slices.Compact(paths))
+}
 
 // keepSuggestions comes before the result is stored, so that whoever sees the run end finds them. The record must be closed.
 func (q *Queue) keepSuggestions(ctx context.Context, claim store.Claim, job task, result journey.Result, record *record) {

@@ -119,6 +119,9 @@ func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (
 	}
 	whole.ID = taken.id
 	job.Job = whole
+	if job.Dismissed, err = q.dismissed(ctx, claim); err != nil {
+		return job, err
+	}
 	if job.Mode != journey.ModeOffline {
 		job.model, err = q.workspace.ModelFor(ctx, whole)
 	}

@@ -128,7 +128,7 @@ func (w *Workspace) takeNews(ctx context.Context, entryID string, said news, env
 			open[row] = known
 			continue
 		}
-		dismissed, err := w.store.WasDismissed(ctx, entryID, advice.Change())
+		dismissed, err := w.store.WasDismissed(ctx, entryID, advice.ID())
 		if err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ CREATE TABLE suggestions (
 
 CREATE TABLE dismissals (
     entry_id      TEXT NOT NULL REFERENCES entries (id) ON DELETE CASCADE,
-    change        TEXT NOT NULL, -- a digest of the present and the suggested text
+    change        TEXT NOT NULL, -- the ID of a journey.Suggestion
     PRIMARY KEY (entry_id, change)
 ) STRICT, WITHOUT ROWID;
 

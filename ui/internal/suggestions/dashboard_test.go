@@ -26,6 +26,7 @@ const (
 	clickKeep = `Click "Keep"`
 	seeStored = `I should see "All stored"`
 	vague     = "Make sure that my draft is not lost"
+	claim     = "It feels as though nothing was lost"
 	reason    = "It says <b>exactly</b> what is done."
 	saved     = `The text of the element with selector "#save-state" is "Saved"`
 	noCard    = `The element with selector ".suggestion" does not exist`
@@ -48,7 +49,7 @@ func answer(request string) (tool, arguments string) {
 		return "review", `{"decisions": [{"number": 1, "keep": true, "reason": "` + reason + `"}, {"number": 2, "keep": true, "reason": "So does this."}]}`
 	case strings.Contains(request, `"name":"verdict"`):
 		return "verdict", `{"answer": "yes"}`
-	case strings.Contains(request, `text \"All stored`):
+	case strings.Contains(request, `"role":"tool"`) || strings.Contains(request, claim) && strings.Contains(request, "All stored"):
 		return "done", `{"checks": [{"value": "All stored"}]}`
 	default:
 		return "click", `{"ref": ` + buttonLine.FindStringSubmatch(request)[1] + `}`
@@ -102,7 +103,7 @@ func TestAcceptingARenameMakesTheNextRunCheaper(t *testing.T) {
 		`The element with selector ".step:nth-child(1) .suggested mark" contains "Keep"`,
 		`I should see "`+reason+`"`,
 		`I should see "no model on a fresh machine"`,
-		`I should see "Teaching it took 1 model call, $$0.0100"`,
+		`I should see "Teaching it took 1 model call, $0.0100"`,
 		`Click the "Enlarge the picture" link`,
 		`The "The page, enlarged" image is visible`,
 		`Press Escape`,
@@ -112,7 +113,7 @@ func TestAcceptingARenameMakesTheNextRunCheaper(t *testing.T) {
 		saved,
 		`Click the "Run" button`,
 		`The "Model calls" row contains "−2"`,
-		`The "Cost" row contains "−$$0.0200"`,
+		`The "Cost" row contains "−$0.0200"`,
 		`The "Healed steps" row contains "−1"`,
 		`Click the "Before" link`,
 		`I should see "The suggestion is no longer open."`,
@@ -157,7 +158,9 @@ func TestDismissingAndWithdrawing(t *testing.T) {
 		`Click "Dismiss"`,
 		noCard,
 	)
-	r.run(dismissed, "staging")
+	if again := r.run(dismissed, "staging"); len(again.Suggestions) > 0 {
+		t.Errorf("the next run suggests %+v", again.Suggestions)
+	}
 	r.wantSteps(dismissed, 1, clickSave)
 	r.button.Store("Save")
 	r.run(reverted, "default")
@@ -206,7 +209,7 @@ func TestAChangeOfExpectationIsConfirmedOnItsOwn(t *testing.T) {
 	var entry catalog.Entry
 	for _, name := range []string{"One", "Two"} {
 		entry = uitest.Call[catalog.Entry](t, r.Server, "POST /apps/"+r.app.ID+"/journeys",
-			catalog.Document{Name: name, Steps: []catalog.Step{{Text: clickSave}}, Expect: "It feels as though nothing was lost"})
+			catalog.Document{Name: name, Steps: []catalog.Step{{Text: clickSave}}, Expect: claim})
 		r.run(entry, "")
 	}
 	accept := "POST /suggestions/" + r.changes("?entry=" + entry.ID)[0].Suggestions[0].ID + "/accept"
