@@ -25,7 +25,7 @@ const (
 	clickSave = `Click "Save"`
 	clickKeep = `Click "Keep"`
 	seeStored = `I should see "All stored"`
-	vague     = "Make sure that my draft is not lost"
+	vague     = "Put my draft away somehow"
 	claim     = "It feels as though nothing was lost"
 	reason    = "It says <b>exactly</b> what is done."
 	saved     = `The text of the element with selector "#save-state" is "Saved"`
@@ -132,6 +132,10 @@ func TestAcceptingAmongUnsavedEdits(t *testing.T) {
 	entry := r.AddJourney(t, r.app, "Save a draft", "Refresh the page", vague)
 	r.run(entry, "")
 	r.Journey(t, "/journeys/"+entry.ID,
+		`I should see "Literal"`,
+		`I should not see "Reload"`,
+		`Click the "Step 1" field`,
+		`I should see "Reload"`,
 		`Type "Something else" into the "Step 2" field`,
 		noCard,
 		`Type "`+vague+`" into the "Step 2" field`,

@@ -82,7 +82,7 @@ func listPage(app catalog.App, list catalog.Paged[catalog.SuggestedChange], page
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = view.Heading("Suggestions", "Better words for steps, which runs came upon. Accepting saves a revision, so the history can undo it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view.Heading("Suggestions", "Better words for steps, found by runs. The history can undo what you accept.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
