@@ -37,6 +37,8 @@ func TestDifferenceCoversEveryField(t *testing.T) {
 		switch value := reflect.ValueOf(&changed).Elem().FieldByIndex(field.Index); value.Kind() {
 		case reflect.Bool:
 			value.SetBool(true)
+		case reflect.Pointer:
+			value.Set(reflect.New(field.Type.Elem()))
 		case reflect.Slice:
 			value.Set(reflect.MakeSlice(field.Type, 2, 2))
 		default:
