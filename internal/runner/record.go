@@ -40,6 +40,8 @@ type record struct {
 	steps map[int]journey.StepResult
 	// recorded waits for the verdict, and for the last secret to be known.
 	recorded *journey.Recorded
+	// hadRecordings says that the run began with some.
+	hadRecordings bool
 	// secretsAtStart counts the values that the redactor began with.
 	secretsAtStart int
 }

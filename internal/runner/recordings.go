@@ -22,6 +22,7 @@ func (r *Runner) loadRecordings(ctx context.Context, job task, record *record) m
 		record.warn(fmt.Sprintf("it runs without its stored recordings: %v", err))
 	}
 	maps.Copy(recordings, job.Recordings)
+	record.hadRecordings = len(recordings) > 0
 	return recordings
 }
 

@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -14,9 +13,9 @@ import (
 // maxShadowBacklog bounds an app's open pairs of shadows. Past it, real runs are not shadowed.
 const maxShadowBacklog = 500
 
-// shadow follows a real run with a pair, if the app asks for one. It must come before the run's recordings are saved.
-func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result journey.Result) {
-	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline || job.Validating {
+// shadow follows a real run with a pair, if the app asks for one.
+func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result journey.Result, hadRecordings bool) {
+	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline {
 		return
 	}
 	settings, err := q.workspace.Shadowing(ctx, claim.AppID)
@@ -24,7 +23,8 @@ func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result 
 	// Chance picks the share, since every other run of a suite would always be the same journeys.
 	if err == nil && isWanted && workspace.Uncompared(claim.Journey, job.Mode) == "" && q.chance(100) < settings.Percent {
 		_, err = q.receivePairs(ctx, func(w *workspace.Workspace) (catalog.Comparison, []store.NewPair, error) {
-			return q.shadowPair(ctx, w, claim, job, result)
+			// Even a recording that was not replayed may have helped to heal a step.
+			return q.shadowPair(ctx, w, claim, job, result, hadRecordings && job.Mode != journey.ModeModel)
 		})
 	}
 	// The app may have been deleted the moment that the run ended.
@@ -33,7 +33,7 @@ func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result 
 	}
 }
 
-func (q *Queue) shadowPair(ctx context.Context, w *workspace.Workspace, claim store.Claim, job task, result journey.Result) (c catalog.Comparison, _ []store.NewPair, err error) {
+func (q *Queue) shadowPair(ctx context.Context, w *workspace.Workspace, claim store.Claim, job task, result journey.Result, wasAided bool) (c catalog.Comparison, _ []store.NewPair, err error) {
 	c = catalog.Comparison{AppID: claim.AppID, Name: "Shadow runs", Shadows: true}
 	if open, err := w.Store().CountOpenPairs(ctx, claim.AppID, true); err != nil || open >= q.backlog {
 		return c, nil, err
@@ -45,18 +45,11 @@ func (q *Queue) shadowPair(ctx context.Context, w *workspace.Workspace, claim st
 	if err != nil {
 		return c, nil, err
 	}
-	recordings, err := w.Store().Recordings(ctx, job.owner)
-	if err != nil {
-		return c, nil, err
-	}
 	selected := catalog.Selected{JourneyID: claim.JourneyID, Name: real.Name, Revision: real.Revision, Expanded: claim.Journey}
 	pair := store.NewPair{A: armOf(selected), B: armOf(selected), Options: claim.Options, Sealed: claim.Sealed, BFirst: q.chance(2) == 1}
 	if pair.Conditions, err = sealedConditions(ctx, w, job.Job); err != nil {
 		return c, nil, err
 	}
-	// Even a recording that was not replayed may have helped to heal a step.
-	wasAided := !job.fresh && job.Mode != journey.ModeModel && len(recordings) > 0 ||
-		slices.ContainsFunc(result.Steps, func(step journey.StepResult) bool { return step.By == journey.ByReplay })
 	if job.Agent.Version == c.A && !wasAided && result.ModelCalls > 0 && (job.Agent.Model != "" || job.model.Name() == c.Model) {
 		pair.RealA, pair.BFirst = result.ID, false
 	}

@@ -107,7 +107,7 @@ func (r *pairRig) ended(entry catalog.Entry, options catalog.RunOptions, status 
 	must(r.t, r.store.FinishRun(ctx, result, r.now()))
 	before, err := r.store.CountOpenPairs(ctx, r.app, true)
 	must(r.t, err)
-	r.shadow(ctx, claim, job, result)
+	r.shadow(ctx, claim, job, result, false)
 	after, err := r.store.CountOpenPairs(ctx, r.app, true)
 	must(r.t, err)
 	return after > before

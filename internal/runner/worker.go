@@ -86,11 +86,11 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	if validationID != "" {
 		q.admitValidation(claim.AppID, taken, validationID)
 	}
-	q.shadow(writing, claim, job, result)
 	// What a goal's run has recorded is kept with the steps that it found, or not at all.
 	if result.Status == journey.Passed && result.Discovery == nil {
 		q.runner.saveRecordings(writing, job, record)
 	}
+	q.shadow(writing, claim, job, result, record.hadRecordings)
 	q.endStream(taken.id, result.Status, result.Reason)
 }
 
