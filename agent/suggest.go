@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"approxima/internal/compare"
@@ -41,7 +42,9 @@ func (r *run) suggest(ctx context.Context) {
 		}
 	}
 	if isTaught && len(unreviewed) > 0 && !strings.HasPrefix(r.result.Reason, modelError) {
+		began := time.Now()
 		r.review(ctx, unreviewed)
+		r.result.ReviewTime = time.Since(began)
 	}
 	for _, d := range drafts {
 		if d.review != nil {

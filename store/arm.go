@@ -8,6 +8,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/shadow"
 )
 
 // ErrComparing refuses to delete a history whose only open runs are arms.
@@ -19,6 +20,8 @@ type NewPair struct {
 	A, B   NewRun
 	RealA  string
 	BFirst bool
+	// Review is the part of what RealA took that is not compared.
+	Review shadow.Arm
 	// Options and Sealed are as a batch has them.
 	Options catalog.RunOptions
 	Sealed  []byte
@@ -38,9 +41,11 @@ func (s *Store) AddPairs(ctx context.Context, comparison catalog.Comparison, pai
 				slices.Reverse(arms)
 			}
 			id, err := db.number(ctx, `
-				INSERT INTO pairs (comparison_id, journey_id, should_fail, a_run, b_run, b_first, options, sealed, conditions)
-				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-				comparison.ID, pair.B.JourneyID, pair.B.Journey.ShouldFail, pair.A.ID, pair.B.ID, pair.BFirst, inJSON{pair.Options}, pair.Sealed, pair.Conditions)
+				INSERT INTO pairs (comparison_id, journey_id, should_fail, a_run, b_run, b_first, options, sealed, conditions,
+					review_ms, review_calls, review_tokens, review_cost)
+				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+				comparison.ID, pair.B.JourneyID, pair.B.Journey.ShouldFail, pair.A.ID, pair.B.ID, pair.BFirst, inJSON{pair.Options}, pair.Sealed, pair.Conditions,
+				pair.Review.DurationMS, pair.Review.ModelCalls, pair.Review.Tokens, pair.Review.CostUSD)
 			if err != nil {
 				return err
 			}

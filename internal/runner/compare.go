@@ -42,19 +42,13 @@ func (q *Queue) Compare(ctx context.Context, request catalog.ComparisonRequest) 
 		for repeat := range plan.Repeats {
 			for place, selected := range plan.Journeys {
 				pairs = append(pairs, store.NewPair{
-					A: armOf(selected), B: armOf(selected), BFirst: (repeat+place)%2 == 1,
+					A: runOf(selected), B: runOf(selected), BFirst: (repeat+place)%2 == 1,
 					Options: catalog.RunOptions{Environment: plan.Environment, Mode: request.Mode},
 				})
 			}
 		}
 		return comparison, pairs, nil
 	})
-}
-
-func armOf(selected catalog.Selected) store.NewRun {
-	arm := runOf(selected)
-	arm.ShouldFail = selected.Expanded.ShouldFail
-	return arm
 }
 
 // receivePairs is receive for pairs. If add gives none, nothing is stored.

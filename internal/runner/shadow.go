@@ -7,6 +7,7 @@ import (
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/workspace"
+	"approxima/shadow"
 	"approxima/store"
 )
 
@@ -15,7 +16,7 @@ const maxShadowBacklog = 500
 
 // shadow follows a real run with a pair, if the app asks for one.
 func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result journey.Result, hadRecordings bool) {
-	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline {
+	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline || job.Validating {
 		return
 	}
 	settings, err := q.workspace.Shadowing(ctx, claim.AppID)
@@ -46,12 +47,24 @@ func (q *Queue) shadowPair(ctx context.Context, w *workspace.Workspace, claim st
 		return c, nil, err
 	}
 	selected := catalog.Selected{JourneyID: claim.JourneyID, Name: real.Name, Revision: real.Revision, Expanded: claim.Journey}
-	pair := store.NewPair{A: armOf(selected), B: armOf(selected), Options: claim.Options, Sealed: claim.Sealed, BFirst: q.chance(2) == 1}
+	pair := store.NewPair{A: runOf(selected), B: runOf(selected), Options: claim.Options, Sealed: claim.Sealed, BFirst: q.chance(2) == 1}
 	if pair.Conditions, err = sealedConditions(ctx, w, job.Job); err != nil {
 		return c, nil, err
 	}
 	if job.Agent.Version == c.A && !wasAided && result.ModelCalls > 0 && (job.Agent.Model != "" || job.model.Name() == c.Model) {
-		pair.RealA, pair.BFirst = result.ID, false
+		pair.RealA, pair.BFirst, pair.Review = result.ID, false, reviewOf(result)
 	}
 	return c, []store.NewPair{pair}, nil
+}
+
+// reviewOf is what a run took beyond its steps, which would make the stable version look dearer than the beta.
+func reviewOf(result journey.Result) shadow.Arm {
+	review := shadow.ArmOf(result)
+	review.DurationMS = result.ReviewTime.Milliseconds()
+	for _, step := range result.Steps {
+		review.ModelCalls -= step.ModelCalls
+		review.Tokens -= step.Usage.InputTokens + step.Usage.OutputTokens
+		review.CostUSD -= step.Usage.CostUSD
+	}
+	return review
 }

@@ -92,6 +92,22 @@ func TestBothArmsUseTheirAgent(t *testing.T) {
 	}
 }
 
+func TestTheReviewOfARealRunIsNotCompared(t *testing.T) {
+	t.Parallel()
+	r := openPairs(t, Options{})
+	r.setShadowing(shadowAll)
+	real := r.runReal(r.addJourney(r.app, "Call", soundStep), catalog.RunOptions{})
+	r.drain()
+	_, pairs := r.latest()
+	a, b := pairs[0].A, pairs[0].B
+	if real.ModelCalls != b.ModelCalls+1 || a.ModelCalls != b.ModelCalls || a.Tokens != b.Tokens || math.Abs(a.CostUSD-b.CostUSD) > 1e-9 {
+		t.Errorf("the real run made %d calls, and the pair has %+v and %+v", real.ModelCalls, a, b)
+	}
+	if suggested := r.read(b.RunID).Suggestions; len(suggested) > 0 {
+		t.Errorf("the shadow suggests %+v", suggested)
+	}
+}
+
 // ended tells the queue of a real run's end without a browser, and reports whether a pair came of it.
 func (r *pairRig) ended(entry catalog.Entry, options catalog.RunOptions, status journey.Status) bool {
 	r.t.Helper()

@@ -38,6 +38,11 @@ CREATE TABLE pairs (
     b_first       INTEGER NOT NULL,
     ending        INTEGER, -- its place among those that have ended
     differs       INTEGER NOT NULL DEFAULT 0, -- both runs were made, and ended differently
+    -- What a real run took to review its suggestions, which no arm does.
+    review_ms     INTEGER NOT NULL,
+    review_calls  INTEGER NOT NULL,
+    review_tokens INTEGER NOT NULL,
+    review_cost   REAL NOT NULL,
     -- These are cleared when it ends.
     options       TEXT NOT NULL, -- JSON
     sealed        BLOB,
