@@ -26,10 +26,16 @@ func Register(pages *view.Router) {
 	pages.Page("/comparisons/{id}", h.comparison)
 }
 
+// shortPage keeps what lies under a list within reach.
+func shortPage(request *http.Request) catalog.Paging {
+	return catalog.Paging{Page: view.PagingOf(request).Page, PerPage: 15}
+}
+
 type listView struct {
 	address     *url.URL
 	app         catalog.App
 	shadowing   catalog.Shadowing
+	model       catalog.ModelState
 	shadowable  catalog.ComparisonPlan
 	versions    []catalog.AgentVersion
 	suites      []catalog.Suite
@@ -38,12 +44,13 @@ type listView struct {
 
 func (h handlers) list(request *http.Request, app catalog.App) (view.Page, error) {
 	ctx, shown := request.Context(), listView{address: request.URL, app: app}
-	var failures [5]error
+	var failures [6]error
 	shown.shadowing, failures[0] = h.Workspace.Shadowing(ctx, app.ID)
 	shown.shadowable, failures[1] = h.Workspace.Shadowable(ctx, app.ID)
 	shown.versions, failures[2] = h.Workspace.AgentVersions(ctx, journey.JourneyAgent)
 	shown.suites, failures[3] = h.Store.Suites(ctx, app.ID)
-	shown.comparisons, failures[4] = h.Store.Comparisons(ctx, app.ID, view.PagingOf(request))
+	shown.comparisons, failures[4] = h.Store.Comparisons(ctx, app.ID, shortPage(request))
+	shown.model, failures[5] = h.Workspace.ModelState(ctx)
 	return view.Page{Title: "Compare", Tab: tab, Body: listPage(shown), Styles: styles, Scripts: []string{"compare-now.js"}}, errors.Join(failures[:]...)
 }
 
@@ -89,7 +96,7 @@ func (h handlers) comparison(request *http.Request) (view.Page, error) {
 		return view.Page{}, err
 	}
 	shown := comparisonView{Comparison: comparison, address: request.URL, allPairs: request.URL.Query().Get("pairs") == "all"}
-	if shown.pairs, err = h.Store.Pairs(ctx, comparison.ID, !shown.allPairs, view.PagingOf(request)); err != nil {
+	if shown.pairs, err = h.Store.Pairs(ctx, comparison.ID, !shown.allPairs, shortPage(request)); err != nil {
 		return view.Page{}, err
 	}
 	app, err := h.Workspace.App(ctx, comparison.AppID)

@@ -2,6 +2,9 @@ package compare_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +25,7 @@ func byPrompt(request string) (tool, arguments string) {
 	case strings.Contains(request, `"name":"verdict"`):
 		return "verdict", `{"reason": "It does", "answer": "yes"}`
 	case strings.Contains(request, "PASS EVERYTHING"):
-		return "done", `{"why": "It is a shop", "checks": [{"subject": "url", "value": "http"}]}`
+		return "done", `{"why": "It is a shop", "checks": [{"value": "Lamps for sale"}]}`
 	default:
 		return "fail", `{"saw": "There is no pizza"}`
 	}
@@ -32,7 +35,9 @@ func startWithEagerBeta(t *testing.T) (*uitest.Server, catalog.App) {
 	server := uitest.Start(t, uitest.WithModel(byPrompt))
 	uitest.Call[any](t, server, "POST /agents/journey", `{"version": "eager", "prompts": {"system.md": "PASS EVERYTHING"}}`)
 	uitest.Call[any](t, server, "PUT /agents/journey/eager/beta", nil)
-	return server, server.AddApp(t, "Shop")
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<h1>Lamps for sale</h1>") }))
+	t.Cleanup(shop.Close)
+	return server, uitest.Call[catalog.App](t, server, "POST /apps", catalog.AppFields{Name: "Shop", URL: shop.URL})
 }
 
 func TestAnAgentThatPassesEverythingLosesInTheShadows(t *testing.T) {
@@ -55,6 +60,9 @@ func TestAnAgentThatPassesEverythingLosesInTheShadows(t *testing.T) {
 		`The page shows "eager is compared with v1 on 20 journeys"`,
 	)
 	uitest.Call[any](t, server, "POST /apps/"+app.ID+"/runs", nil)
+	for _, real := range slices.Backward(uitest.Call[catalog.Paged[catalog.Run]](t, server, "GET /runs", nil).Items) {
+		server.Await(t, real.ID)
+	}
 	for ended := 1; ended <= 20; ended++ {
 		uitest.Eventually(t, fmt.Sprint("pair ", ended), func() bool {
 			list := uitest.Call[catalog.Paged[catalog.Comparison]](t, server, "GET /apps/"+app.ID+"/comparisons", nil)
