@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/llm"
 	"approxima/ui/internal/backend"
 	"approxima/ui/internal/view"
 )
@@ -35,11 +36,12 @@ type listView struct {
 	address     *url.URL
 	app         catalog.App
 	shadowing   catalog.Shadowing
-	model       catalog.ModelState
 	shadowable  catalog.ComparisonPlan
 	versions    []catalog.AgentVersion
 	suites      []catalog.Suite
 	comparisons catalog.Paged[catalog.Comparison]
+	// model is the configured one, or nil.
+	model llm.Model
 }
 
 func (h handlers) list(request *http.Request, app catalog.App) (view.Page, error) {
@@ -50,7 +52,7 @@ func (h handlers) list(request *http.Request, app catalog.App) (view.Page, error
 	shown.versions, failures[2] = h.Workspace.AgentVersions(ctx, journey.JourneyAgent)
 	shown.suites, failures[3] = h.Store.Suites(ctx, app.ID)
 	shown.comparisons, failures[4] = h.Store.Comparisons(ctx, app.ID, shortPage(request))
-	shown.model, failures[5] = h.Workspace.ModelState(ctx)
+	shown.model, failures[5] = h.Workspace.Model(ctx)
 	return view.Page{Title: "Compare", Tab: tab, Body: listPage(shown), Styles: styles, Scripts: []string{"compare-now.js"}}, errors.Join(failures[:]...)
 }
 
