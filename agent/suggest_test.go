@@ -111,6 +111,18 @@ func TestARenameKeepsTheAuthorsSentence(t *testing.T) {
 	}
 }
 
+func TestARelocationOutdatesAReview(t *testing.T) {
+	a := newApp(t, editor, `Click "Store"`)
+	a.change(">Save<", ` data-testid="save">Save<`)
+	a.suggests(a.run(a.reviewer(dropIt, clickSave)))
+	a.suggests(a.run(nil))
+	a.change(">Save<", ">Keep<")
+	result := a.run(a.reviewer(keepIt))
+	if s := a.suggests(result, `Click "Keep"`); s.Reviewed || result.ModelCalls != 0 || s.Saves.DurationMS == 0 {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestARenameIsOfferedWithNoModelOnlyOnGrounds(t *testing.T) {
 	a := newApp(t, editor, `Click "Save"`)
 	a.change(">Save<", ` data-testid="save">Save<`)
@@ -220,6 +232,7 @@ func TestSomeRunsMakeNoReview(t *testing.T) {
 		"switched off":     func(job *journey.Job) { job.NoSuggestions = true },
 		"a task":           func(job *journey.Job) { job.Journey.AsTask = true },
 		"a skill's goal":   func(job *journey.Job) { job.Journey.Steps[0].Implied = true },
+		"a skill's expect": func(job *journey.Job) { job.Journey.Steps[0].Closing = true },
 		"no turn is spare": func(job *journey.Job) { job.Journey.Limits.Turns = 1 },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -72,6 +72,8 @@ type Step struct {
 	Origin Origin `json:"origin,omitzero"`
 	// Implied says that it was made from a skill's start or goal, and stands in no list of steps.
 	Implied bool `json:"implied,omitempty"`
+	// Closing says that it is a skill's expect, where only one sentence can stand.
+	Closing bool `json:"closing,omitempty"`
 }
 
 // Origin says where a step was written. Files that a step uploads lie beside File.

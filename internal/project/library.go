@@ -58,6 +58,7 @@ func (w written) asSkill() journey.Journey {
 	skill := w.Journey
 	// Only the journey that uses it decides whether steps become one task.
 	skill.AsTask = false
+	skill.Expect.Closing = skill.Expect.Text != ""
 	if skill.Goal != "" {
 		skill.Steps = []journey.Step{{Text: skill.Goal, Origin: journey.Origin{File: w.File, Line: w.goalLine}, Implied: true}}
 	}
