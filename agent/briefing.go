@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 )
 
 const (
@@ -102,7 +103,7 @@ func (c *conversation) variableList(most int) string {
 	inUse := c.variablesInUse()
 	var shown []string
 	for _, name := range inUse {
-		if value, known := c.variables[name]; known && !passwordName.MatchString(name) && !slices.Contains(c.job.Secrets, name) {
+		if value, known := c.variables[name]; known && !secret.NamesPassword(name) && !slices.Contains(c.job.Secrets, name) {
 			shown = append(shown, fmt.Sprintf("%s = %q", reference(name), c.excerpt(value, lineLength)))
 		} else if known {
 			shown = append(shown, reference(name)+" (secret)")

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 )
 
 var (
-	passwordName = regexp.MustCompile(`(?i)pass(word|wd|phrase|code)|\bpwd\b`)
 	// spelledPassword finds a password that a step gives in so many words.
 	spelledPassword = regexp.MustCompile(`(?i)\bpassword(?: is| of|:|=)? *(?:"([^"$]+)"|'([^'$]+)'|([^\s"'$]*\d[^\s,]*[^\s,.]))`)
 )
@@ -24,17 +24,17 @@ var (
 // by the time one is typed the step that spells it out has been announced.
 func (r *run) guardSecrets() {
 	for name, value := range r.job.Variables {
-		if passwordName.MatchString(name) || slices.Contains(r.job.Secrets, name) {
+		if secret.NamesPassword(name) || slices.Contains(r.job.Secrets, name) {
 			r.options.Redactor.Add(name, value)
 		}
 	}
 	for index, step := range r.steps {
-		if !passwordName.MatchString(step.Text) {
+		if !secret.NamesPassword(step.Text) {
 			continue
 		}
 		readings, refusal := r.readings(index)
 		for _, op := range slices.Concat(readings[:min(1, len(readings))]...) {
-			if op.Kind == journey.Fill && op.Target != nil && passwordName.MatchString(op.Target.Name) && len(journey.VariablesIn(op.Value())) == 0 {
+			if op.Kind == journey.Fill && op.Target != nil && secret.NamesPassword(op.Target.Name) && len(journey.VariablesIn(op.Value())) == 0 {
 				r.learnPassword(op.Value())
 			}
 		}

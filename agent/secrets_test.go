@@ -138,3 +138,20 @@ func TestASecretThatIsAnOrdinaryWordChangesNoVerdict(t *testing.T) {
 	a.change("Admin tools ready", "Guest tools ready")
 	a.expect(a.run(nil), journey.Failed, "Step 1", "open")
 }
+
+func TestASecretThatAFieldRegroupsIsMasked(t *testing.T) {
+	t.Parallel()
+	const page = `<style>input { color: red; font: bold 40px sans-serif; caret-color: black }</style>
+<label>Card <input oninput="this.value = this.value.replaceAll(' ', '').replace(/(....)(?=.)/g, '$1 ')"></label><button>Pay</button>`
+	for name, secrets := range map[string][]string{"a secret": {"CARD"}, "no secret": nil} {
+		t.Run(name, func(t *testing.T) {
+			a := newApp(t, page, `Enter $CARD in the Card field`, `Click "Pay"`, "Give up")
+			a.job.Variables, a.job.Secrets = map[string]string{"CARD": "4000123456789010"}, secrets
+			model := a.model(giveUp)
+			a.expect(a.run(model), journey.Failed, "I give up")
+			if shown := !redArea(decoded(t, model.requests[0].pictures[0])).Empty(); shown != (secrets == nil) {
+				t.Errorf("the picture shows the number: %t", shown)
+			}
+		})
+	}
+}

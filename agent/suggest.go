@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/compare"
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 )
 
 // draft is a suggestion that the engine's own rules allow. A review may still drop it.
@@ -125,7 +126,7 @@ func (s *step) mayBeWritten(steps []string) bool {
 
 // givesAway reports whether an op spells out a variable's value or a password that the step's own words do not.
 func (s *step) givesAway(op journey.Op) bool {
-	if op.Kind == journey.Fill && op.Target != nil && passwordName.MatchString(op.Target.Name) && len(journey.VariablesIn(op.Value())) == 0 {
+	if op.Kind == journey.Fill && op.Target != nil && secret.NamesPassword(op.Target.Name) && len(journey.VariablesIn(op.Value())) == 0 {
 		return true
 	}
 	found := false

@@ -8,6 +8,7 @@ import (
 
 	"approxima/internal/compare"
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 )
 
 var (
@@ -38,7 +39,7 @@ func (c *conversation) vetValues(op journey.Op, line *journey.Line) (journey.Op,
 	isSpelled, goal := len(journey.VariablesIn(typed)) == 0, c.filled(c.Text)
 	isKnown := func(value string) bool { return compare.Mentions(goal, value) || c.trail.hasSeen(value) }
 	switch email := emailPattern.FindString(spelled); {
-	case isSpelled && (strings.HasPrefix(line.State, "password ") || line.Ref == 0 && passwordName.MatchString(line.Text)):
+	case isSpelled && (strings.HasPrefix(line.State, "password ") || line.Ref == 0 && secret.NamesPassword(line.Text)):
 		if key := "password " + typed; !c.tried[key] && !strings.Contains(goal, typed) {
 			c.tried[key] = true
 			return op, refuse("a password is not written into a test. Use the variable that holds it, or $RANDOM_PASSWORD for a new one. " +

@@ -93,11 +93,18 @@ function maskField(el) {
   if (!FIELD_TAGS.has(el.localName) || el.matches('[type=checkbox], [type=radio], [type=hidden]')) return;
   const value = (el instanceof HTMLSelectElement ? el.textContent ?? '' : /** @type {HTMLInputElement} */ (el).value).toLowerCase();
   // While a secret is being typed, the field holds only its beginning.
-  const isSecret = value.search(hiddenPattern ?? '') >= 0 || value !== '' && el === focusedElement() && hiddenTexts.some(text => text.startsWith(value));
+  const isSecret = value.search(hiddenPattern ?? '') >= 0 || value !== '' && el === focusedElement() && hiddenTexts.some(text => text.startsWith(value)) || isReshapedSecret(value);
   if (isSecret === coveredFields.has(el)) return;
   if (isSecret) coveredFields.set(el, el.animate([{ color: 'transparent', textShadow: 'none', backgroundColor: '#555' }], { fill: 'forwards' }));
   else {
     coveredFields.get(el)?.cancel();
     coveredFields.delete(el);
   }
+}
+
+/** A field may cut a secret short, or group it as a card number is. @param {string} value in lower case */
+function isReshapedSecret(value) {
+  const ungrouped = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '');
+  const held = ungrouped(value);
+  return held.length >= 6 && hiddenTexts.some(text => ungrouped(text).startsWith(held));
 }

@@ -3,10 +3,11 @@
 package catalog
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // App is one thing under test, the stored counterpart of a project folder.
@@ -87,8 +88,9 @@ type ModelState struct {
 func FindApp(apps []App, name string) (App, error) {
 	var found []App
 	var known []string
+	tidy := norm.NFC.String(strings.Join(strings.Fields(name), " "))
 	for _, app := range apps {
-		if name == "" || app.ID == name || strings.EqualFold(app.Name, name) {
+		if name == "" || app.ID == name || strings.EqualFold(norm.NFC.String(app.Name), tidy) {
 			found = append(found, app)
 		}
 		known = append(known, fmt.Sprintf("%q (id %s)", app.Name, app.ID))
@@ -97,9 +99,9 @@ func FindApp(apps []App, name string) (App, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(apps) == 0:
-		return App{}, errors.New("there are no apps yet. Add one in the dashboard, or with approxima import")
+		return App{}, missing("there are no apps yet. Add one in the dashboard, or with approxima import")
 	case len(found) == 0:
-		return App{}, fmt.Errorf("there is no app %q. The apps are %s", name, strings.Join(known, ", "))
+		return App{}, missing(fmt.Sprintf("there is no app %q. The apps are %s", name, strings.Join(known, ", ")))
 	default:
 		return App{}, fmt.Errorf("there are several apps. Choose with --app among %s", strings.Join(known, ", "))
 	}

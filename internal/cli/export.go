@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -117,18 +116,7 @@ func appToExport(ctx context.Context, apps appHome, name, folder string) (catalo
 		settings, _ := project.ReadSettings(project.SettingsName, text)
 		name = settings.Name
 	}
-	app, err := transfer.FindApp(all, name)
-	if err == nil {
-		return app, nil
-	}
-	if name == "" {
-		err = errors.New("there are several apps")
-	}
-	var names []string
-	for _, each := range all {
-		names = append(names, each.Name)
-	}
-	return app, fmt.Errorf("%w. Give --app one of: %s", err, strings.Join(names, ", "))
+	return catalog.FindApp(all, name)
 }
 
 // replaceableIn asks which of the folder's files hold nothing that the app lacks. With an error, none is known to.

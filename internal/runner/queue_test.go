@@ -298,7 +298,7 @@ func TestARequestsValueForASecretIsUsedAndNeverStoredPlain(t *testing.T) {
 		return agent.Run(ctx, job, page, options)
 	}
 	r.serve()
-	batch, runs := r.enqueue(catalog.Request{AppID: app, RunOptions: catalog.RunOptions{Variables: map[string]string{"PIN": pin, "CITY": "Oslo"}}})
+	batch, runs := r.enqueue(catalog.Request{AppID: app, RunOptions: catalog.RunOptions{Variables: map[string]string{"PIN": pin, "ADMIN_PASSWORD": pin, "CITY": "Oslo"}}})
 	again, err := r.Again(t.Context(), runs[0].ID)
 	must(t, err)
 	for _, batch := range []catalog.Batch{batch, again} {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 	"approxima/internal/workspace"
 )
 
@@ -21,17 +23,17 @@ func sealSecrets(ctx context.Context, w *workspace.Workspace, batch *catalog.Bat
 	if err != nil {
 		return err
 	}
-	plain, secret := maps.Clone(batch.Options.Variables), map[string]string{}
-	for _, name := range job.Secrets {
-		if value, given := plain[name]; given {
-			secret[name] = value
+	plain, hidden := maps.Clone(batch.Options.Variables), map[string]string{}
+	for name, value := range batch.Options.Variables {
+		if slices.Contains(job.Secrets, name) || secret.NamesPassword(name) {
+			hidden[name] = value
 			delete(plain, name)
 		}
 	}
-	if len(secret) == 0 {
+	if len(hidden) == 0 {
 		return nil
 	}
-	encoded, err := json.Marshal(secret)
+	encoded, err := json.Marshal(hidden)
 	if err != nil {
 		return err
 	}

@@ -9,15 +9,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"approxima/internal/catalog"
-	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/workspace"
 )
@@ -169,23 +164,11 @@ func chooseApp(ctx context.Context, w *workspace.Workspace, projectName string, 
 	if err != nil {
 		return catalog.App{}, err
 	}
-	app, err := FindApp(apps, name)
+	app, err := catalog.FindApp(apps, name)
 	if errors.Is(err, catalog.ErrNotFound) && (options.AppID == "" || options.AppID == options.Name) {
 		return catalog.App{Name: name}, nil
 	}
 	return app, err
-}
-
-// FindApp picks an app by its id, or else by its name in any case.
-func FindApp(apps []catalog.App, idOrName string) (catalog.App, error) {
-	if i := slices.IndexFunc(apps, func(app catalog.App) bool { return app.ID == idOrName }); i >= 0 {
-		return apps[i], nil
-	}
-	name := strings.Join(strings.Fields(idOrName), " ")
-	if i := slices.IndexFunc(apps, func(app catalog.App) bool { return strings.EqualFold(norm.NFC.String(app.Name), norm.NFC.String(name)) }); i >= 0 {
-		return apps[i], nil
-	}
-	return catalog.App{}, fmt.Errorf("the app %s was %w", journey.Quote(idOrName), catalog.ErrNotFound)
 }
 
 func unsetSecrets(ctx context.Context, w *workspace.Workspace, appID string) ([]string, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -13,6 +14,8 @@ import (
 const (
 	recentRuns = 12
 	costDays   = 30
+	// newFor keeps a failure new through the reruns that confirm it, but not through the next night's run.
+	newFor = 12 * time.Hour
 )
 
 var verdictFilters = []string{
@@ -147,9 +150,9 @@ func (w *Workspace) listed(ctx context.Context, entries []catalog.Entry, environ
 func trend(marks []catalog.Mark) (newlyFailing, flaky bool) {
 	verdicts := slices.DeleteFunc(slices.Clone(marks), func(m catalog.Mark) bool { return m.Status != journey.Passed && m.Status != journey.Failed })
 	if len(verdicts) > 0 && verdicts[0].Status == journey.Failed {
-		earlier := verdicts[1:]
-		i := slices.IndexFunc(earlier, func(m catalog.Mark) bool { return m.Environment == verdicts[0].Environment })
-		newlyFailing = i >= 0 && earlier[i].Status == journey.Passed
+		there := slices.DeleteFunc(slices.Clone(verdicts), func(m catalog.Mark) bool { return m.Environment != verdicts[0].Environment })
+		lastPass := slices.IndexFunc(there, func(m catalog.Mark) bool { return m.Status == journey.Passed })
+		newlyFailing = lastPass > 0 && there[0].At.Sub(there[lastPass-1].At) < newFor
 	}
 	type setting struct {
 		revision    int

@@ -3,6 +3,7 @@ package workspace
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -47,13 +48,14 @@ func TestListsAreSearchedAndChangedInBulk(t *testing.T) {
 
 func TestTrendsCountOnlyVerdicts(t *testing.T) {
 	statuses := map[byte]journey.Status{'P': journey.Passed, 'F': journey.Failed, 'I': journey.Indeterminate}
-	// Each run is its status, revision and environment. The newest comes first.
+	// Each run is its status, revision and environment. The newest comes first, and they are eight hours apart.
 	for runs, want := range map[string][2]bool{
 		"":                    {false, false},
 		"F1a":                 {false, false},
 		"F2a P1a":             {true, false},
 		"I1a F1a I1a P1a":     {true, false},
-		"F1a F1a P1a":         {false, false},
+		"F1a F1a P1a":         {true, false},
+		"F1a F1a F1a P1a":     {false, false},
 		"F1a P1b":             {false, false},
 		"F1a F1b P1a":         {true, false},
 		"P1a F1a P1a":         {false, true},
@@ -64,7 +66,7 @@ func TestTrendsCountOnlyVerdicts(t *testing.T) {
 	} {
 		var marks []catalog.Mark
 		for run := range strings.FieldsSeq(runs) {
-			marks = append(marks, catalog.Mark{Status: statuses[run[0]], Revision: int(run[1]), Environment: run[2:]})
+			marks = append(marks, catalog.Mark{Status: statuses[run[0]], Revision: int(run[1]), Environment: run[2:], At: time.Time{}.Add(-time.Duration(len(marks)) * 8 * time.Hour)})
 		}
 		if newlyFailing, flaky := trend(marks); [2]bool{newlyFailing, flaky} != want {
 			t.Errorf("%s: newly failing %t, flaky %t, want %v", runs, newlyFailing, flaky, want)

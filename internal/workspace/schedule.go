@@ -43,7 +43,7 @@ func parseSchedule(text, timezone string, now time.Time) (schedule, error) {
 		f.add("schedule", "%s.", scheduleExample)
 	default:
 		if s.Schedule, err = cron.ParseStandard(text); err != nil {
-			f.add("schedule", "The schedule cannot be read: %v. %s.", err, scheduleExample)
+			f.add("schedule", "The schedule cannot be read. %s. Minutes run from 0 to 59, hours from 0 to 23, and weekdays from 0 (Sunday) to 6.", scheduleExample)
 		}
 	}
 	switch parsed := s.Schedule.(type) {

@@ -290,7 +290,7 @@ func overviewPage(o overview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attention("Newly failing", "These passed the time before.", o.newlyFailing, o.journeysWith("failed")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attention("Newly failing", "These passed until lately.", o.newlyFailing, o.journeysWith("failed")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -42,6 +42,7 @@ export function showReadings(draft) {
   draft.form.addEventListener("input", readSoon);
   find("#environment", HTMLSelectElement).addEventListener("change", readSoon);
   // A run leaves recordings, and another tab may have added a variable.
+  addEventListener("focus", readSoon);
   document.addEventListener("refreshed", readSoon);
   read();
 }

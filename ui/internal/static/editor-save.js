@@ -94,6 +94,8 @@ export class Saver {
     const draft = this.#draft;
     // What was typed during the save must be in the history too, before theirs may replace it.
     if (!draft.matches(document)) return this.#send();
+    this.#saving = false;
+    this.#showState();
     const choice = await chooseText(draft.form, document, conflict);
     if (choice === "mine") {
       draft.revision = conflict.current.revision;
