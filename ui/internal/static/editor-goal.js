@@ -10,7 +10,7 @@ import { refresh } from "./regions.js";
  */
 export function followGoal(draft) {
   if (draft.kind !== "journey") return;
-  const offer = find("#by-goal", HTMLElement);
+  const offer = find("#goal-offer", HTMLElement);
   const goal = find("#goal", HTMLTextAreaElement);
   // Hiding it at the first letter of a step would move that step from under the pointer.
   const showOffer = () => (offer.hidden = !goal.value && draft.list.rows.some((row) => !row.blank));
