@@ -175,9 +175,14 @@ func (c *conversation) auditGoal(ctx context.Context) error {
 		return nil
 	}
 	closing := &move{ops: c.done[c.trail.opsNoted:], evidence: c.result.Evidence[c.trail.evidenceNoted:]}
+	kept := pruned(append(slices.Clone(c.trail.moves), closing))
+	isWitness := func(m *move) bool { return slices.ContainsFunc(m.ops, func(op journey.Op) bool { return op.Witness }) }
+	if slices.ContainsFunc(c.trail.moves, isWitness) && !slices.ContainsFunc(kept, isWitness) {
+		return refuse("every check that showed a change is marked as a dead end, so nothing shows that your actions worked. Reach the goal and prove it, or call fail")
+	}
 	var question strings.Builder
 	fmt.Fprintf(&question, "THE GOAL: %s\n<page>\n", c.filled(c.Text))
-	for _, m := range pruned(append(slices.Clone(c.trail.moves), closing)) {
+	for _, m := range kept {
 		if m.skill != "" {
 			fmt.Fprintf(&question, "Ran the skill %s:\n", c.quoted(m.skill, lineLength))
 		}

@@ -121,6 +121,13 @@ func TestAGoalNeedsChecksThatProveIt(t *testing.T) {
 	}
 }
 
+func TestADeadEndIsNoProof(t *testing.T) {
+	a := newGoal(t, club, "Find the club's address")
+	model := a.model(calls(`click {"ref": <link "Help">}`, `milestone {"checks": [{"value": "desk@club.test"}]}`, `dead_end {"actions": [1, 2]}`, `done {"checks": [{"value": "Home"}]}`), giveUp)
+	a.expect(a.run(model), journey.Failed, "I give up")
+	model.wasTold(1, "marked as a dead end")
+}
+
 func TestALongGoalOutlivesAConversation(t *testing.T) {
 	a := newGoal(t, `<p id=n>Count 0</p><button onclick="did('add'); n.textContent = 'Count ' + (+n.textContent.slice(6) + 1)">Add</button>`, `Count to "Count 13"`)
 	replies := slices.Repeat([]string{`click {"ref": <button "Add">, "why": "One more"}`}, 13)

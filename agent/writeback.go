@@ -98,7 +98,7 @@ func (r *run) write(m *move) written {
 		op.Kind, op.Values = journey.Clear, nil
 	}
 	text, isLiteral := literal.Write(op)
-	if step.Text = withoutNeedlessQuotes(text); isLiteral && !m.hidesValue {
+	if step.Text = natural(text); isLiteral && !m.hidesValue {
 		return step
 	}
 	if step.Text = sentenceFor(op); m.hidesValue {
@@ -159,10 +159,22 @@ func bare(text string) string {
 
 // withoutNeedlessQuotes writes a variable as people do, if the step is then read the same.
 func withoutNeedlessQuotes(step string) string {
-	plain := quotedVariable.ReplaceAllString(step, "$1")
+	return reworded(step, quotedVariable.ReplaceAllString(step, "$1"))
+}
+
+// natural also begins a check with a word rather than with a quote, which YAML would have to quote again.
+func natural(step string) string {
+	if strings.HasPrefix(step, `"`) {
+		step = reworded(step, "Verify that "+step)
+	}
+	return withoutNeedlessQuotes(step)
+}
+
+// reworded is other if that is read as step is, and else step.
+func reworded(step, other string) string {
 	was, _ := literal.Read(step)
-	if is, _ := literal.Read(plain); len(was) > 0 && len(is) > 0 && reflect.DeepEqual(was[0], is[0]) {
-		return plain
+	if is, _ := literal.Read(other); len(was) > 0 && len(is) > 0 && reflect.DeepEqual(was[0], is[0]) {
+		return other
 	}
 	return step
 }

@@ -70,7 +70,7 @@ func (s *Store) finding(ctx context.Context, rest, id string) (f catalog.Finding
 	if err != nil {
 		return catalog.Finding{}, fmt.Errorf("read the steps found for a goal: %w", err)
 	}
-	if f.Reason = cmp.Or(f.Reason, f.Validation.Reason); f.Validation.Status.Open() {
+	if f.Reason = cmp.Or(f.Reason, f.Validation.ReasonAtStep()); f.Validation.Status.Open() {
 		f.State = catalog.Validating
 	}
 	return f, nil

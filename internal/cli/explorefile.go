@@ -64,7 +64,7 @@ func (found finding) text() []byte {
 	}
 	found.document.Disabled = true
 	heading := "# DRAFT: these steps reached the goal once, but did not pass when they were run again.\n" +
-		"# " + printable(found.validation.Reason) + "\n# Mend them, and then remove the line \"disabled: true\".\n"
+		"# " + printable(found.validation.ReasonAtStep()) + "\n# Mend them, and then remove the line \"disabled: true\".\n"
 	return append([]byte(heading), project.RenderDocument(found.document)...)
 }
 
@@ -96,7 +96,7 @@ func (p *program) deliver(f exploreFlags, found finding, notes io.Writer) error 
 		return fmt.Errorf("%s was not written, so the journey is printed above: %w", file, err)
 	}
 	if isDraft {
-		say("%s: a disabled draft, since the steps did not pass their validation. %s", file, found.validation.Reason)
+		say("%s: a disabled draft, since the steps did not pass their validation. %s", file, found.validation.ReasonAtStep())
 	} else {
 		say("%s: %s, validated", file, counted(len(found.document.Steps), "step"))
 	}

@@ -1,5 +1,10 @@
 package journey
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Discovery is what came of exploring a goal.
 type Discovery struct {
 	// Steps reach the goal and prove it. There are none if it was not reached.
@@ -37,4 +42,14 @@ func (j Job) ToValidate(recordings []Recording) Job {
 		j.Recordings[recording.Key] = recording
 	}
 	return j
+}
+
+// ReasonAtStep is the reason with its step in words, for a list in which a skill counts as one step and so has other numbers.
+func (r Result) ReasonAtStep() string {
+	for index, step := range r.Steps {
+		if rest, isIts := strings.CutPrefix(r.Reason, fmt.Sprintf("Step %d: ", index+1)); isIts {
+			return "At “" + step.Text + "”: " + rest
+		}
+	}
+	return r.Reason
 }

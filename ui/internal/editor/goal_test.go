@@ -68,7 +68,7 @@ func TestAGoalBecomesAnOrdinaryJourney(t *testing.T) {
 		`click {"ref": <button "Sign in">}`, openCart[0], openCart[1]))
 	app := demoApp(t, server)
 	server.Journey(t, "/apps/"+app.ID+"/journeys/new",
-		`Click "Describe a goal"`, `Enter "Sign in and see an empty <b>cart</b>" in the Goal field`, `Click "Find the steps"`,
+		`Click "Describe a goal"`, `Enter "Sign in and see an empty <b>cart</b>" in the Goal field`, `Click "Find the steps"`, `I should see "Open the exploration"`,
 		`I should see "passed their validation, and are saved as revision 2"`, `The Description field contains "an empty <b>cart</b>"`,
 		`I should not see "Describe a goal"`, `Click "Open the validation"`, `I should see "This run validates steps found from a goal"`,
 		`Click "Open the exploration"`, `I should see 'Click the "Cart" link'`)
