@@ -67,9 +67,10 @@ func (l listView) inRole(role string) string {
 // challenger is the beta or, with none, the last version that is not the stable one.
 func (l listView) challenger() (version string) {
 	for _, each := range l.versions {
-		if each.Role == "beta" {
+		switch each.Role {
+		case catalog.Beta:
 			return each.Version
-		} else if each.Role == "" {
+		case "":
 			version = each.Version
 		}
 	}

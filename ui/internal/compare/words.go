@@ -46,10 +46,6 @@ func gain(result *shadow.Comparison) (difference, low, high float64) {
 	return -result.Difference, -result.Interval[1], -result.Interval[0]
 }
 
-func (c comparisonView) winner() string {
-	return map[string]string{"a": c.A, "b": c.B}[c.Result.Winner]
-}
-
 // tone colours the conclusion.
 func (c comparisonView) tone() journey.Status {
 	switch {
