@@ -45,7 +45,7 @@ func (r *run) suggest(ctx context.Context) {
 	if isTaught && len(unreviewed) > 0 && !strings.HasPrefix(r.result.Reason, modelError) {
 		began := time.Now()
 		r.review(ctx, unreviewed)
-		r.result.ReviewTime = time.Since(began)
+		r.result.ReviewMS = time.Since(began).Milliseconds()
 	}
 	for _, d := range drafts {
 		if d.review != nil {

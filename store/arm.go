@@ -20,7 +20,7 @@ type NewPair struct {
 	A, B   NewRun
 	RealA  string
 	BFirst bool
-	// Review is the part of what RealA took that is not compared.
+	// Review has the calls, tokens and cost of RealA that are not compared.
 	Review shadow.Arm
 	// Options and Sealed are as a batch has them.
 	Options catalog.RunOptions
@@ -42,10 +42,10 @@ func (s *Store) AddPairs(ctx context.Context, comparison catalog.Comparison, pai
 			}
 			id, err := db.number(ctx, `
 				INSERT INTO pairs (comparison_id, journey_id, should_fail, a_run, b_run, b_first, options, sealed, conditions,
-					review_ms, review_calls, review_tokens, review_cost)
-				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+					review_calls, review_tokens, review_cost)
+				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 				comparison.ID, pair.B.JourneyID, pair.B.Journey.ShouldFail, pair.A.ID, pair.B.ID, pair.BFirst, inJSON{pair.Options}, pair.Sealed, pair.Conditions,
-				pair.Review.DurationMS, pair.Review.ModelCalls, pair.Review.Tokens, pair.Review.CostUSD)
+				pair.Review.ModelCalls, pair.Review.Tokens, pair.Review.CostUSD)
 			if err != nil {
 				return err
 			}

@@ -74,7 +74,7 @@ func (s *Store) Comparisons(ctx context.Context, appID string, paging catalog.Pa
 
 const selectPairs = `
 	SELECT pairs.id, pairs.journey_id, b.name, pairs.should_fail, b.revision, iif(b_first, 'b', 'a'), a.serial > 0,
-		a.id, a.status, a.reason, a.duration_ms - review_ms, a.model_calls - review_calls,
+		a.id, a.status, a.reason, a.duration_ms - a.review_ms, a.model_calls - review_calls,
 		a.input_tokens + a.output_tokens - review_tokens, a.cost_usd - review_cost,
 		b.id, b.status, b.reason, b.duration_ms, b.model_calls, b.input_tokens + b.output_tokens, b.cost_usd
 	FROM pairs CROSS JOIN runs AS a ON a.id = a_run CROSS JOIN runs AS b ON b.id = b_run `

@@ -17,7 +17,7 @@ var ErrNotFound = catalog.ErrNotFound
 
 const resultColumns = `name, lower_name, file, status, reason, started_at, duration_ms, model_calls,
 	screenshot, console_log, network_log, model, agent, input_tokens, cached_tokens, output_tokens, cost_usd, left_out, should_fail,
-	prompt_hash, suggestions, discovery`
+	prompt_hash, suggestions, discovery, review_ms`
 
 // resultValues matches resultColumns.
 func resultValues(run journey.Result) []any {
@@ -25,7 +25,7 @@ func resultValues(run journey.Result) []any {
 		run.Name, strings.ToLower(run.Name), run.File, string(run.Status), run.Reason, instant(run.StartedAt), run.DurationMS, run.ModelCalls,
 		run.Screenshot, run.ConsoleLog, run.NetworkLog, run.Model, run.Agent,
 		run.Usage.InputTokens, run.Usage.CachedTokens, run.Usage.OutputTokens, run.Usage.CostUSD, run.LeftOut, run.ShouldFail,
-		run.PromptHash, inJSON{run.Suggestions}, inJSON{run.Discovery},
+		run.PromptHash, inJSON{run.Suggestions}, inJSON{run.Discovery}, run.ReviewMS,
 	}
 }
 
@@ -69,7 +69,7 @@ func (db *statements) insertRun(ctx context.Context, run catalog.Run) error {
 	}
 	err := db.exec(ctx, `
 		INSERT INTO runs (`+resultColumns+`, id, app_id, journey_id, revision, batch_id, environment, queued_at, ended_at, serial)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
 			iif(?, 0, (SELECT coalesce(max(serial), 0) + 1 FROM runs)))`,
 		append(resultValues(run.Result),
 			run.ID, run.AppID, run.JourneyID, run.Revision, run.BatchID, run.Environment, instant(run.QueuedAt), instant(endedAt), run.Pairing != nil)...)
@@ -120,14 +120,14 @@ func (db *statements) runs(ctx context.Context, withSteps bool, rest string, arg
 	err := db.each(ctx, `
 		SELECT id, name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
 			model, agent, prompt_hash, suggestions, discovery, input_tokens, cached_tokens, output_tokens, cost_usd,
-			left_out, should_fail, app_id, journey_id, revision, batch_id, environment, queued_at
+			review_ms, left_out, should_fail, app_id, journey_id, revision, batch_id, environment, queued_at
 		FROM runs `+rest, arguments, func(rows *sql.Rows) error {
 		var run catalog.Run
 		var startedAt, queuedAt sql.NullInt64
 		err := rows.Scan(&run.ID, &run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
 			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent, &run.PromptHash, inJSON{&run.Suggestions}, inJSON{&run.Discovery},
 			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD,
-			&run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &queuedAt)
+			&run.ReviewMS, &run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &queuedAt)
 		run.StartedAt, run.QueuedAt, run.Steps = timeOfInstant(startedAt), timeOfInstant(queuedAt), []journey.StepResult{}
 		runs = append(runs, run)
 		return err

@@ -53,8 +53,8 @@ type Result struct {
 	// Suggestions are better steps, and Discovery is what came of a goal.
 	Suggestions []Suggestion `json:"suggestions,omitempty"`
 	Discovery   *Discovery   `json:"discovery,omitempty"`
-	// ReviewTime is the part of the duration that went on reviewing Suggestions. It is not kept.
-	ReviewTime time.Duration `json:"-"`
+	// ReviewMS is the part of the duration that went on reviewing Suggestions, which comparisons leave out.
+	ReviewMS int64 `json:"-"`
 	// ShouldFail repeats the journey's mark, for comparisons.
 	ShouldFail bool         `json:"should_fail,omitempty"`
 	Steps      []StepResult `json:"steps"`

@@ -57,10 +57,9 @@ func (q *Queue) shadowPair(ctx context.Context, w *workspace.Workspace, claim st
 	return c, []store.NewPair{pair}, nil
 }
 
-// reviewOf is what a run took beyond its steps, which would make the stable version look dearer than the beta.
+// reviewOf has the calls, tokens and cost of a run beyond its steps, which would make the stable version look dearer than the beta.
 func reviewOf(result journey.Result) shadow.Arm {
 	review := shadow.ArmOf(result)
-	review.DurationMS = result.ReviewTime.Milliseconds()
 	for _, step := range result.Steps {
 		review.ModelCalls -= step.ModelCalls
 		review.Tokens -= step.Usage.InputTokens + step.Usage.OutputTokens

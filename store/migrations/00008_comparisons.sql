@@ -39,7 +39,6 @@ CREATE TABLE pairs (
     ending        INTEGER, -- its place among those that have ended
     differs       INTEGER NOT NULL DEFAULT 0, -- both runs were made, and ended differently
     -- What a real run took to review its suggestions, which no arm does.
-    review_ms     INTEGER NOT NULL,
     review_calls  INTEGER NOT NULL,
     review_tokens INTEGER NOT NULL,
     review_cost   REAL NOT NULL,
@@ -50,6 +49,7 @@ CREATE TABLE pairs (
 ) STRICT;
 CREATE INDEX pairs_by_comparison ON pairs (comparison_id, id, differs);
 
+ALTER TABLE runs ADD COLUMN review_ms INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE open_runs ADD COLUMN pair_id INTEGER;
 CREATE INDEX open_runs_by_pair ON open_runs (pair_id);
 CREATE INDEX arms_by_start ON runs (app_id, started_at) WHERE serial = 0;
