@@ -113,6 +113,7 @@ func (c *conversation) pursue(ctx context.Context, call llm.Call) (llm.Part, err
 		answer, err = c.call(ctx, call)
 	}
 	c.noteMoves(args.Why)
+	c.simplifyChecks(c.trail.moves[known:], before)
 	if _, isRefusal := errors.AsType[*refusal](err); len(c.trail.moves) == known || err != nil && !isRefusal {
 		return answer, err
 	}

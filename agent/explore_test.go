@@ -203,3 +203,12 @@ func TestNoPasswordIsWrittenBack(t *testing.T) {
 		t.Errorf("the password is said to be at %v", span)
 	}
 }
+
+func TestAFoundCheckKeepsASelectorOnlyWhereItNeedsOne(t *testing.T) {
+	a := newGoal(t, `<h1>Desk</h1><p class="hint">Ask for a locker</p>
+<button onclick="$('.result').textContent = 'Request sent today'; $('.detail').textContent = 'You get a locker soon'">Ask</button>
+<p class="result"></p><hr><p class="detail"></p>`, "Get a locker")
+	result := a.run(a.model(`click {"ref": <button "Ask">}`,
+		`done {"checks": [{"ref": <"Request sent>, "value": "Request sent"}, {"ref": <"You get>, "value": "a locker"}]}`))
+	a.expectSteps(result, `Click the "Ask" button`, `I should see "Request sent"`, `The element with selector ".detail" contains "a locker"`)
+}

@@ -163,7 +163,7 @@ func (m *scripted) refOf(description string) string {
 			return found[1]
 		}
 	}
-	m.t.Errorf("the model was shown no line %s", description)
+	m.t.Errorf("the model was shown no line %s in:\n%s", description, m.requests[len(m.requests)-1].text)
 	return "0"
 }
 

@@ -21,6 +21,8 @@ type trail struct {
 	typesPassword bool
 	// seen holds the texts that the pages have shown.
 	seen map[string]bool
+	// beforeAction is the page as the latest action or skill found it.
+	beforeAction journey.Outline
 	// repeats counts how often each action was done on a page that looked the same.
 	repeats map[string]int
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"approxima/internal/compare"
 	"approxima/internal/journey"
 	"approxima/internal/literal"
 	"approxima/skills"
@@ -110,6 +111,28 @@ func (r *run) write(m *move) written {
 	}
 	step.recordings = []journey.Recording{{Step: step.Text, Plan: journey.Plan{op}}}
 	return step
+}
+
+// simplifyChecks lets new moves look for their text on the whole page, where only a selector or that
+// very text names their element. The text must have come with the latest action, and nowhere else.
+func (c *conversation) simplifyChecks(made []*move, now journey.Outline) {
+	for _, m := range made {
+		if m.skill != "" || m.ops[0].Check == nil {
+			c.trail.beforeAction = now
+			continue
+		}
+		op := &m.ops[0]
+		check, value := op.Check, c.filled(op.Check.Value)
+		mentions := func(line journey.Line) bool { return compare.Mentions(line.Text, value) }
+		if op.Kind != journey.Expect || op.Target == nil || check.Subject != journey.Text || check.Compare != journey.Contains || check.Formula || check.Every {
+			continue
+		}
+		isUnnamed := op.Target.CSS != "" || compare.Mentions(c.filled(op.Target.Name), value)
+		first := slices.IndexFunc(now.Lines, mentions)
+		if isUnnamed && first >= 0 && !slices.ContainsFunc(now.Lines[first+1:], mentions) && !slices.ContainsFunc(c.trail.beforeAction.Lines, mentions) {
+			op.Target = nil
+		}
+	}
 }
 
 func sentenceFor(op journey.Op) string {
