@@ -41,15 +41,6 @@ func fill(t *testing.T, value reflect.Value, serial *int, above ...reflect.Type)
 	case slices.Contains(above, value.Type()):
 	case value.Type() == reflect.TypeFor[time.Time]():
 		value.Set(reflect.ValueOf(time.UnixMilli(1_700_000_000_123).UTC()))
-	case value.Type() == reflect.TypeFor[journey.Plan]():
-		// Targets nest without end.
-		value.Set(reflect.ValueOf(journey.Plan{{Kind: journey.Click, Target: &journey.Target{Name: fmt.Sprint(*serial)}}}))
-	case value.Kind() == reflect.Map:
-		key, element := reflect.New(value.Type().Key()).Elem(), reflect.New(value.Type().Elem()).Elem()
-		fill(t, key, serial)
-		fill(t, element, serial)
-		value.Set(reflect.MakeMap(value.Type()))
-		value.SetMapIndex(key, element)
 	case value.Kind() == reflect.String:
 		value.SetString(fmt.Sprintf("%d'); DROP TABLE runs; -- \"é🙂\"\x00\n", *serial))
 	case value.CanInt():
@@ -60,8 +51,6 @@ func fill(t *testing.T, value reflect.Value, serial *int, above ...reflect.Type)
 		value.SetBool(true)
 	case value.Kind() == reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 3, 3))
-		fallthrough
-	case value.Kind() == reflect.Array:
 		fallthrough
 	case value.Kind() == reflect.Array:
 		for i := range value.Len() {

@@ -124,7 +124,7 @@ func TestTheManualAndTheDocumentListTheSameRoutes(t *testing.T) {
 	for _, match := range regexp.MustCompile("(?m)^\\| `([A-Z, ]+) (/[^`?]*)").FindAllStringSubmatch(string(manual), -1) {
 		for method := range strings.SplitSeq(match[1], ", ") {
 			written[method+" "+match[2]] = true
-			if !strings.HasSuffix(match[2], "/runs") {
+			if !strings.HasSuffix(match[2], "/runs") && !strings.HasSuffix(match[2], "/finding") {
 				written[method+" "+strings.Replace(match[2], "/journeys", "/skills", 1)] = true
 			}
 		}
