@@ -172,14 +172,19 @@ func (c *conversation) passMilestone(ctx context.Context, args arguments) error 
 
 // auditGoal asks whether the checks prove the goal. Dead ends are no part of the proof, since no later run has them.
 func (c *conversation) auditGoal(ctx context.Context) error {
-	if c.isMilestone {
-		return nil
-	}
 	closing := &move{ops: c.done[c.trail.opsNoted:], evidence: c.result.Evidence[c.trail.evidenceNoted:]}
-	kept := pruned(append(slices.Clone(c.trail.moves), closing))
+	all := append(slices.Clone(c.trail.moves), closing)
+	kept := pruned(all)
+	if err := c.refuseLeftovers(kept, closing.ops); err != nil || c.isMilestone {
+		return err
+	}
 	isWitness := func(m *move) bool { return slices.ContainsFunc(m.ops, func(op journey.Op) bool { return op.Witness }) }
-	if slices.ContainsFunc(c.trail.moves, isWitness) && !slices.ContainsFunc(kept, isWitness) {
-		return refuse("every check that showed a change is marked as a dead end, so nothing shows that your actions worked. Reach the goal and prove it, or call fail")
+	firstAction := slices.IndexFunc(kept, func(m *move) bool {
+		return slices.ContainsFunc(m.ops, func(op journey.Op) bool { return op.Check == nil })
+	})
+	if slices.ContainsFunc(all, isWitness) && (firstAction < 0 || !slices.ContainsFunc(kept[firstAction:], isWitness)) {
+		return refuse("every check that showed a change, or every action before it, is marked as a dead end, so nothing shows that your actions worked. " +
+			"Reach the goal and prove it, or call fail")
 	}
 	var question strings.Builder
 	fmt.Fprintf(&question, "THE GOAL: %s\n<page>\n", c.filled(c.Text))

@@ -128,6 +128,34 @@ func TestADeadEndIsNoProof(t *testing.T) {
 	model.wasTold(1, "marked as a dead end")
 }
 
+func TestAProofNeedsAnActionThatIsKept(t *testing.T) {
+	a := newGoal(t, club, "Like the club")
+	model := a.model(calls(`click {"ref": <button "Like">}`, `dead_end {"actions": [1]}`, `done {"checks": [{"value": "Liked"}]}`), giveUp)
+	a.expect(a.run(model), journey.Failed, "I give up")
+	model.wasTold(1, "marked as a dead end")
+}
+
+const projectBoard = `<h1>Projects</h1><label>Name <input></label><p></p>
+<button onclick="did('added'); $('p').textContent = $('input').value; $('h1').textContent = 'Created'">Add</button>`
+
+func addProject(name string) string {
+	return calls(`fill {"ref": <field "Name">, "text": "`+name+`"}`, `click {"ref": <button "Add">}`, `done {"checks": [{"value": "`+name+`"}]}`)
+}
+
+func TestATextThatAnEarlierRunLeftIsNoProof(t *testing.T) {
+	a := newGoal(t, projectBoard, "Create the project Apollo")
+	model := a.model(addProject("Apollo"), `done {"checks": [{"value": "Apollo"}, {"value": "Created"}]}`)
+	a.expectSteps(a.run(model), `Enter "Apollo" in the "Name" field`, `Click the "Add" button`, `I should see "Apollo"`, `I should see "Created"`)
+	model.wasTold(1, "the next run would find")
+}
+
+func TestATextThatIsNewEachTimeIsProof(t *testing.T) {
+	a := newGoal(t, projectBoard, "Create a project")
+	if result := a.teach(addProject("Project $RANDOM_STRING")); !result.Discovery.Found() {
+		t.Errorf("got %s: %s", result.Status, result.Reason)
+	}
+}
+
 func TestALongGoalOutlivesAConversation(t *testing.T) {
 	a := newGoal(t, `<p id=n>Count 0</p><button onclick="did('add'); n.textContent = 'Count ' + (+n.textContent.slice(6) + 1)">Add</button>`, `Count to "Count 13"`)
 	replies := slices.Repeat([]string{`click {"ref": <button "Add">, "why": "One more"}`}, 13)

@@ -54,3 +54,40 @@ func (c *conversation) vetValues(op journey.Op, line *journey.Line) (journey.Op,
 	}
 	return op, nil
 }
+
+// freshVariables have another value on each run.
+var freshVariables = regexp.MustCompile(`\$\{?(RANDOM_[A-Z]+|UUID|TIMESTAMP)\b`)
+
+// refuseLeftovers turns down checks whose only news is a fixed text that was entered and sent to the app. Later runs
+// find that text where this one left it, even once sending has broken. It does so once, since a page may offer no better proof.
+func (c *conversation) refuseLeftovers(kept []*move, checks journey.Plan) error {
+	var entered, sent []string
+	for _, m := range kept {
+		if len(m.ops) == 1 && m.is(journey.Fill) && !freshVariables.MatchString(m.ops[0].Value()) {
+			entered = append(entered, c.filled(m.ops[0].Value()))
+		}
+		if m.from.effects != m.to.effects {
+			sent = entered
+		}
+	}
+	leftover := ""
+	for _, op := range checks {
+		if !op.Witness {
+			continue
+		}
+		named := op.Check.Value
+		if named == "" && op.Target != nil {
+			named = op.Target.Name
+		}
+		if op.Kind != journey.Expect || named == "" || !slices.ContainsFunc(sent, func(text string) bool { return compare.Same(text, c.filled(named)) }) {
+			return nil
+		}
+		leftover = named
+	}
+	if key := "leftover " + leftover; leftover != "" && !c.tried[key] {
+		c.tried[key] = true
+		return refuse("the app may keep what you entered, and the next run would find it there even if its own actions had failed. " +
+			"Add a check that only this run can make true, such as a confirmation. If the page has none, or the text is not kept, send these checks again")
+	}
+	return nil
+}
