@@ -85,6 +85,13 @@ func (p *program) heal(ctx context.Context, f healFlags, paths []string) (err er
 	accepted, acceptErr := offer.Named(f.accept)
 	dismissed, dismissErr := offer.Named(f.dismiss)
 	choice, choiceErr := offer.Choose(f.write, accepted, dismissed)
+	for _, change := range accepted {
+		// Places that one journey leads to cannot be named apart.
+		if change.ChangesExpectation && len(change.Places) > 1 && len(jobs) > 1 {
+			choiceErr = errors.Join(choiceErr, fmt.Errorf("%s changes what a step expects in %d places, and each is confirmed on its own. Name one journey's file at a time",
+				change.ID(), len(change.Places)))
+		}
+	}
 	for _, note := range offer.Notes {
 		p.print("note: %s", note)
 	}
