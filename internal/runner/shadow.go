@@ -16,7 +16,9 @@ const maxShadowBacklog = 500
 
 // shadow follows a real run with a pair, if the app asks for one.
 func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result journey.Result, hadRecordings bool) {
-	if result.Status != journey.Passed && result.Status != journey.Failed || job.Mode == journey.ModeOffline || job.Validating {
+	// Were these left out, the stable version could win by giving up on the hard journeys.
+	gaveUp := result.Status == journey.Indeterminate && result.ModelCalls > 0 && result.Reason != serverStoppedReason
+	if result.Status != journey.Passed && result.Status != journey.Failed && !gaveUp || job.Mode == journey.ModeOffline || job.Validating {
 		return
 	}
 	settings, err := q.workspace.Shadowing(ctx, claim.AppID)

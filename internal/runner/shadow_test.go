@@ -142,7 +142,7 @@ func TestWhichRunsAreShadowed(t *testing.T) {
 			t.Errorf("%s: shadowed is %v", what, got)
 		}
 	}
-	want("no verdict", r.ended(call, none, journey.Indeterminate), false)
+	want("cancelled", r.ended(call, none, journey.Cancelled), false)
 	want("offline", r.ended(call, catalog.RunOptions{Mode: journey.ModeOffline}, journey.Passed), false)
 	want("opted out", r.ended(private, none, journey.Passed), false)
 	want("a goal", r.ended(goal, none, journey.Passed), false)
@@ -240,4 +240,31 @@ func TestAShadowHasTheRevisionAndSecretsOfItsRealRun(t *testing.T) {
 	r.drain()
 	_, pairs := r.latest()
 	r.want(r.read(pairs[0].B.RunID), "passed: passed passed passed", "")
+}
+
+func TestTheStableVersionCannotHideARunWithNoVerdict(t *testing.T) {
+	t.Parallel()
+	r := openPairs(t, Options{})
+	r.setShadowing(shadowAll)
+	if !r.ended(r.addJourney(r.app, "Call", soundStep), catalog.RunOptions{}, journey.Indeterminate) {
+		t.Fatal("a run that the agent gave up on was not shadowed")
+	}
+	r.drain()
+	if comparison, _ := r.latest(); comparison.Result.NoVerdict.OnlyA != 1 {
+		t.Errorf("got %+v", comparison.Result)
+	}
+}
+
+func TestAShadowThatNeverReachedItsAgentIsNotWrong(t *testing.T) {
+	t.Parallel()
+	r := openPairs(t, Options{})
+	r.setShadowing(shadowAll)
+	r.ended(r.addJourney(r.app, "Call", ringStep, soundStep), catalog.RunOptions{}, journey.Passed)
+	// It fails as when the real run has used up what the first step needs.
+	arm := r.start()
+	must(t, r.store.ClaimArm(t.Context(), arm.id, nil, r.now()))
+	must(t, r.store.FinishRun(t.Context(), journey.Result{ID: arm.id, Name: "Call", Status: journey.Failed}, r.now()))
+	if comparison, _ := r.latest(); comparison.Result.Pairs > 0 || len(comparison.Dropped) != 1 {
+		t.Errorf("got %+v, and dropped %v", comparison.Result.Correct, comparison.Dropped)
+	}
 }

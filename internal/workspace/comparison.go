@@ -108,9 +108,13 @@ func weigh(c *catalog.Comparison, ended []catalog.PairedRuns) {
 	var pairs []shadow.Pair
 	c.Dropped = map[string]int{}
 	for _, pair := range ended {
-		if reason := pair.Dropped(); reason != "" {
+		switch reason := pair.Dropped(); {
+		case reason != "":
 			c.Dropped[reason]++
-		} else {
+		// Such a verdict is the app's doing, often through what the pair's first run changed.
+		case pair.HasVerdicts() && (pair.A.ModelCalls == 0 || pair.B.ModelCalls == 0):
+			c.Dropped["A run ended before it called its agent."]++
+		default:
 			pairs = append(pairs, pair.Pair)
 		}
 	}
