@@ -149,3 +149,18 @@ func TestAVersionsModelGetsOnlyItsOwnProvidersKey(t *testing.T) {
 		equal(t, <-otherKeys, "from-env")
 	}
 }
+
+func TestAVersionsOwnModelCounts(t *testing.T) {
+	b, ctx := newBench(t), t.Context()
+	equal(t, got(b.CanCall(ctx, stepAgent))(t), false)
+	got(b.copyAgent("own", catalog.AgentChanges{Model: new("openai/unheard-of")}))(t)
+	got(b.MakeBeta(ctx, stepAgent, "own"))(t)
+	got(b.Promote(ctx, stepAgent, "own"))(t)
+	equal(t, got(b.CanCall(ctx, stepAgent))(t), false)
+
+	b.env["OPENAI_API_KEY"] = "from-env"
+	got(b.SaveModel(ctx, catalog.ModelSettings{Model: "local/small", URL: "http://localhost:1", Price: "1/1/1"}))(t)
+	equal(t, got(b.UnpricedModels(ctx))(t), []string{"openai/unheard-of"})
+	b.options.Model = llm.Config{Model: "anthropic/without-a-key"}
+	equal(t, []bool{got(b.CanCall(ctx, stepAgent))(t), got(b.CanCall(ctx, journey.ExploreAgent))(t)}, []bool{true, false})
+}

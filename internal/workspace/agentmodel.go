@@ -3,8 +3,10 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
 	"approxima/store"
@@ -30,6 +32,35 @@ func (w *Workspace) ModelFor(ctx context.Context, job journey.Job) (llm.Model, e
 		return unusableModel{version.Model, fault}, nil
 	}
 	return model, nil
+}
+
+// CanCall reports whether the stable version of an agent has a model that is set up, be it its own or the configured one.
+func (w *Workspace) CanCall(ctx context.Context, kind journey.AgentKind) (bool, error) {
+	version, err := w.AgentVersion(ctx, kind, catalog.Stable)
+	if err != nil {
+		return false, err
+	}
+	model, err := w.ModelFor(ctx, journey.Job{Agent: version.Agent})
+	_, isUnusable := model.(unusableModel)
+	return model != nil && !isUnusable, err
+}
+
+// UnpricedModels names the models of the journey agent's versions whose calls count as free, and so reach no cap or limit.
+func (w *Workspace) UnpricedModels(ctx context.Context) (names []string, err error) {
+	versions, err := w.AgentVersions(ctx, journey.JourneyAgent)
+	if err != nil {
+		return nil, err
+	}
+	for _, version := range versions {
+		model, err := w.ModelFor(ctx, journey.Job{Agent: version.Agent})
+		if err != nil {
+			return nil, err
+		}
+		if model != nil && !model.Priced() && !slices.Contains(names, model.Name()) {
+			names = append(names, model.Name())
+		}
+	}
+	return names, nil
 }
 
 // connectNamed lends a model the key and address that were set for its own provider, and never another's.

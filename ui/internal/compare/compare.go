@@ -9,7 +9,6 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
-	"approxima/internal/llm"
 	"approxima/ui/internal/backend"
 	"approxima/ui/internal/view"
 )
@@ -40,8 +39,7 @@ type listView struct {
 	versions    []catalog.AgentVersion
 	suites      []catalog.Suite
 	comparisons catalog.Paged[catalog.Comparison]
-	// model is the configured one, or nil.
-	model llm.Model
+	unpriced    []string
 }
 
 func (h handlers) list(request *http.Request, app catalog.App) (view.Page, error) {
@@ -52,7 +50,7 @@ func (h handlers) list(request *http.Request, app catalog.App) (view.Page, error
 	shown.versions, failures[2] = h.Workspace.AgentVersions(ctx, journey.JourneyAgent)
 	shown.suites, failures[3] = h.Store.Suites(ctx, app.ID)
 	shown.comparisons, failures[4] = h.Store.Comparisons(ctx, app.ID, shortPage(request))
-	shown.model, failures[5] = h.Workspace.Model(ctx)
+	shown.unpriced, failures[5] = h.Workspace.UnpricedModels(ctx)
 	return view.Page{Title: "Compare", Tab: tab, Body: listPage(shown), Styles: styles, Scripts: []string{"compare-now.js"}}, errors.Join(failures[:]...)
 }
 

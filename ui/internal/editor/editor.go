@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"approxima/internal/catalog"
+	"approxima/internal/journey"
 	"approxima/ui/internal/suggestions"
 	"approxima/ui/internal/view"
 )
@@ -31,7 +32,8 @@ type pages struct {
 // editing is what the editor shows. An entry that was never saved has no ID.
 type editing struct {
 	catalog.Listed
-	app catalog.App
+	canExplore bool
+	app        catalog.App
 	// skills are those that it may insert.
 	skills     []catalog.Entry
 	vocabulary vocabulary
@@ -85,11 +87,14 @@ func (p pages) edit(ctx context.Context, app catalog.App, entry catalog.Listed) 
 	if err != nil {
 		return view.Page{}, err
 	}
-	model, err := p.Workspace.ModelState(ctx)
+	hasModel, err := p.Workspace.CanCall(ctx, journey.JourneyAgent)
 	if err != nil {
 		return view.Page{}, err
 	}
-	e := editing{Listed: entry, app: app, vocabulary: vocabularyOf(variables, skills, model)}
+	e := editing{Listed: entry, app: app, vocabulary: vocabularyOf(variables, skills, hasModel)}
+	if e.canExplore, err = p.Workspace.CanCall(ctx, journey.ExploreAgent); err != nil {
+		return view.Page{}, err
+	}
 	if e.finding, err = p.Store.LatestFinding(ctx, entry.ID); err != nil && !errors.Is(err, catalog.ErrNotFound) {
 		return view.Page{}, err
 	}

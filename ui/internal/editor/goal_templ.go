@@ -62,7 +62,7 @@ func goal(e editing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !e.vocabulary.HasModel {
+		if !e.canExplore {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " disabled")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -72,7 +72,7 @@ func goal(e editing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !e.vocabulary.HasModel {
+		if !e.canExplore {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<span class=\"soft\">Finding steps needs a model, and there is none. <a href=\"/settings\" target=\"_blank\">Choose one in Settings</a>, or write the steps below.</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -18,8 +18,8 @@ type completion struct {
 	Note string `json:"note"`
 }
 
-func vocabularyOf(variables []catalog.Variable, skills []catalog.Entry, model catalog.ModelState) vocabulary {
-	v := vocabulary{Skills: []catalog.Reference{}, HasModel: model.InUse != ""}
+func vocabularyOf(variables []catalog.Variable, skills []catalog.Entry, hasModel bool) vocabulary {
+	v := vocabulary{Skills: []catalog.Reference{}, HasModel: hasModel}
 	for _, variable := range variables {
 		note := "Variable"
 		if variable.Secret {
