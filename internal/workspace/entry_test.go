@@ -32,6 +32,16 @@ func TestEntriesGetNamesAndPaths(t *testing.T) {
 	notFound(t, errorOf(b.CreateEntry(ctx, "gone", catalog.Journey, "", document("A"), "")))
 }
 
+func TestAGoalNamesOnlyAnUntitledJourney(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Untitled journey 2", "Buy\na lamp", "Buy a lamp"},
+		{"Untitled journey of mine", "Buy a lamp", "Untitled journey of mine"},
+		{"Untitled journey", strings.Repeat("a", maxNameLength+1), "Untitled journey"},
+	} {
+		equal(t, nameAfterGoal(c[0], journey.Result{Steps: []journey.StepResult{{Text: c[1]}}}), c[2])
+	}
+}
+
 func TestASaveOverANewerOneKeepsBothTexts(t *testing.T) {
 	b, ctx := newBench(t), t.Context()
 	entry := b.journey("Buy", "Go to /first")

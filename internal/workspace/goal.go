@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"regexp"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -94,7 +95,9 @@ func (w *Workspace) UseFinding(ctx context.Context, runID string) (catalog.Entry
 		if entry, err = w.store.Entry(ctx, finding.Exploration.JourneyID); err != nil {
 			return entry, err
 		}
-		if entry, err = w.SaveEntry(ctx, entry.ID, entry.Revision, entry.WithStepsOf(finding.Exploration.Result), foundNote); err != nil {
+		found := entry.WithStepsOf(finding.Exploration.Result)
+		found.Name = nameAfterGoal(entry.Name, finding.Exploration.Result)
+		if entry, err = w.SaveEntry(ctx, entry.ID, entry.Revision, found, foundNote); err != nil {
 			return entry, err
 		}
 		recordings := map[string]journey.Recording{}
@@ -107,6 +110,18 @@ func (w *Workspace) UseFinding(ctx context.Context, runID string) (catalog.Entry
 		finding.State, finding.Revision = catalog.Used, entry.Revision
 		return entry, w.store.SettleFinding(ctx, finding)
 	})
+}
+
+var untitledName = regexp.MustCompile(`^` + untitled + `( \d+)?$`)
+
+// nameAfterGoal lets the goal name a journey that nobody has named, if it is fit to be a name.
+// It is the goal as the run tells it, since only then are the passwords in it known.
+func nameAfterGoal(name string, exploration journey.Result) string {
+	f := faults{}
+	if goal := f.name(exploration.Steps[0].Text); untitledName.MatchString(name) && f.err() == nil {
+		return goal
+	}
+	return name
 }
 
 // DiscardFinding puts a draft away. Its runs still show the steps.

@@ -70,10 +70,11 @@ func TestAGoalBecomesAnOrdinaryJourney(t *testing.T) {
 	server.Journey(t, "/apps/"+app.ID+"/journeys/new",
 		`Click "Describe a goal"`, `Enter "Sign in and see an empty <b>cart</b>" in the Goal field`, `Click "Find the steps"`, `I should see "Open the exploration"`,
 		`I should see "passed their validation, and are saved as revision 2"`, `The Description field contains "an empty <b>cart</b>"`,
+		`The Name field contains "Sign in and see an empty <b>cart</b>"`, `I should not see "Untitled journey"`,
 		`I should not see "Describe a goal"`, `Click "Open the validation"`, `I should see "This run validates steps found from a goal"`,
 		`Click "Open the exploration"`, `I should see 'Click the "Cart" link'`)
 
-	listed := uitest.Call[catalog.Paged[catalog.Listed]](t, server, "GET /apps/"+app.ID+"/journeys?search=untitled", nil).Items[0]
+	listed := uitest.Call[catalog.Paged[catalog.Listed]](t, server, "GET /apps/"+app.ID+"/journeys?search=see+an+empty", nil).Items[0]
 	if want := []catalog.Step{{Skill: "Sign in"}, {Text: `Click the "Cart" link`}, {Text: `I should see "Your cart is empty"`}}; listed.Goal != "" || !slices.Equal(listed.Steps, want) {
 		t.Fatalf("the journey is %+v", listed.Document)
 	}
