@@ -100,6 +100,7 @@ func TestAModelIsTriedAndSavedAndItsCostCharted(t *testing.T) {
 		`Type "100/10/100" into Price`,
 		`Click "Try the key"`,
 		`I should see "local/tiny answered"`,
+		`Type "local/tiny" into "Model name"`,
 		`Click Save`,
 		`I should see "In use: local/tiny" and "A key is stored"`,
 	)

@@ -28,7 +28,10 @@ function draw() {
 
 function settings() {
   if (!provider.value) return {};
-  return { ...valuesOf(form), model: [provider.value, name.value.trim()].filter(Boolean).join("/") };
+  // Everywhere else a model is written PROVIDER/NAME, so people type that here too.
+  const typed = name.value.trim();
+  const isWhole = typed.startsWith(`${provider.value}/`) && typed !== name.defaultValue;
+  return { ...valuesOf(form), model: isWhole ? typed : [provider.value, typed].filter(Boolean).join("/") };
 }
 
 provider.addEventListener("change", () => {
