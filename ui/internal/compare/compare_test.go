@@ -69,6 +69,7 @@ func TestAnAgentThatPassesEverythingLosesInTheShadows(t *testing.T) {
 			return list.Total == 1 && list.Items[0].Ended >= ended
 		})
 	}
+	server.Journey(t, "/apps/"+app.ID+"/journeys", `The "Pizza 07" row shows "Should fail"`)
 	server.Journey(t, "/apps/"+app.ID+"/comparisons",
 		`Click "Shadow runs: v1 against eager"`,
 		`The page shows "v1 is right more often than eager (p = 1.9e-06 over the first 20 pairs)."`,
@@ -78,6 +79,7 @@ func TestAnAgentThatPassesEverythingLosesInTheShadows(t *testing.T) {
 		`The page shows "20 disagreements"`,
 		`Click "Pizza 07 `+hostile+`"`,
 		`The "Run on v1" section shows "There is no pizza"`,
+		`The "Run on v1" section shows "Rightly failed"`,
 		`The "Run on eager" section shows "False pass"`,
 		`Click "Open the run on eager"`,
 		`The page shows "This is a shadow run on version eager"`,
