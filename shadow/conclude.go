@@ -45,7 +45,7 @@ func (c *Comparison) concludeByLooks(decided []Pair) (winner, sentence string) {
 		}
 	}
 	if size == firstLook {
-		return "", fmt.Sprintf("Too few pairs to conclude anything: there are %d, and they are first judged at %d%s.", len(decided), size, c.ofFalsePasses())
+		return "", fmt.Sprintf("Too few pairs to conclude anything: %d so far, and they are first judged at %d%s.", len(decided), size, c.ofFalsePasses())
 	}
 	return "", fmt.Sprintf("Neither agent was shown to be right more often at %d pairs, and they are next judged at %d%s.", size/2, size, c.ofFalsePasses())
 }

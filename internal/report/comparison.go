@@ -28,7 +28,7 @@ func WriteComparison(w io.Writer, c shadow.Comparison) error {
 		say("No verdict\t%s, left out: only A had none in %d, only B in %d, both in %d", plural(apart.Total(), "more pair"), apart.OnlyA, apart.OnlyB, apart.Both)
 	}
 	if c.WithoutModel > 0 {
-		say("No model\tin %s a run called no model; --fresh or --mode model puts the agents to work", plural(c.WithoutModel, "pair"))
+		say("No model\tin %s a run called no model; --fresh gives the agents the recorded steps, and --mode model the literal ones too", plural(c.WithoutModel, "pair"))
 	}
 	measure := func(name string, m shadow.Measure, word func(float64) string) {
 		if m.Ratio > 0 {
