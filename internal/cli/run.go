@@ -184,6 +184,7 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 
 	start := time.Now()
 	progress := report.NewProgress(p.stdout, isTerminal(p.stdout), len(jobs), data.artifacts.Path)
+	progress.NameData(f.data)
 	changes := make([]journey.Recorded, len(jobs))
 	results := r.Run(ctx, jobs, func(index int, event journey.Event) {
 		if recorded, ok := event.(journey.Recorded); ok {

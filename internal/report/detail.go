@@ -65,7 +65,7 @@ func (d detail) journey(id int, result journey.Result, logs []Log) journeyView {
 		ID: id, Name: clip(result.Name, d.letters), File: clip(result.File, d.letters),
 		Status: result.Status, DurationMS: result.DurationMS, StepCount: len(result.Steps),
 		Bill: clip(bill(result), d.letters), Healed: tallyOf([]journey.Result{result}).Healed,
-		Suggested: suggested(result).cut(d.values, d.letters),
+		Suggested: suggested(result, "").cut(d.values, d.letters),
 	}
 	if result.Status != journey.Passed {
 		view.Explanation = Explain(result).cut(d.values, d.letters)

@@ -138,7 +138,7 @@ func journeyProperties(result journey.Result) []junitProperty {
 	if result.Model != "" && result.ModelCalls > 0 {
 		properties = append(properties, junitProperty{"model", oneLine(result.Model)})
 	}
-	for _, fact := range suggested(result).cut(listValues, lineLetters) {
+	for _, fact := range suggested(result, "").cut(listValues, lineLetters) {
 		properties = append(properties, junitProperty{strings.ReplaceAll(fact.Label, " ", "_"), oneLine(strings.Join(fact.Values, " | "))})
 	}
 	numbers := map[journey.Source][]string{}

@@ -47,6 +47,9 @@ func NewProgress(w io.Writer, live bool, total int, locate func(key string) stri
 	}
 }
 
+// NameData has the commands that it proposes name a data folder. Call it before any event.
+func (p *Progress) NameData(folder string) { p.style.data = folder }
+
 // Event takes what happened in the journey at index run. It may be called concurrently.
 func (p *Progress) Event(run int, e journey.Event) {
 	p.mu.Lock()

@@ -9,7 +9,8 @@ import (
 )
 
 // suggested lists a journey's suggestions in a line each, and the command that shows them in full.
-func suggested(result journey.Result) Facts {
+// data is the data folder that the command must name, if any.
+func suggested(result journey.Result, data string) Facts {
 	var lines []string
 	for _, s := range result.Suggestions {
 		line := fmt.Sprintf("step %d: %s", s.Index+1, strings.Join(s.Steps, "; "))
@@ -20,15 +21,19 @@ func suggested(result journey.Result) Facts {
 		}
 		lines = append(lines, line)
 	}
-	return Facts{}.with("suggested", lines...).with("to review", healCommand(result))
+	return Facts{}.with("suggested", lines...).with("to review", healCommand(result, data))
 }
 
 // healCommand is empty where there is nothing to heal, or no file: a stored journey is healed in its editor.
-func healCommand(result journey.Result) string {
+func healCommand(result journey.Result, data string) string {
 	if len(result.Suggestions) == 0 || result.File == "" {
 		return ""
 	}
-	return "approxima heal " + shellWord(result.File)
+	command := "approxima heal " + shellWord(result.File)
+	if data != "" {
+		command += " --data " + shellWord(data)
+	}
+	return command
 }
 
 var safeWord = regexp.MustCompile(`^[\w./][\w./:-]*$`)

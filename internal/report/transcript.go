@@ -35,6 +35,7 @@ var colours = map[journey.Status]colour{
 type transcript struct {
 	coloured bool
 	locate   func(key string) string
+	data     string
 }
 
 func (t transcript) paint(c colour, text string) string {
@@ -81,7 +82,7 @@ func (t transcript) journey(result journey.Result) string {
 		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
 	}
 	t.writeFacts(&out, discoveryFacts(result), 2)
-	t.writeFacts(&out, suggested(result).cut(listValues, lineLetters).with("model", bill(result)), 2)
+	t.writeFacts(&out, suggested(result, t.data).cut(listValues, lineLetters).with("model", bill(result)), 2)
 	return out.String() + "\n"
 }
 
