@@ -3,6 +3,7 @@ package shadow
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -142,6 +143,9 @@ func Compare(a, b string, pairs []Pair, sampling Sampling) Comparison {
 	c.Tokens = measure(journeys, func(arm Arm) float64 { return float64(arm.Tokens) })
 	c.Cost = measure(journeys, func(arm Arm) float64 { return arm.CostUSD })
 	c.Winner, c.Conclusion = c.conclude(decided, sampling)
+	if c.Winner != "" && !slices.ContainsFunc(decided, func(pair Pair) bool { return pair.ShouldFail }) {
+		c.Conclusion = strings.TrimSuffix(c.Conclusion, ".") + ", though with no journey that should fail, an agent that passes everything would be too."
+	}
 	return c
 }
 

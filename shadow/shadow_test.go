@@ -182,3 +182,11 @@ func TestReportsArePairedByJourney(t *testing.T) {
 		t.Errorf("got %v, %v, %v", got, onlyA, onlyB)
 	}
 }
+
+func TestAWinByPassingAloneSaysSo(t *testing.T) {
+	for caught, pairs := range map[bool][]Pair{false: cells(0, 0, 8, 0), true: append(cells(0, 0, 8, 0), some(1, fail, fail, true)...)} {
+		if c := Compare("v1", "v2", pairs, Fixed); c.Winner != "b" || strings.Contains(c.Conclusion, "passes everything") == caught {
+			t.Errorf("the winner is %q: %s", c.Winner, c.Conclusion)
+		}
+	}
+}
