@@ -23,21 +23,6 @@ type Run struct {
 	Skill      string
 }
 
-// Collapse puts a reference in the place of each run of steps that Runs finds.
-func Collapse(done []Done, library []journey.Journey, variables map[string]string) []journey.Step {
-	var steps []journey.Step
-	next := 0
-	for _, run := range append(Runs(done, library, variables), Run{Start: len(done)}) {
-		for _, kept := range done[next:run.Start] {
-			steps = append(steps, kept.Step)
-		}
-		if next = run.End; run.Skill != "" {
-			steps = append(steps, journey.Step{Skill: run.Skill})
-		}
-	}
-	return steps
-}
-
 // Runs finds, in order, the runs of steps that do what one of the expanded skills of library does. Of two that
 // overlap, the longer wins. Steps are compared by their plans, with variables filled in, so a step that the
 // literal reader does not take matches nothing. A skill may check more than the steps did, but never less.

@@ -38,6 +38,21 @@ func doneOf(lines []string) []skills.Done {
 
 func linesOf(steps []journey.Step) []string { return (&journey.Discovery{Steps: steps}).Lines() }
 
+// collapse puts a reference in the place of each run of steps that Runs finds.
+func collapse(done []skills.Done, library []journey.Journey, variables map[string]string) []journey.Step {
+	var steps []journey.Step
+	next := 0
+	for _, run := range append(skills.Runs(done, library, variables), skills.Run{Start: len(done)}) {
+		for _, kept := range done[next:run.Start] {
+			steps = append(steps, kept.Step)
+		}
+		if next = run.End; run.Skill != "" {
+			steps = append(steps, journey.Step{Skill: run.Skill})
+		}
+	}
+	return steps
+}
+
 func TestCollapse(t *testing.T) {
 	signIn := []string{"Go to /login", "Type $EMAIL into Email and press Enter", `I should see "Hello"`}
 	library := []journey.Journey{
@@ -69,9 +84,9 @@ func TestCollapse(t *testing.T) {
 	} {
 		done := doneOf(c.done)
 		if c.want == nil {
-			c.want = linesOf(skills.Collapse(done, nil, nil))
+			c.want = linesOf(collapse(done, nil, nil))
 		}
-		if got := linesOf(skills.Collapse(done, library, map[string]string{"EMAIL": "ann@example.com"})); !slices.Equal(got, c.want) {
+		if got := linesOf(collapse(done, library, map[string]string{"EMAIL": "ann@example.com"})); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -92,7 +107,7 @@ func TestExpandingWhatWasCollapsedKeepsEveryActionAndCheck(t *testing.T) {
 			byKey[library[i].Name] = library[i]
 		}
 		original := rapid.SliceOfN(sentence, 0, 12).Draw(t, "steps")
-		collapsed := skills.Collapse(doneOf(original), library, nil)
+		collapsed := collapse(doneOf(original), library, nil)
 		expanded, err := skills.Expand(collapsed, func(key string) (journey.Journey, bool) { skill, found := byKey[key]; return skill, found })
 		if err != nil {
 			t.Fatal(err)
