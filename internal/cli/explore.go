@@ -24,6 +24,8 @@ type exploreFlags struct {
 	runFlags
 	output, name, start, expect string
 	force                       bool
+	// replaced is what the output held at the start.
+	replaced []byte
 }
 
 func (p *program) exploreCommand() *cobra.Command {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -44,6 +45,7 @@ func (f *exploreFlags) checkOutput() error {
 			return fmt.Errorf("%s already exists. Give --output another name, or pass --force to replace it", file)
 		}
 	}
+	f.replaced, _ = os.ReadFile(f.output) // A file that is not there holds nothing.
 	err := os.MkdirAll(filepath.Dir(f.output), 0o755)
 	if err == nil {
 		var probe *os.File
@@ -82,13 +84,13 @@ func (p *program) deliver(f exploreFlags, found finding, notes io.Writer) error 
 		_, err := p.stdout.Write(found.text())
 		return err
 	}
-	_, missing := os.Stat(file)
+	present, missing := os.ReadFile(file)
 	if isDraft && missing == nil {
 		// What is there may be a journey that works.
 		file = strings.TrimSuffix(file, filepath.Ext(file)) + ".draft.yaml"
 	}
-	err := errors.New("it has appeared meanwhile")
-	if missing != nil || f.force {
+	err := errors.New("it has appeared or been edited meanwhile")
+	if errors.Is(missing, fs.ErrNotExist) || f.force && (file != f.output || bytes.Equal(present, f.replaced)) {
 		err = project.WriteJourney(file, found.text())
 	}
 	if err != nil {
