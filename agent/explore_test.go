@@ -240,3 +240,14 @@ func TestAFoundCheckKeepsASelectorOnlyWhereItNeedsOne(t *testing.T) {
 		`done {"checks": [{"ref": <"Request sent>, "value": "Request sent"}, {"ref": <"You get>, "value": "a locker"}]}`))
 	a.expectSteps(result, `Click the "Ask" button`, `I should see "Request sent"`, `The element with selector ".detail" contains "a locker"`)
 }
+
+func TestAnErrorThatQuotesWhatWasEnteredIsNoProof(t *testing.T) {
+	a := newGoal(t, `<h1>Projects</h1><p class="newest"></p><hr><label>Name <input></label>
+<button onclick="$('.newest').textContent = 'Added ' + $('input').value; $('input').value = ''">Add</button><p role=alert></p>`, "Create a project")
+	result := a.teach(calls(`fill {"ref": <field "Name">, "text": "Apollo"}`, `click {"ref": <button "Add">}`),
+		`done {"checks": [{"ref": <"Added Apollo>, "value": "Apollo"}]}`)
+	a.change(`$('.newest').textContent = 'Added '`, `$('[role=alert]').textContent = 'Could not add '`)
+	if broken := a.validate(result.Discovery); broken.Status != journey.Failed {
+		t.Errorf("on a broken page, %q came to %s", result.Discovery.Lines(), broken.Status)
+	}
+}

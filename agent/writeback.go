@@ -127,6 +127,10 @@ func (c *conversation) simplifyChecks(made []*move, now journey.Outline) {
 		if op.Kind != journey.Expect || op.Target == nil || check.Subject != journey.Text || check.Compare != journey.Contains || check.Formula || check.Every {
 			continue
 		}
+		// A refusal often quotes what was entered, so that proves something only where it belongs.
+		if slices.ContainsFunc(c.trail.moves, func(m *move) bool { return m.is(journey.Fill) && compare.Mentions(c.filled(m.ops[0].Value()), value) }) {
+			continue
+		}
 		isUnnamed := op.Target.CSS != "" || compare.Mentions(c.filled(op.Target.Name), value)
 		first := slices.IndexFunc(now.Lines, mentions)
 		if isUnnamed && first >= 0 && !slices.ContainsFunc(now.Lines[first+1:], mentions) && !slices.ContainsFunc(c.trail.beforeAction.Lines, mentions) {
