@@ -8,8 +8,9 @@ build:
 demo: browser build
 	./approxima serve --demo
 
+# Browser tests often wait, so three packages share the cores. lint runs vet.
 test: browser
-	go test ./...
+	go test -vet=off -p 3 ./...
 
 bench: browser
 	go test ./bench -run '^$$' -bench . -benchtime 100x

@@ -173,6 +173,8 @@ type app struct {
 	job        journey.Job
 	recordings map[string]journey.Recording
 	budget     *agent.Budget
+	// keepsPictures is off where a test looks at none, since they take much of its time.
+	keepsPictures bool
 	// page and redactor are those of the latest run.
 	page     agent.Page
 	redactor *secret.Redactor
@@ -253,7 +255,9 @@ func (a *app) run(model *scripted) journey.Result {
 		a.t.Fatal(err)
 	}
 	defer page.Close()
-	a.page = page
+	if a.page = page; a.keepsPictures {
+		page.KeepPictures()
+	}
 	return agent.Run(a.t.Context(), job, page, options)
 }
 

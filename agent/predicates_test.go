@@ -101,3 +101,9 @@ func TestTheActorCannotAppealAgainstTheJudge(t *testing.T) {
 	a := newApp(t, chart, chartStep)
 	a.expect(a.run(a.model(seeChart, `verdict {"answer": "no", "reason": "it rises"}`)), journey.Failed, "it rises")
 }
+
+func TestWordsBeforeADigitAreNoLabelWhenTheCheckExpectsThem(t *testing.T) {
+	a := newApp(t, `<button onclick="$('#note').textContent = 'Added Plan 5'">Add</button><p id="note"></p>`, "Add the next plan somehow")
+	a.expect(a.run(a.model(`click {"ref": <button "Add">}`, `done {"checks": [{"ref": <"Added Plan 5">, "value": "Plan 5"}]}`)), journey.Passed, "")
+	a.expect(a.run(nil), journey.Passed, "")
+}

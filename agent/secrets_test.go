@@ -107,6 +107,7 @@ func TestASecretIsMaskedInEveryPicture(t *testing.T) {
 			a := newApp(t, page, "Get in with $TOKEN somehow")
 			a.change("$('#note').textContent =", "for (const form of [key, btoa(key).replace(/=/g, ''), encodeURIComponent(key)]) document.body.appendChild(document.createElement('b')).textContent = form + ' '; const menu = document.body.appendChild(document.createElement('select')); Promise.resolve().then(() => menu.add(new Option(key))); $('#note').textContent =")
 			a.job.Variables, a.job.Secrets = map[string]string{"TOKEN": token}, secrets
+			a.keepsPictures = true
 			calls := strings.Split(enterToken, "\n")
 			model := a.model(calls[0], calls[1], `crop {"x": 0, "y": 0}`, giveUp)
 			a.expect(a.run(model), journey.Failed, "I give up", token)

@@ -48,6 +48,7 @@ func (a *app) accept(s journey.Suggestion, effects ...string) {
 
 func TestAVagueStepIsSpelledOutAndReplaysRepeatThat(t *testing.T) {
 	a := newApp(t, editor, keepDraft)
+	a.keepsPictures = true
 	precise := []string{`Click the "Save" button`, `I should see "All stored"`}
 	model := a.reviewer(keepIt, clickSave+seeStored)
 	model.usage = llm.Usage{Input: 10, Cost: 0.25}

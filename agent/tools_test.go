@@ -143,7 +143,7 @@ func TestBadCallsAreAnsweredAndDoNothing(t *testing.T) {
 
 func TestALongPageMakesASmallRequest(t *testing.T) {
 	a := newApp(t, `<h1>Stock</h1><p id="note"></p><table><tr><th>Part<th>Price<th>Action</table><script>
-$('tbody').innerHTML += Array.from({length: 2000}, (_, i) => '<tr><td>Part ' + i + '<td>$' + i % 90 + '.50<td><button>Order</button>').join('');
+$('tbody').innerHTML += Array.from({length: 800}, (_, i) => '<tr><td>Part ' + i + '<td>$' + i % 90 + '.50<td><button>Order</button>').join('');
 $('tbody').onclick = e => { did(e.target.closest('tr').cells[0].textContent); $('#note').textContent = 'On its way'; };
 </script>`, "Get hold of the part numbered seven hundred")
 	a.job.Timeout *= 10

@@ -50,6 +50,13 @@ type camera struct {
 	reopenedAt time.Time
 }
 
+// KeepPictures gives each action a picture of its result. Call it before the first one.
+func (p *Page) KeepPictures() {
+	if t, err := p.currentTab(); p.keepsPictures.CompareAndSwap(false, true) && err == nil {
+		t.recast()
+	}
+}
+
 // restBetweenFrames is how long to put off a frame's acknowledgement, for which the browser waits.
 func (c *camera) restBetweenFrames() time.Duration {
 	c.mu.Lock()

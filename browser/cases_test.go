@@ -172,12 +172,15 @@ func (s scenario) play(t *testing.T, archive *txtar.Archive) {
 	}
 }
 
-func runJob(t *testing.T, pool *browser.Pool, job journey.Job, emit func(journey.Event)) journey.Result {
+func runJob(t *testing.T, pool *browser.Pool, job journey.Job, emit func(journey.Event), prepare ...func(*browser.Page)) journey.Result {
 	t.Helper()
 	page, err := pool.Open(t.Context(), job.Journey.Device, emit)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer page.Close()
+	for _, each := range prepare {
+		each(page)
+	}
 	return agent.Run(t.Context(), job, page, agent.Options{Emit: emit, Redactor: secret.NewRedactor()})
 }

@@ -44,6 +44,7 @@ type heldFrame struct {
 // Film makes the page emit journey.Framed and journey.Aimed for as long as it is
 // open, and gives the evidence of each op its pictures and its box.
 func (p *Page) Film() {
+	p.keepsPictures.Store(true)
 	f := &film{wake: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{})}
 	if p.film.CompareAndSwap(nil, f) {
 		go p.project(f)

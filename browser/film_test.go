@@ -49,7 +49,7 @@ func openCinema(t testing.TB, isFilmed bool, files map[string]string) *cinema {
 	}
 	c.close = sync.OnceFunc(c.page.Close)
 	t.Cleanup(c.close)
-	if isFilmed {
+	if c.page.KeepPictures(); isFilmed {
 		c.page.Film()
 	}
 	job := visit(server.URL)

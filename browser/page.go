@@ -29,7 +29,8 @@ type Page struct {
 	log       *networkLog
 	emit      func(journey.Event)
 	// emitNow goes past the outbox, for events that must keep their place among the agent's.
-	emitNow func(journey.Event)
+	emitNow       func(journey.Event)
+	keepsPictures atomic.Bool
 	// film is nil unless the page is being filmed.
 	film atomic.Pointer[film]
 	// located has the regions that a step has found, whose descriptions therefore fit the app.

@@ -180,7 +180,7 @@ func (a *attempt) conclude(err error) {
 	if a.op.IsCheck() {
 		evidence.Expected = a.op.Expectation()
 	}
-	if a.outcome.Acted {
+	if a.outcome.Acted && a.page.keepsPictures.Load() {
 		evidence.Picture = a.page.camera.promise()
 	}
 	if t, err := a.page.currentTab(); err == nil {

@@ -346,7 +346,7 @@ func TestPicturesAndLogs(t *testing.T) {
 		case journey.NetworkLine:
 			logs = append(logs, fmt.Sprint(event.Method, " ", event.URL, " ", event.Status))
 		}
-	})
+	}, (*browser.Page).KeepPictures)
 	if result.Status != journey.Passed {
 		t.Fatal(result.Reason)
 	}

@@ -121,7 +121,9 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 	if isMain {
 		b.resize(size)
 		add(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-		send(attached, page.StartScreencast, p.screencast()).drop()
+		if p.keepsPictures.Load() {
+			send(attached, page.StartScreencast, p.screencast()).drop()
+		}
 	}
 	add(b, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	sharedErr := shared.wait(ctx)

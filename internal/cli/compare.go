@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"approxima/internal/journey"
+	"approxima/internal/project"
 	"approxima/internal/report"
 	"approxima/shadow"
 )
@@ -36,6 +37,9 @@ It exits with 0 whatever it concludes, and with 3 for bad input.`,
 func (p *program) compare(paths []string, jsonPath string) error {
 	if len(paths) != 2 {
 		return errors.New("compare takes two JSON reports, as in: approxima compare A.json B.json")
+	}
+	if project.Identity(paths[0]) == project.Identity(paths[1]) {
+		p.warn("both reports are the same file")
 	}
 	a, faultA := readReport(paths[0])
 	b, faultB := readReport(paths[1])

@@ -49,6 +49,7 @@ func (b *browsers) open(ctx context.Context, device journey.Device, emit func(jo
 		b.giveBack()
 		return nil, nil, err
 	}
+	page.KeepPictures()
 	return page, sync.OnceFunc(func() {
 		defer b.giveBack()
 		page.Close()

@@ -192,7 +192,7 @@ func (s *Server) Await(t testing.TB, runID string) (run catalog.Run) {
 // Eventually returns once condition holds.
 func Eventually(t testing.TB, awaited string, condition func() bool) {
 	t.Helper()
-	ticks, deadline := time.Tick(20*time.Millisecond), time.Now().Add(patience)
+	ticks, deadline := time.Tick(100*time.Millisecond), time.Now().Add(patience)
 	for !condition() {
 		if (<-ticks).After(deadline) {
 			t.Fatalf("waited in vain for %s", awaited)
