@@ -63,7 +63,7 @@ files, or a file that could not be written.`,
 
 func (p *program) heal(ctx context.Context, f healFlags, paths []string) (err error) {
 	if len(paths) == 0 {
-		return errors.New("nothing to heal. Name a journey file, or a folder of them")
+		return errors.New("name the journey files to heal, or a folder of them, also with --report")
 	}
 	jobs, err := project.Load(paths, project.Options{})
 	if p.learnSecrets(jobs); err != nil {

@@ -231,9 +231,9 @@ func TestRecordingsMergeStepByStep(t *testing.T) {
 	save := func(owner string, recordings ...journey.Recording) {
 		d.must(d.w.Store().SaveRecordings(t.Context(), owner, journey.Recorded{Made: recordings}, keys))
 	}
-	save("/work/"+path, recorded(0, "local"), recorded(1, "local"))
+	save("/project/"+path, recorded(0, "local"), recorded(1, "local"))
 	files[lock] = locked(recorded(0, "locked"))
-	d.wantsWith(Options{LocalOwner: func(file string) string { return "/work/" + file }}, files, "add journey judge", "add recordings judge")
+	d.wantsWith(Options{LocalOwner: func(file string) string { return "/project/" + file }}, files, "add journey judge", "add recordings judge")
 	if got := d.export()[lock]; got != locked(recorded(0, "locked"), recorded(1, "local")) {
 		t.Errorf("the lock file became:\n%s", got)
 	}
