@@ -43,7 +43,7 @@ func (s *Server) JourneyOn(t testing.TB, device journey.Device, start string, st
 	t.Helper()
 	job := journey.Job{
 		Journey: journey.Journey{Name: t.Name(), Start: start, Device: device}, BaseURL: s.front,
-		Variables: map[string]string{"SHOP": s.Shop}, Timeout: stepPatience, Mode: journey.ModeOffline,
+		Variables: map[string]string{"SHOP": s.Shop}, Timeout: stepPatience, Mode: journey.ModeOffline, NoSuggestions: true,
 	}
 	for _, text := range steps {
 		job.Journey.Steps = append(job.Journey.Steps, journey.Step{Text: text})
