@@ -13,6 +13,7 @@ import (
 	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/reading"
+	"approxima/internal/report"
 )
 
 type checkFlags struct {
@@ -145,26 +146,26 @@ func printChecked(w io.Writer, checked []checkedJourney) {
 	steps, recorded, forModel := 0, 0, 0
 	for _, j := range checked {
 		var text strings.Builder
-		fmt.Fprintf(&text, "%s (%s)\n", printable(j.Name), printable(j.File))
+		fmt.Fprintf(&text, "%s (%s)\n", report.OneLine(j.Name), report.OneLine(j.File))
 		for i, step := range j.Steps {
 			steps++
 			lines := strings.Split(step.Text, "\n")
-			fmt.Fprintf(&text, "%4d. %s", i+1, printable(lines[0]))
+			fmt.Fprintf(&text, "%4d. %s", i+1, report.OneLine(lines[0]))
 			if step.Recorded {
 				text.WriteString("  (recorded)")
 			}
 			if step.skill != "" {
-				fmt.Fprintf(&text, "  (skill: %s)", printable(step.skill))
+				fmt.Fprintf(&text, "  (skill: %s)", report.OneLine(step.skill))
 			}
 			for _, line := range lines[1:] {
-				fmt.Fprintf(&text, "\n      │ %s", printable(line))
+				fmt.Fprintf(&text, "\n      │ %s", report.OneLine(line))
 			}
 			for _, op := range step.Reading {
-				fmt.Fprintf(&text, "\n      → %s", printable(op))
+				fmt.Fprintf(&text, "\n      → %s", report.OneLine(op))
 			}
 			if step.NeedsModel {
 				forModel++
-				fmt.Fprintf(&text, "\n      ? needs a model: %s", printable(step.Reason))
+				fmt.Fprintf(&text, "\n      ? needs a model: %s", report.OneLine(step.Reason))
 			} else if step.Recorded {
 				recorded++
 			}

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
+	"approxima/internal/report"
 	"approxima/internal/secret"
 )
 
@@ -83,7 +82,7 @@ func (p *program) say(label string, err error) {
 			said[message] = true
 			lines := strings.Split(p.redactor.Redact(message), "\n")
 			for i, line := range lines {
-				lines[i] = printable(line)
+				lines[i] = report.OneLine(line)
 			}
 			fmt.Fprintf(p.stderr, "%s: %s\n", label, strings.Join(lines, "\n  "))
 		}
@@ -102,20 +101,4 @@ func separate(err error) []error {
 		all = append(all, separate(each)...)
 	}
 	return all
-}
-
-// printable makes text one line that cannot command a terminal.
-func printable(text string) string {
-	var line strings.Builder
-	for _, letter := range text {
-		switch {
-		case unicode.IsSpace(letter):
-			line.WriteByte(' ')
-		case unicode.IsControl(letter) || unicode.Is(unicode.Bidi_Control, letter):
-			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(letter), "'"))
-		default:
-			line.WriteRune(letter)
-		}
-	}
-	return line.String()
 }

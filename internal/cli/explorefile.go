@@ -15,6 +15,7 @@ import (
 	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/reading"
+	"approxima/internal/report"
 )
 
 // finding is a journey that was found for a goal, with the job and the result of its validation.
@@ -66,7 +67,7 @@ func (found finding) text() []byte {
 	}
 	found.document.Disabled = true
 	heading := "# DRAFT: these steps reached the goal once, but did not pass when they were run again.\n" +
-		"# " + printable(found.validation.ReasonAtStep()) + "\n# Mend them, and then remove the line \"disabled: true\".\n"
+		"# " + report.OneLine(found.validation.ReasonAtStep()) + "\n# Mend them, and then remove the line \"disabled: true\".\n"
 	return append([]byte(heading), project.RenderDocument(found.document)...)
 }
 
@@ -74,7 +75,7 @@ func (found finding) text() []byte {
 func (p *program) deliver(f exploreFlags, found finding, notes io.Writer) error {
 	isDraft, file := found.validation.Status != journey.Passed, f.output
 	say := func(format string, arguments ...any) {
-		fmt.Fprintln(notes, printable(p.redactor.Redact(fmt.Sprintf(format, arguments...))))
+		fmt.Fprintln(notes, report.OneLine(p.redactor.Redact(fmt.Sprintf(format, arguments...))))
 	}
 	fmt.Fprintln(notes)
 	if file == "" {

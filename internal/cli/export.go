@@ -15,6 +15,7 @@ import (
 	"approxima/internal/catalog"
 	"approxima/internal/client"
 	"approxima/internal/project"
+	"approxima/internal/report"
 	"approxima/internal/transfer"
 )
 
@@ -71,15 +72,15 @@ func (p *program) export(ctx context.Context, apps appHome, f transferFlags, fol
 		return unwritableFolder(folder, err)
 	}
 	for _, file := range plan.written {
-		fmt.Fprintln(p.stdout, "write ", printable(filepath.Join(folder, file)))
+		fmt.Fprintln(p.stdout, "write ", report.OneLine(filepath.Join(folder, file)))
 	}
 	for _, file := range plan.removed {
-		fmt.Fprintln(p.stdout, "remove", printable(filepath.Join(folder, file)))
+		fmt.Fprintln(p.stdout, "remove", report.OneLine(filepath.Join(folder, file)))
 	}
 	if changed := len(plan.written) + len(plan.removed); changed > 0 {
-		fmt.Fprintf(p.stdout, "\nExported %s: %s changed.\n", printable(app.Name), counted(changed, "file"))
+		fmt.Fprintf(p.stdout, "\nExported %s: %s changed.\n", report.OneLine(app.Name), counted(changed, "file"))
 	} else {
-		fmt.Fprintf(p.stdout, "%s is up to date with %s.\n", printable(folder), printable(app.Name))
+		fmt.Fprintf(p.stdout, "%s is up to date with %s.\n", report.OneLine(folder), report.OneLine(app.Name))
 	}
 	return nil
 }

@@ -124,7 +124,7 @@ func (p *program) heal(ctx context.Context, f healFlags, paths []string) (err er
 }
 
 func (p *program) print(format string, arguments ...any) {
-	fmt.Fprintln(p.stdout, printable(p.redactor.Redact(fmt.Sprintf(format, arguments...))))
+	fmt.Fprintln(p.stdout, report.OneLine(p.redactor.Redact(fmt.Sprintf(format, arguments...))))
 }
 
 // runsOf returns the runs in a report, or else the latest in the data folder.

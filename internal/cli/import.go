@@ -19,6 +19,7 @@ import (
 	"approxima/internal/catalog"
 	"approxima/internal/client"
 	"approxima/internal/project"
+	"approxima/internal/report"
 	"approxima/internal/transfer"
 )
 
@@ -67,9 +68,9 @@ func (p *program) importProject(ctx context.Context, apps appHome, f importFlags
 		return err
 	}
 	if project.Identity(root) != project.Identity(path) {
-		fmt.Fprintf(p.stdout, "Importing the whole project, in %s\n\n", printable(root))
+		fmt.Fprintf(p.stdout, "Importing the whole project, in %s\n\n", report.OneLine(root))
 	}
-	report, err := apps.Import(ctx, archive, transfer.Options{
+	outcome, err := apps.Import(ctx, archive, transfer.Options{
 		AppID: f.app, Name: cmp.Or(f.app, strings.TrimSuffix(filepath.Base(project.Identity(root)), ".zip")),
 		URL: f.url, DryRun: f.dryRun, Force: f.force,
 		LocalOwner: func(file string) string { return project.Identity(filepath.Join(root, file)) },
@@ -77,11 +78,11 @@ func (p *program) importProject(ctx context.Context, apps appHome, f importFlags
 	if err != nil {
 		return faultsByFile(root, err)
 	}
-	printImport(p.stdout, report)
-	for _, warning := range report.Warnings {
+	printImport(p.stdout, outcome)
+	for _, warning := range outcome.Warnings {
 		p.warn(warning)
 	}
-	if report.Conflicts() > 0 {
+	if outcome.Conflicts() > 0 {
 		p.exitCode = exitFailed
 	}
 	return nil
@@ -145,9 +146,9 @@ func faultsByFile(root string, err error) error {
 	return errors.Join(faults...)
 }
 
-func printImport(w io.Writer, report transfer.Report) {
+func printImport(w io.Writer, outcome transfer.Report) {
 	changed := 0
-	for _, change := range report.Changes {
+	for _, change := range outcome.Changes {
 		line := fmt.Sprintf("%-8s %-11s %s", change.Action, change.Kind, change.Name)
 		if change.Path != "" {
 			line += " (" + change.Path + ")"
@@ -155,29 +156,29 @@ func printImport(w io.Writer, report transfer.Report) {
 		if change.Reason != "" {
 			line += ": " + change.Reason
 		}
-		fmt.Fprintln(w, printable(line))
+		fmt.Fprintln(w, report.OneLine(line))
 		for compared := range strings.Lines(change.Diff) {
-			fmt.Fprintln(w, "   ", printable(strings.TrimSuffix(compared, "\n")))
+			fmt.Fprintln(w, "   ", report.OneLine(strings.TrimSuffix(compared, "\n")))
 		}
 		if change.Action != "keep" {
 			changed++
 		}
 	}
-	if len(report.Changes) > 0 {
+	if len(outcome.Changes) > 0 {
 		fmt.Fprintln(w)
 	}
-	switch name := printable(report.App.Name); {
-	case report.Conflicts() > 0:
+	switch name := report.OneLine(outcome.App.Name); {
+	case outcome.Conflicts() > 0:
 		fmt.Fprintf(w, "%s, so nothing was imported. Give --force to let the files win, or take the dashboard's side with `approxima export --force`.\n",
-			counted(report.Conflicts(), "conflict"))
+			counted(outcome.Conflicts(), "conflict"))
 	case changed == 0:
 		fmt.Fprintf(w, "%s is up to date.\n", name)
-	case report.Applied:
+	case outcome.Applied:
 		fmt.Fprintf(w, "Imported %s: %s.\n", name, counted(changed, "change"))
 	default:
 		fmt.Fprintf(w, "An import would make %s to %s. This dry run made none.\n", counted(changed, "change"), name)
 	}
-	if len(report.UnsetSecrets) > 0 {
-		fmt.Fprintf(w, "These secrets await a value, under Variables in the dashboard: %s\n", printable(strings.Join(report.UnsetSecrets, ", ")))
+	if len(outcome.UnsetSecrets) > 0 {
+		fmt.Fprintf(w, "These secrets await a value, under Variables in the dashboard: %s\n", report.OneLine(strings.Join(outcome.UnsetSecrets, ", ")))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/reading"
+	"approxima/internal/report"
 )
 
 // owner names a journey in the store. No absolute path begins as the demo's names do.
@@ -28,7 +29,7 @@ func (p *program) writeLocks(ctx context.Context, f runFlags, data dataFolder, j
 	var faults []error
 	fmt.Fprintln(p.stdout)
 	for i, job := range jobs {
-		file := printable(p.redactor.Redact(project.LockPath(job.Journey.File)))
+		file := report.OneLine(p.redactor.Redact(project.LockPath(job.Journey.File)))
 		if results[i].Status != journey.Passed {
 			fmt.Fprintf(p.stdout, "%s: left alone, since the journey did not pass\n", file)
 			continue
@@ -53,7 +54,7 @@ func (p *program) writeLocks(ctx context.Context, f runFlags, data dataFolder, j
 		for index, r := range reading.Steps(job.Journey, recordings) {
 			if reason := r.NeedsModel(); reason != nil {
 				// The result's text is also free of the secrets that came to light during the run.
-				fmt.Fprintf(p.stdout, "  step %d still needs a model: %s\n", index+1, printable(results[i].Steps[index].Text))
+				fmt.Fprintf(p.stdout, "  step %d still needs a model: %s\n", index+1, report.OneLine(results[i].Steps[index].Text))
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"approxima/internal/catalog"
 	"approxima/internal/client"
 	"approxima/internal/journey"
+	"approxima/internal/report"
 )
 
 // remoteFlags have run ask a server for one of its suites.
@@ -93,7 +94,7 @@ func (p *program) runRemotely(ctx context.Context, f runFlags) error {
 	case batch.Status == journey.Skipped:
 		return errors.Join(fmt.Errorf("nothing to run in the suite %q. %s", suite.Name, batch.Reason), writeOutputs(outputs))
 	case lost == nil:
-		fmt.Fprintf(p.stdout, "Queued %s: %s\n\n", printable(suite.Name), printable(api.Page("/batches/"+batch.ID)))
+		fmt.Fprintf(p.stdout, "Queued %s: %s\n\n", report.OneLine(suite.Name), report.OneLine(api.Page("/batches/"+batch.ID)))
 		results, lost = p.follow(interrupted, api, batch, fetched.locate, restartPatience)
 	}
 	if lost != nil {

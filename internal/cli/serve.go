@@ -16,6 +16,7 @@ import (
 
 	"approxima/internal/journey"
 	"approxima/internal/project"
+	"approxima/internal/report"
 	"approxima/internal/server"
 )
 
@@ -115,7 +116,7 @@ func (p *program) serve(ctx context.Context, options server.Options) error {
 	if err := s.Workspace.KeyFault(ctx); err != nil {
 		p.say("warning", err)
 	}
-	fmt.Fprintf(p.stdout, "Approxima is ready at %s\nIts data is in %s\nPress Ctrl-C to stop.\n", s.URL, printable(options.Folder))
+	fmt.Fprintf(p.stdout, "Approxima is ready at %s\nIts data is in %s\nPress Ctrl-C to stop.\n", s.URL, report.OneLine(options.Folder))
 	<-ctx.Done()
 	if err := s.Close(); err != nil {
 		p.say("warning", err)

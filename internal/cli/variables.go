@@ -11,6 +11,7 @@ import (
 
 	"approxima/internal/journey"
 	"approxima/internal/project"
+	"approxima/internal/report"
 	"approxima/internal/secret"
 )
 
@@ -91,7 +92,7 @@ func (p *program) warnOfOrdinarySecrets(jobs []journey.Job) {
 				warned[name] = true
 				// Not through the redactor, which would give the value away if it is one of these words.
 				fmt.Fprintf(p.stderr, "warning: the secret %s is short or an everyday word, so it is masked only as a whole word, "+
-					"and also where a page uses that word for something else. Give it a longer, random value\n", printable(name))
+					"and also where a page uses that word for something else. Give it a longer, random value\n", report.OneLine(name))
 			}
 		}
 	}

@@ -15,8 +15,8 @@ func WriteComparison(w io.Writer, c shadow.Comparison) error {
 	table := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
 	say := func(format string, arguments ...any) { fmt.Fprintf(table, format+"\n", arguments...) }
 
-	say("%s\n", oneLine(c.Conclusion))
-	say("A is %s and B is %s: %s of %s.\n", oneLine(c.A), oneLine(c.B), plural(c.Pairs, "pair"), plural(c.Journeys, "journey"))
+	say("%s\n", OneLine(c.Conclusion))
+	say("A is %s and B is %s: %s of %s.\n", OneLine(c.A), OneLine(c.B), plural(c.Pairs, "pair"), plural(c.Journeys, "journey"))
 	say("\tB right\tB wrong")
 	say("A right\t%d\t%d", c.Correct.Both, c.Correct.OnlyA)
 	say("A wrong\t%d\t%d\n", c.Correct.OnlyB, c.Correct.Neither)
@@ -40,9 +40,9 @@ func WriteComparison(w io.Writer, c shadow.Comparison) error {
 	measure("Cost", c.Cost, func(dollars float64) string { return fmt.Sprintf("$%.4f", dollars) })
 
 	for _, pair := range c.Disagreements {
-		say("\n%s%s", oneLine(clip(pair.Name, lineLetters)), map[bool]string{true: " (should fail)"}[pair.ShouldFail])
+		say("\n%s%s", OneLine(clip(pair.Name, lineLetters)), map[bool]string{true: " (should fail)"}[pair.ShouldFail])
 		for i, arm := range []shadow.Arm{pair.A, pair.B} {
-			say("  %c %s", "AB"[i], strings.TrimSuffix(string(arm.Status)+": "+oneLine(clip(arm.Reason, lineLetters)), ": "))
+			say("  %c %s", "AB"[i], strings.TrimSuffix(string(arm.Status)+": "+OneLine(clip(arm.Reason, lineLetters)), ": "))
 		}
 	}
 	_ = table.Flush() // It writes to memory.

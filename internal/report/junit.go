@@ -112,7 +112,7 @@ func uniqueNames(results []journey.Result) []string {
 	names := make([]string, len(results))
 	uses := map[string]int{}
 	for i, result := range results {
-		plain := oneLine(cmp.Or(result.Name, result.File, "journey"))
+		plain := OneLine(cmp.Or(result.Name, result.File, "journey"))
 		name := plain
 		for uses[name] > 0 {
 			uses[plain]++
@@ -136,17 +136,17 @@ func totalProperties(results []journey.Result) []junitProperty {
 func journeyProperties(result journey.Result) []junitProperty {
 	properties := totalProperties([]journey.Result{result})
 	if result.Model != "" && result.ModelCalls > 0 {
-		properties = append(properties, junitProperty{"model", oneLine(result.Model)})
+		properties = append(properties, junitProperty{"model", OneLine(result.Model)})
 	}
 	for _, fact := range suggested(result, "").cut(listValues, lineLetters) {
-		properties = append(properties, junitProperty{strings.ReplaceAll(fact.Label, " ", "_"), oneLine(strings.Join(fact.Values, " | "))})
+		properties = append(properties, junitProperty{strings.ReplaceAll(fact.Label, " ", "_"), OneLine(strings.Join(fact.Values, " | "))})
 	}
 	numbers := map[journey.Source][]string{}
 	var remarked []junitProperty
 	for i, step := range result.Steps {
 		numbers[step.By] = append(numbers[step.By], fmt.Sprint(i+1))
 		for _, fact := range Remarks(step) {
-			value := oneLine(clip(strings.Join(fact.Values, "; "), lineLetters))
+			value := OneLine(clip(strings.Join(fact.Values, "; "), lineLetters))
 			remarked = append(remarked, junitProperty{fmt.Sprintf("step.%d.%s", i+1, fact.Label), value})
 		}
 	}
@@ -156,7 +156,7 @@ func journeyProperties(result journey.Result) []junitProperty {
 		}
 	}
 	for _, fact := range discoveryFacts(result) {
-		properties = append(properties, junitProperty{fact.Label, oneLine(strings.Join(fact.Values, "; "))})
+		properties = append(properties, junitProperty{fact.Label, OneLine(strings.Join(fact.Values, "; "))})
 	}
 	return append(properties, remarked[max(0, len(remarked)-junitSteps):]...)
 }
@@ -174,11 +174,11 @@ func problemOf(result journey.Result) *junitProblem {
 	}
 	for _, fact := range Explain(result).cut(listValues, lineLetters) {
 		for _, value := range fact.Values {
-			fmt.Fprintf(&details, "%s: %s\n", fact.Label, oneLine(value))
+			fmt.Fprintf(&details, "%s: %s\n", fact.Label, OneLine(value))
 		}
 	}
 	return &junitProblem{
-		Message: oneLine(clip(cmp.Or(result.Reason, word(result.Status)), lineLetters)),
+		Message: OneLine(clip(cmp.Or(result.Reason, word(result.Status)), lineLetters)),
 		Details: details.String(),
 	}
 }

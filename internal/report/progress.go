@@ -124,7 +124,7 @@ func (p *Progress) size() (width, height int) {
 func (p *Progress) liveLines(width, height int) []string {
 	const linesEach = 3
 	room := height - 2 // less the count and the cursor's line
-	text := func(text string) string { return oneLine(clip(text, lineLetters)) }
+	text := func(text string) string { return OneLine(clip(text, lineLetters)) }
 	var lines []string
 	for _, run := range slices.Sorted(maps.Keys(p.running)) {
 		current := p.running[run]

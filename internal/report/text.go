@@ -20,9 +20,9 @@ func clip(text string, letters int) string {
 	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
-// oneLine makes text safe for a terminal or a log. Whatever could move the
+// OneLine makes text safe for a terminal or a log. Whatever could move the
 // cursor, start an escape sequence or reorder the line is spelled out.
-func oneLine(text string) string {
+func OneLine(text string) string {
 	var line strings.Builder
 	for _, letter := range text {
 		switch {
@@ -45,7 +45,7 @@ func stepLines(text string) []string {
 		lines = append(lines[:most], fmt.Sprintf("and %d more lines", more))
 	}
 	for i, line := range lines {
-		lines[i] = oneLine(clip(line, lineLetters))
+		lines[i] = OneLine(clip(line, lineLetters))
 	}
 	return lines
 }

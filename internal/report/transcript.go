@@ -51,9 +51,9 @@ func (t transcript) mark(status journey.Status) string {
 
 func (t transcript) journey(result journey.Result) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s %s  %s  %s\n", t.mark(result.Status), t.paint(bold, oneLine(result.Name)),
+	fmt.Fprintf(&out, "%s %s  %s  %s\n", t.mark(result.Status), t.paint(bold, OneLine(result.Name)),
 		t.paint(colours[result.Status], word(result.Status)),
-		t.paint(dim, strings.TrimSpace(duration(result.DurationMS)+"  "+oneLine(result.File))))
+		t.paint(dim, strings.TrimSpace(duration(result.DurationMS)+"  "+OneLine(result.File))))
 
 	digits := len(strconv.Itoa(len(result.Steps)))
 	deciding := DecidingStep(result)
@@ -109,7 +109,7 @@ func (t transcript) writeFacts(out *strings.Builder, found Facts, indent int) {
 			if len(fact.Values) > 1 {
 				value = "· " + value
 			}
-			fmt.Fprintf(out, "%*s%s  %s\n", indent, "", t.paint(dim, fmt.Sprintf("%-10s", label)), oneLine(value))
+			fmt.Fprintf(out, "%*s%s  %s\n", indent, "", t.paint(dim, fmt.Sprintf("%-10s", label)), OneLine(value))
 			label = ""
 		}
 	}
@@ -120,8 +120,8 @@ func (t transcript) summary(results []journey.Result, elapsed time.Duration) str
 	// With several journeys, the ones that need attention may have scrolled away.
 	for _, result := range results {
 		if len(results) > 1 && Troubled(result.Status) {
-			fmt.Fprintf(&out, "%s %s  %s\n", t.mark(result.Status), oneLine(result.Name),
-				t.paint(dim, oneLine(clip(result.Reason, 160))))
+			fmt.Fprintf(&out, "%s %s  %s\n", t.mark(result.Status), OneLine(result.Name),
+				t.paint(dim, OneLine(clip(result.Reason, 160))))
 		}
 	}
 	if out.Len() > 0 {
