@@ -46,14 +46,16 @@ func (p Pair) Correct(a Arm) bool { return a.passed() != p.ShouldFail }
 type identity struct{ file, name string }
 
 // PairReports matches the journeys of two reports, and their repeats in order.
-// A journey is known by its file and name or, since reports may have been made
-// from different folders, by a name that only one file of each report has.
+// A journey is known by its file and name. Since it may have been renamed, or run from
+// another folder, either one will do where it belongs to a single journey of each report.
 // It also returns the runs of each report that have no partner.
 func PairReports(a, b []journey.Result) (pairs []Pair, onlyA, onlyB []journey.Result) {
-	filesA, filesB := filesByName(a), filesByName(b)
+	inA, inB := journeysByHalf(a), journeysByHalf(b)
 	identify := func(result journey.Result) identity {
-		if len(filesA[result.Name]) == 1 && len(filesB[result.Name]) == 1 {
-			return identity{name: result.Name}
+		for _, half := range halvesOf(result) {
+			if half != (identity{}) && len(inA[half]) == 1 && len(inB[half]) == 1 {
+				return half
+			}
 		}
 		return identity{result.File, result.Name}
 	}
@@ -82,15 +84,22 @@ func PairReports(a, b []journey.Result) (pairs []Pair, onlyA, onlyB []journey.Re
 	return pairs, onlyA, onlyB
 }
 
-func filesByName(results []journey.Result) map[string]map[string]bool {
-	files := map[string]map[string]bool{}
+func halvesOf(result journey.Result) [2]identity {
+	return [2]identity{{file: result.File}, {name: result.Name}}
+}
+
+// journeysByHalf has the journeys of each file, and those of each name.
+func journeysByHalf(results []journey.Result) map[identity]map[identity]bool {
+	journeys := map[identity]map[identity]bool{}
 	for _, result := range results {
-		if files[result.Name] == nil {
-			files[result.Name] = map[string]bool{}
+		for _, half := range halvesOf(result) {
+			if journeys[half] == nil {
+				journeys[half] = map[identity]bool{}
+			}
+			journeys[half][identity{result.File, result.Name}] = true
 		}
-		files[result.Name][result.File] = true
 	}
-	return files
+	return journeys
 }
 
 // byJourney groups pairs, in the order in which their journeys first appear.

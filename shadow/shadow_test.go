@@ -172,7 +172,7 @@ func TestReportsArePairedByJourney(t *testing.T) {
 	run := func(id, file, name string) journey.Result { return journey.Result{ID: id, File: file, Name: name} }
 	pairs, onlyA, onlyB := PairReports(
 		[]journey.Result{run("1", "x.yaml", "Buy"), run("2", "y.yaml", "Buy"), run("3", "x.yaml", "Buy"), run("4", "z.yaml", "Pay"), run("5", "a.yaml", "Old")},
-		[]journey.Result{run("6", "tests/z.yaml", "Pay"), run("7", "y.yaml", "Buy"), run("8", "x.yaml", "Buy"), run("9", "b.yaml", "New")},
+		[]journey.Result{run("6", "tests/z.yaml", "Pay"), run("7", "y.yaml", "Renamed"), run("8", "x.yaml", "Buy"), run("9", "b.yaml", "New")},
 	)
 	var got []string
 	for _, pair := range pairs {
