@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"approxima/agent"
 	"approxima/internal/catalog"
-	"approxima/internal/journey"
 	"approxima/internal/live"
 	"approxima/internal/workspace"
 	"approxima/store"
@@ -95,10 +93,10 @@ func (q *Queue) admitArms(comparison catalog.Comparison, arms []store.OpenArm) {
 	at := slices.IndexFunc(q.spare, func(line *spareLine) bool { return line.comparisonID == comparison.ID })
 	if at < 0 {
 		line := &spareLine{comparisonID: comparison.ID}
-		if limit := q.runner.options.BatchCostLimit; comparison.Shadows {
+		if comparison.Shadows {
 			line.shadowsOf = comparison.AppID
-		} else if limit > 0 {
-			line.budget = agent.NewBudget(max(limit-comparison.CostUSD, 0))
+		} else {
+			line.budget = q.budgetAfter(comparison.CostUSD)
 		}
 		at, q.spare = len(q.spare), append(q.spare, line)
 	}
@@ -108,39 +106,6 @@ func (q *Queue) admitArms(comparison catalog.Comparison, arms []store.OpenArm) {
 		q.hub.Send(arm.ID, live.Update{Kind: live.Waiting, Text: yieldingText})
 	}
 	q.arrived.Broadcast()
-}
-
-// recoverArms is Recover for arms.
-func (q *Queue) recoverArms(ctx context.Context) error {
-	open, err := q.store.OpenArms(ctx)
-	if err != nil {
-		return err
-	}
-	var interrupted, comparisonIDs []string
-	queued := map[string][]store.OpenArm{}
-	for _, arm := range open {
-		if arm.Status == journey.Running {
-			interrupted = append(interrupted, arm.ID)
-			continue
-		}
-		if queued[arm.ComparisonID] == nil {
-			comparisonIDs = append(comparisonIDs, arm.ComparisonID)
-		}
-		queued[arm.ComparisonID] = append(queued[arm.ComparisonID], arm)
-		q.hub.Open(arm.ID)
-	}
-	ending := store.Ending{From: journey.Running, To: journey.Indeterminate, Reason: crashedReason, At: q.now()}
-	if _, err := q.store.EndRuns(ctx, interrupted, ending); err != nil {
-		return err
-	}
-	for _, id := range comparisonIDs {
-		comparison, err := q.store.Comparison(ctx, id)
-		if err != nil {
-			return err
-		}
-		q.admitArms(comparison, queued[id])
-	}
-	return nil
 }
 
 // CancelComparison cancels its open runs, and returns once they have ended.

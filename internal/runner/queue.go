@@ -20,8 +20,6 @@ const (
 	maxOpenRuns = 10_000
 	// exactPlaces is how many at the front of the line hear of every move.
 	exactPlaces = 20
-
-	crashedReason = "The server ended unexpectedly while this run was going. It is not run again, since it may already have acted on the app."
 )
 
 // Queue runs stored journeys, on request and on schedule. It lives in the database, and so outlasts its process.
@@ -67,42 +65,6 @@ func NewQueue(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Qu
 	}
 	q.arrived = sync.NewCond(&q.mutex)
 	return q
-}
-
-// Recover ends the runs that an earlier process left running, and takes up those that it left queued.
-// Call it before anything else, and from one process for each data folder.
-func (q *Queue) Recover(ctx context.Context) error {
-	open, err := q.store.OpenRuns(ctx)
-	if err != nil {
-		return err
-	}
-	var interrupted, batchIDs []string
-	queued := map[string][]store.OpenRun{}
-	for _, run := range open {
-		if run.Status == journey.Running {
-			interrupted = append(interrupted, run.ID)
-			continue
-		}
-		if queued[run.BatchID] == nil {
-			batchIDs = append(batchIDs, run.BatchID)
-		}
-		queued[run.BatchID] = append(queued[run.BatchID], run)
-		q.hub.Open(run.ID)
-	}
-	ending := store.Ending{From: journey.Running, To: journey.Indeterminate, Reason: crashedReason, At: q.now()}
-	if _, err := q.store.EndRuns(ctx, interrupted, ending); err != nil {
-		return err
-	}
-	var arrivals []arrival
-	for _, id := range batchIDs {
-		batch, err := q.store.Batch(ctx, id)
-		if err != nil {
-			return err
-		}
-		arrivals = append(arrivals, arrival{batch, queued[id]})
-	}
-	q.admit(arrivals...)
-	return q.recoverArms(ctx)
 }
 
 // Serve works off the queue and keeps the schedules until ctx ends, and returns once its runs have ended.
@@ -152,10 +114,7 @@ func (q *Queue) admit(arrivals ...arrival) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for _, arrived := range arrivals {
-		var budget *agent.Budget
-		if limit := q.runner.options.BatchCostLimit; limit > 0 {
-			budget = agent.NewBudget(max(limit-arrived.batch.CostUSD, 0))
-		}
+		budget := q.budgetAfter(arrived.batch.CostUSD)
 		tickets := make([]*ticket, len(arrived.queued))
 		for i, run := range arrived.queued {
 			tickets[i] = &ticket{id: run.ID, journeyID: run.JourneyID, budget: budget, told: -1}
@@ -164,6 +123,14 @@ func (q *Queue) admit(arrivals ...arrival) {
 	}
 	q.announce(q.line.length)
 	q.arrived.Broadcast()
+}
+
+// budgetAfter is what a batch or comparison may still spend, or nil if there is no limit.
+func (q *Queue) budgetAfter(spent float64) *agent.Budget {
+	if limit := q.runner.options.BatchCostLimit; limit > 0 {
+		return agent.NewBudget(max(limit-spent, 0))
+	}
+	return nil
 }
 
 // announce tells waiting runs their places, after the line has changed by moved runs. Telling all
