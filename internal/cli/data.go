@@ -63,3 +63,10 @@ func (d dataFolder) workspace() *workspace.Workspace {
 }
 
 func (d dataFolder) close() error { return errors.Join(d.store.Close(), d.artifacts.Close()) }
+
+// closeData only warns, since a fault in closing must not change a verdict's exit code.
+func (p *program) closeData(data dataFolder) {
+	if err := data.close(); err != nil {
+		p.say("warning", err)
+	}
+}

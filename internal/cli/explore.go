@@ -162,11 +162,7 @@ func (p *program) explore(ctx context.Context, f exploreFlags, goal string) erro
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if err := data.close(); err != nil {
-			p.say("warning", err)
-		}
-	}()
+	defer p.closeData(data)
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
 

@@ -77,11 +77,7 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if err := data.close(); err != nil {
-			p.say("warning", err)
-		}
-	}()
+	defer p.closeData(data)
 
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()

@@ -46,7 +46,7 @@ func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, err
 	}
 	for i, assignment := range f.assignments {
 		name, value, found := strings.Cut(assignment, "=")
-		if name = strings.TrimSpace(name); !found || !validName(name) {
+		if name = strings.TrimSpace(name); !found || !project.ValidName(name) {
 			faults = append(faults, fmt.Errorf("--var number %d is not NAME=VALUE. %s", i+1, nameRule))
 		}
 		options.Variables[name] = value
@@ -57,7 +57,7 @@ func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, err
 			continue
 		}
 		for name := range strings.SplitSeq(list, ",") {
-			if name = strings.TrimSpace(name); !validName(name) {
+			if name = strings.TrimSpace(name); !project.ValidName(name) {
 				faults = append(faults, fmt.Errorf("--secret takes the name of an environment variable. %s", nameRule))
 			}
 			options.Secrets = append(options.Secrets, name)
@@ -69,11 +69,6 @@ func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, err
 }
 
 const nameRule = `A name begins with a letter or "_", and is written without its "$"`
-
-func validName(name string) bool {
-	reference := "{{" + name + "}}"
-	return journey.VariablePattern.FindString(reference) == reference
-}
 
 // learnSecrets adds those that only the projects' files name.
 func (p *program) learnSecrets(jobs []journey.Job) {
