@@ -100,7 +100,7 @@ func (f faults) hosts(field string, typed []string) []string {
 		host = strings.ToLower(strings.TrimSpace(host))
 		switch {
 		case host == "" || slices.Contains(hosts, host):
-		case len(host) > maxURLLength || !project.ValidHost(strings.TrimPrefix(host, "*.")):
+		case len(host) > maxURLLength || !project.ValidHost(host):
 			f.add(field, "%s is not a host. Write it like example.com, localhost:3000 or *.example.com.", journey.Quote(host))
 		default:
 			hosts = append(hosts, host)

@@ -21,6 +21,7 @@ func TestAppsAreChecked(t *testing.T) {
 		invalid(t, errorOf(b.CreateApp(ctx, catalog.AppFields{Name: name, URL: "shop.test"})), "name", "")
 	}
 	invalid(t, errorOf(b.UpdateApp(ctx, b.app, catalog.AppFields{AllowedHosts: []string{"http://pay.test/"}})), "allowed_hosts", "not a host")
+	invalid(t, errorOf(b.UpdateApp(ctx, b.app, catalog.AppFields{AllowedHosts: []string{"*.*.pay.test"}})), "allowed_hosts", "not a host")
 
 	app := got(b.CreateApp(ctx, catalog.AppFields{Name: " a  blog ", URL: "localhost:3000", AllowedHosts: []string{"*.Pay.test", ""}}))(t)
 	equal(t, app, catalog.App{
