@@ -250,7 +250,7 @@ func (a *app) run(model *scripted) journey.Result {
 	}
 	job := a.job
 	job.Recordings = maps.Clone(a.recordings)
-	page, err := pool.Open(a.t.Context(), job.Journey.Device, options.Emit)
+	page, err := pool.Open(a.t.Context(), job.Setup(), options.Emit)
 	if err != nil {
 		a.t.Fatal(err)
 	}

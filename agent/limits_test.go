@@ -36,7 +36,7 @@ func TestTheTimeLimitEndsAWaitForTheModel(t *testing.T) {
 	a := newApp(t, editor, keepDraft)
 	a.job.Journey.Limits.Time = 3 * time.Second
 	ignore := func(journey.Event) {}
-	page, err := pool.Open(t.Context(), journey.Device{}, ignore)
+	page, err := pool.Open(t.Context(), journey.Setup{}, ignore)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -174,7 +174,7 @@ func (s scenario) play(t *testing.T, archive *txtar.Archive) {
 
 func runJob(t *testing.T, pool *browser.Pool, job journey.Job, emit func(journey.Event), prepare ...func(*browser.Page)) journey.Result {
 	t.Helper()
-	page, err := pool.Open(t.Context(), job.Journey.Device, emit)
+	page, err := pool.Open(t.Context(), job.Setup(), emit)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -44,7 +44,7 @@ func openCinema(t testing.TB, isFilmed bool, files map[string]string) *cinema {
 	t.Cleanup(pool.Close)
 	c := &cinema{t: t, arrived: make(chan struct{}, 1)}
 	var err error
-	if c.page, err = pool.Open(t.Context(), journey.Device{}, c.emit); err != nil {
+	if c.page, err = pool.Open(t.Context(), journey.Setup{}, c.emit); err != nil {
 		t.Fatal(err)
 	}
 	c.close = sync.OnceFunc(c.page.Close)

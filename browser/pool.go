@@ -56,13 +56,13 @@ func (p *Pool) Warm(ctx context.Context) error {
 
 // Open returns a blank page that shares no cookies or storage with any other.
 // emit gets its pictures and log lines, from any goroutine, until Close returns.
-func (p *Pool) Open(ctx context.Context, device journey.Device, emit func(journey.Event)) (*Page, error) {
+func (p *Pool) Open(ctx context.Context, setup journey.Setup, emit func(journey.Event)) (*Page, error) {
 	for retried := false; ; retried = true {
 		browser, err := p.running(ctx)
 		if err != nil {
 			return nil, err
 		}
-		page, err := openPage(ctx, browser, device, emit)
+		page, err := openPage(ctx, browser, setup.Device, emit)
 		if retried || !errors.Is(err, errBrowserGone) && !errors.Is(err, errSlowStart) {
 			return page, err
 		}

@@ -73,7 +73,7 @@ func mustPassVisit(t *testing.T, pool *browser.Pool, url string, steps ...string
 // pauseVisit runs a journey up to its last step. The function that it returns runs the rest.
 func pauseVisit(t *testing.T, pool *browser.Pool, url string, steps ...string) (resume func() journey.Result) {
 	t.Helper()
-	page, err := pool.Open(t.Context(), journey.Device{}, func(journey.Event) {})
+	page, err := pool.Open(t.Context(), journey.Setup{}, func(journey.Event) {})
 	if err != nil {
 		t.Fatal(err)
 	}

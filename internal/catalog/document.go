@@ -22,6 +22,9 @@ type Document struct {
 	TimeLimit   Amount   `json:"time_limit,omitempty"`
 	TurnLimit   Amount   `json:"turn_limit,omitempty"`
 	CostLimit   Amount   `json:"cost_limit,omitempty"`
+	Credential  string   `json:"credential,omitempty"`
+	// Quarantined has it run and reported without counting towards a combined verdict.
+	Quarantined bool `json:"quarantined,omitempty"`
 	// Disabled has it skipped wherever it is selected.
 	Disabled bool `json:"disabled,omitempty"`
 	// ShouldFail tells comparisons that failing is the correct verdict. It changes no verdict.

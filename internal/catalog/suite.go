@@ -27,9 +27,23 @@ type SuiteFields struct {
 	Timezone string `json:"timezone,omitempty"`
 	// Paused keeps the schedule without running it.
 	Paused bool `json:"paused,omitempty"`
+	// Notify says who hears of its runs.
+	Notify []Notification `json:"notify,omitempty"`
+}
+
+// Notification tells some addresses, or one webhook, how a suite's run ended.
+type Notification struct {
+	// When is "always", "failure" or "change". Left out, it is "failure".
+	When  string   `json:"when,omitempty"`
+	Email []string `json:"email,omitempty"`
+	// Webhook is an address, and Secret signs what is sent there. Each may name a variable.
+	Webhook string `json:"webhook,omitempty"`
+	Secret  string `json:"secret,omitempty"`
 }
 
 // SuiteEntry is a journey's place in a suite.
 type SuiteEntry struct {
 	JourneyID string `json:"journey_id"`
+	// Credential names one to use in place of the journey's own.
+	Credential string `json:"credential,omitempty"`
 }

@@ -27,6 +27,10 @@ type Captioned struct {
 // Aimed says where the element lies that is about to be acted on.
 type Aimed struct{ Box Rect }
 
+// Acting comes once, before the first op of a step that may change anything in the app.
+// Until its receiver returns, nothing is done. A run that ends before it can be run again.
+type Acting struct{}
+
 // Evidenced is the end of one op of the step at Index. StepEnded repeats its evidence.
 type Evidenced struct {
 	Index    int
@@ -86,6 +90,7 @@ func (Started) event()     {}
 func (StepStarted) event() {}
 func (Captioned) event()   {}
 func (Aimed) event()       {}
+func (Acting) event()      {}
 func (Evidenced) event()   {}
 func (Framed) event()      {}
 func (StepEnded) event()   {}

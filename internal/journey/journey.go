@@ -32,6 +32,10 @@ type Journey struct {
 	ShouldFail bool `json:"should_fail,omitempty"`
 	// NoShadow keeps it from being run again to compare agents.
 	NoShadow bool `json:"no_shadow,omitempty"`
+	// Credential names the account that it runs as. A suite may have put its own in place of the author's.
+	Credential string `json:"credential,omitempty"`
+	// Quarantined has it run and reported without counting towards a combined verdict.
+	Quarantined bool `json:"quarantined,omitempty"`
 }
 
 // Skip says why the journey is not to be run, or is empty.
@@ -108,6 +112,10 @@ type Job struct {
 	// AllowedHosts are the project's allowed_hosts, in lower case: "host",
 	// "host:port" or "*.domain".
 	AllowedHosts []string `json:"allowed_hosts,omitempty"`
+	// Credential is the one that the journey names. With a Login the job starts signed in, and without one it signs in first.
+	Credential *Credential `json:"credential,omitempty"`
+	Login      *Login      `json:"login,omitempty"`
+	Connection Connection  `json:"connection,omitzero"`
 	// Timeout is how long one step waits for its element or its expectation.
 	Timeout time.Duration `json:"timeout"`
 	Mode    Mode          `json:"mode,omitempty"`

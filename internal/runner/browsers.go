@@ -39,12 +39,12 @@ func (b *browsers) warm(ctx context.Context) error {
 }
 
 // open returns a blank page, and the function to close it with in place of its own.
-func (b *browsers) open(ctx context.Context, device journey.Device, emit func(journey.Event)) (*browser.Page, func(), error) {
+func (b *browsers) open(ctx context.Context, setup journey.Setup, emit func(journey.Event)) (*browser.Page, func(), error) {
 	pool, err := b.borrow()
 	if err != nil {
 		return nil, nil, err
 	}
-	page, err := pool.Open(ctx, device, emit)
+	page, err := pool.Open(ctx, setup, emit)
 	if err != nil {
 		b.giveBack()
 		return nil, nil, err

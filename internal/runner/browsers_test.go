@@ -27,7 +27,7 @@ func TestABrowserIsFoundLateAndKeptOnlyWhileNeeded(t *testing.T) {
 		return b.pool != nil
 	}
 	for range 2 {
-		page, closePage, err := b.open(t.Context(), journey.Device{}, func(journey.Event) {})
+		page, closePage, err := b.open(t.Context(), journey.Setup{}, func(journey.Event) {})
 		must(t, err)
 		// Another user comes and goes, and the patience is zero.
 		must(t, b.warm(t.Context()))

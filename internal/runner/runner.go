@@ -140,7 +140,7 @@ func (r *Runner) drive(ctx context.Context, job task, record *record) (result jo
 			result = record.abandoned(job.Journey, fmt.Sprintf("Approxima itself broke, which says nothing about the app: %v", cause))
 		}
 	}()
-	page, closePage, err := r.browsers.open(ctx, job.Journey.Device, record.emit)
+	page, closePage, err := r.browsers.open(ctx, job.Setup(), record.emit)
 	if err != nil {
 		if ctx.Err() != nil {
 			return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)

@@ -83,7 +83,7 @@ func (s *session) begin(job task) {
 	job.Recordings = runner.loadRecordings(s.ctx, job, s.record)
 	var err error
 	// The stream outlives this fault, so that a viewer who is yet to join learns of it.
-	if s.page, s.closePage, err = runner.browsers.open(s.ctx, job.Journey.Device, s.record.emit); err != nil {
+	if s.page, s.closePage, err = runner.browsers.open(s.ctx, job.Setup(), s.record.emit); err != nil {
 		s.status, s.reason = journey.Indeterminate, "The browser could not open a page: "+err.Error()
 		return
 	}
