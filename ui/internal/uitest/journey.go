@@ -55,7 +55,7 @@ func (s *Server) JourneyOn(t testing.TB, device journey.Device, start string, st
 			fmt.Fprint(console, "on the console: ", line.Text)
 		}
 	}
-	page, err := driver().Open(t.Context(), device, emit)
+	page, err := driver().Open(t.Context(), journey.Setup{Device: device}, emit)
 	if err != nil {
 		t.Fatal(err)
 	}
