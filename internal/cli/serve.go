@@ -22,9 +22,10 @@ import (
 
 type serveFlags struct {
 	engineFlags
-	addr  string
-	hosts []string
-	demo  bool
+	addr      string
+	hosts     []string
+	publicURL string
+	demo      bool
 }
 
 func (p *program) serveCommand() *cobra.Command {
@@ -53,6 +54,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	flags.SortFlags = false
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:8787", "`HOST:PORT` to listen on; port 0 takes a free one")
 	flags.StringArrayVar(&f.hosts, "host", nil, "another `NAME` that the server answers to; repeatable")
+	flags.StringVar(&f.publicURL, "public-url", "", "`URL` at which people reach the server, as through a reverse proxy; links lead there")
 	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
 	f.registerValues(flags)
 	f.register(flags)
@@ -77,6 +79,8 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 			faults = append(faults, fmt.Errorf("--host %q is not a name. Write it like qa.example.com, with no scheme or port", host))
 		}
 	}
+	public, err := publicURL(f.publicURL)
+	faults = append(faults, err)
 	given, err := f.options(p.redactor)
 	given.AllowedHosts = commaLists(f.allowedHosts)
 	defaults, unusable := project.Defaults(given)
@@ -84,7 +88,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	p.warnOfOrdinarySecrets([]journey.Job{defaults})
 	p.warnOfUnknownPrice(f.model)
 	return server.Options{
-		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, Demo: f.demo, Workers: f.workers, Browser: f.browser,
+		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, PublicURL: public, Demo: f.demo, Workers: f.workers, Browser: f.browser,
 		BatchCostLimit: f.runCostLimit, Model: f.config, Defaults: defaults, Getenv: os.Getenv, Version: version(),
 		Log: slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attribute slog.Attr) slog.Attr {
 			if attribute.Key == slog.TimeKey {

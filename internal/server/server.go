@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,6 +51,8 @@ type Options struct {
 	Folder string
 	// Hosts are further names that the server answers to.
 	Hosts []string
+	// PublicURL is where people reach the server, such as https://qa.example.com, with no path. It may be empty.
+	PublicURL string
 	// Demo opens the demo before the first request.
 	Demo    bool
 	Workers int
@@ -137,7 +140,11 @@ func (s *Server) start(ctx context.Context, options Options) error {
 
 	host, _, _ := net.SplitHostPort(options.Addr)
 	bound := listener.Addr().(*net.TCPAddr).IP.String()
-	s.serve(listener, append([]string{bound, cmp.Or(host, bound)}, options.Hosts...))
+	hosts := append([]string{bound, cmp.Or(host, bound)}, options.Hosts...)
+	if public, err := url.Parse(options.PublicURL); err == nil && public.Host != "" {
+		hosts = append(hosts, public.Hostname())
+	}
+	s.serve(listener, hosts)
 
 	// The queue stops first, so that viewers hear how their runs ended.
 	working, stop := context.WithCancel(context.Background())
