@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/text/unicode/norm"
+
+	"approxima/internal/journey"
 )
 
 // App is one thing under test, the stored counterpart of a project folder.
@@ -19,6 +21,7 @@ type App struct {
 	// Environments is never empty, and its first is the default.
 	Environments []Environment `json:"environments"`
 	AllowedHosts []string      `json:"allowed_hosts"`
+	Limits       LimitFields   `json:"limits,omitzero"`
 	// Demo marks the built-in shop, whose addresses the server sets at each start.
 	Demo      bool      `json:"demo,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -28,6 +31,8 @@ type App struct {
 type Environment struct {
 	Name string `json:"name"`
 	URL  string `json:"url"`
+	// Connection names variables for its secrets. One that is given as it is gets stored as a secret variable.
+	Connection journey.Connection `json:"connection,omitzero"`
 }
 
 // AppFields are what can be set of an app. A field left out keeps its value.
@@ -36,6 +41,8 @@ type AppFields struct {
 	// URL sets the address of the first environment.
 	URL          string   `json:"url,omitempty"`
 	AllowedHosts []string `json:"allowed_hosts,omitempty"`
+	// Limits replaces all three.
+	Limits *LimitFields `json:"limits,omitempty"`
 }
 
 // Variable is a value that steps name as $NAME. One of an environment outranks one of the whole app.

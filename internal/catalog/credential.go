@@ -9,8 +9,11 @@ type Credential struct {
 	CredentialFields
 	// Logins are those that are saved, by origin.
 	Logins []SavedLogin `json:"logins,omitempty"`
-	// UsedBy lists the journeys that name it.
+	// UsedBy lists the journeys that name it, and Suites those that put it in place of a journey's own.
 	UsedBy []Reference `json:"used_by,omitempty"`
+	Suites []Reference `json:"suites,omitempty"`
+	// FormerName still finds it for a run that was under way when it was renamed.
+	FormerName string `json:"-"`
 }
 
 // CredentialFields are those of a credential in approxima.yaml. Username, Password and TOTP may name variables.
