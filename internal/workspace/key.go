@@ -86,8 +86,11 @@ func (w *Workspace) checkKey(ctx context.Context) (inUse bool, err error) {
 		return false, err
 	}
 	model, err := w.store.Model(ctx)
-	if err != nil || len(model.Sealed) == 0 {
+	if err != nil {
 		return false, err
+	}
+	if len(model.Sealed) == 0 {
+		return w.checkKeyOnLogins(ctx)
 	}
 	_, err = w.Unseal(modelLabel(model), model.Sealed)
 	return true, err
