@@ -47,8 +47,8 @@ func (db *statements) insertBatch(ctx context.Context, batch catalog.Batch, runs
 		return err
 	}
 	err = db.exec(ctx, `
-		INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, sealed, status, reason, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Sealed, batch.Status, batch.Reason, batch.CreatedAt.UnixMilli())
+		INSERT INTO batches (id, app_id, suite_id, name, triggered_by, options, sealed, status, reason, created_at, partial) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		batch.ID, batch.AppID, batch.SuiteID, batch.Name, batch.Trigger, string(options), batch.Sealed, batch.Status, batch.Reason, batch.CreatedAt.UnixMilli(), batch.Partial)
 	if err != nil {
 		return err
 	}
@@ -84,13 +84,16 @@ func (s *Store) AddUnstartedBatch(ctx context.Context, batch catalog.Batch) erro
 	})
 }
 
-// HasOpenBatch reports whether any run of a suite is queued or running.
+// telling is true of a batch that ran its whole selection in its environment.
+const telling = `NOT partial AND options ->> 'url' IS NULL`
+
+// HasOpenBatch reports whether any run of a suite is queued or running, other than in a preview or a partial batch.
 func (s *Store) HasOpenBatch(ctx context.Context, suiteID string) (bool, error) {
 	open := 0
 	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
 		open, err = db.number(ctx, `
 			SELECT 1 FROM batch_sums AS sums INDEXED BY open_batches CROSS JOIN batches ON batches.id = sums.batch_id
-			WHERE sums.status IN ('queued', 'running') AND sums.runs > 0 AND suite_id = ? LIMIT 1`, suiteID)
+			WHERE sums.status IN ('queued', 'running') AND sums.runs > 0 AND suite_id = ? AND `+telling+` LIMIT 1`, suiteID)
 		return err
 	})
 	if err != nil {
@@ -132,6 +135,9 @@ func (s *Store) Batches(ctx context.Context, filter catalog.BatchFilter) (catalo
 	err := s.withStatements(ctx, toRead, func(db *statements) (err error) {
 		matching := &conditions{}
 		matching.given(`suite_id = ?`, filter.SuiteID)
+		if filter.Telling {
+			matching.add(telling)
+		}
 		if filter.SuiteID == "" {
 			matching.given(`app_id = ?`, filter.AppID)
 		} else if filter.AppID != "" {
@@ -159,20 +165,20 @@ func (s *Store) Batches(ctx context.Context, filter catalog.BatchFilter) (catalo
 // batches takes the rest of a query, after "FROM batches".
 func (db *statements) batches(ctx context.Context, rest string, arguments ...any) ([]catalog.Batch, error) {
 	batches := []catalog.Batch{}
-	err := db.each(ctx, `SELECT id, app_id, suite_id, name, triggered_by, options, sealed, status, reason, times, created_at FROM batches `+rest,
+	err := db.each(ctx, `SELECT id, app_id, suite_id, name, triggered_by, options, sealed, status, reason, times, created_at, partial FROM batches `+rest,
 		arguments, func(rows *sql.Rows) error {
 			var batch catalog.Batch
 			var options []byte
 			var times, createdAt int64
 			err := rows.Scan(&batch.ID, &batch.AppID, &batch.SuiteID, &batch.Name, &batch.Trigger, &options, &batch.Sealed,
-				&batch.Status, &batch.Reason, &times, &createdAt)
+				&batch.Status, &batch.Reason, &times, &createdAt, &batch.Partial)
 			if err == nil {
 				err = json.Unmarshal(options, &batch.Options)
 			}
 			if times > 1 {
 				batch.Reason += fmt.Sprintf(" This happened %d times in a row.", times)
 			}
-			batch.CreatedAt = time.UnixMilli(createdAt).UTC()
+			batch.CreatedAt, batch.Preview = time.UnixMilli(createdAt).UTC(), batch.Options.URL != ""
 			batches = append(batches, batch)
 			return err
 		})
@@ -197,8 +203,14 @@ func (db *statements) sumUp(ctx context.Context, batch *catalog.Batch) error {
 		return err
 	})
 	batch.CostUSD = float64(spent) / billionths
+	if err == nil {
+		err = db.decide(ctx, batch)
+	}
 	if batch.Total > 0 {
-		batch.Status = combinedStatus(batch.Counts, batch.Total)
+		batch.Status = combinedStatus(*batch)
+	}
+	if batch.Status == journey.Passed && batch.Deciding[journey.Passed] == 0 {
+		batch.Reason = journey.OnlyQuarantinedNote
 	}
 	if !batch.Status.Open() {
 		batch.EndedAt = time.UnixMilli(lastEnd).UTC()
@@ -206,16 +218,19 @@ func (db *statements) sumUp(ctx context.Context, batch *catalog.Batch) error {
 	return err
 }
 
-// combinedStatus is passed only if a journey passed and all the others were skipped before the start.
-func combinedStatus(counts map[journey.Status]int, total int) journey.Status {
-	counted := total - counts[journey.Skipped]
+// combinedStatus is passed only if a journey ran, and each one passed, was skipped before the start or is in quarantine.
+func combinedStatus(batch catalog.Batch) journey.Status {
+	unskipped, counts := batch.Total-batch.Counts[journey.Skipped], batch.Deciding
+	counted := counts[journey.Passed] + counts[journey.Failed] + counts[journey.Indeterminate] + counts[journey.Cancelled]
 	switch {
-	case counted == 0:
+	case unskipped == 0:
 		return journey.Skipped
-	case counts[journey.Queued] == counted:
+	case batch.Counts[journey.Queued] == unskipped:
 		return journey.Queued
-	case counts[journey.Queued]+counts[journey.Running] > 0:
+	case batch.Counts[journey.Queued]+batch.Counts[journey.Running] > 0:
 		return journey.Running
+	case counted == 0 && batch.Counts[journey.Cancelled] > 0:
+		return journey.Cancelled
 	case counts[journey.Passed] == counted:
 		return journey.Passed
 	case counts[journey.Failed] > 0:

@@ -65,10 +65,10 @@ func runConditions(filter catalog.RunFilter) *conditions {
 	return matching
 }
 
-// LastPass is the latest earlier run of the same journey that passed, in the same environment if there is one.
+// LastPass is the latest earlier run of the same journey that passed and was no preview, in the same environment if there is one.
 // Runs of the command line are of the same journey if they share file and name. With none, it gives ErrNotFound.
 func (s *Store) LastPass(ctx context.Context, run catalog.Run) (pass catalog.Run, err error) {
-	const latestEarlier = ` AND status = 'passed' AND serial < (SELECT serial FROM runs WHERE id = ?) ORDER BY serial DESC`
+	const latestEarlier = ` AND status = 'passed' AND preview_url = '' AND serial < (SELECT serial FROM runs WHERE id = ?) ORDER BY serial DESC`
 	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
 		if run.JourneyID == "" {
 			pass, err = db.firstRun(ctx, `INDEXED BY local_passes WHERE app_id = '' AND file = ? AND name = ?`+latestEarlier, run.File, run.Name, run.ID)

@@ -11,7 +11,7 @@ import (
 )
 
 // Marks has up to count of the last runs of each journey, the newest first, in one environment or in all.
-// It has those that are open or were cancelled, but none that was skipped.
+// It has those that are open or were cancelled, but none that was skipped, and no preview.
 func (s *Store) Marks(ctx context.Context, journeyIDs []string, environment string, count int) (map[string][]catalog.Mark, error) {
 	marks := map[string][]catalog.Mark{}
 	err := s.withStatements(ctx, toRead, func(db *statements) error {
@@ -24,7 +24,7 @@ func (s *Store) Marks(ctx context.Context, journeyIDs []string, environment stri
 				var first, last int64
 				if err = rows.Scan(&id, &first, &last); err == nil {
 					between := &conditions{}
-					between.add(`journey_id = ? AND serial BETWEEN ? AND ? AND status != 'skipped'`, id, first, last)
+					between.add(`journey_id = ? AND serial BETWEEN ? AND ? AND status != 'skipped' AND preview_url = ''`, id, first, last)
 					between.given(`environment = ?`, environment)
 					marks[id], err = db.marks(ctx, between, max(count, 0))
 				}

@@ -68,11 +68,14 @@ func (db *statements) insertRun(ctx context.Context, run catalog.Run) error {
 		endedAt = run.StartedAt.Add(time.Duration(run.DurationMS) * time.Millisecond)
 	}
 	err := db.exec(ctx, `
-		INSERT INTO runs (`+resultColumns+`, id, app_id, journey_id, revision, batch_id, environment, queued_at, ended_at, serial)
+		INSERT INTO runs (`+resultColumns+`, id, app_id, journey_id, revision, batch_id, environment, queued_at, ended_at, serial,
+			quarantined, repetition, attempt, retry_of, preview_url)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-			iif(?, 0, (SELECT coalesce(max(serial), 0) + 1 FROM runs)))`,
+			iif(?, 0, (SELECT coalesce(max(serial), 0) + 1 FROM runs)),
+			?, ?, ?, ?, coalesce((SELECT options ->> 'url' FROM batches WHERE id = ?), ''))`,
 		append(resultValues(run.Result),
-			run.ID, run.AppID, run.JourneyID, run.Revision, run.BatchID, run.Environment, instant(run.QueuedAt), instant(endedAt), run.Pairing != nil)...)
+			run.ID, run.AppID, run.JourneyID, run.Revision, run.BatchID, run.Environment, instant(run.QueuedAt), instant(endedAt), run.Pairing != nil,
+			run.Quarantined, run.Repeat, run.Attempt, run.RetryOf, run.BatchID)...)
 	if err != nil {
 		return err
 	}
@@ -120,14 +123,17 @@ func (db *statements) runs(ctx context.Context, withSteps bool, rest string, arg
 	err := db.each(ctx, `
 		SELECT id, name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
 			model, agent, prompt_hash, suggestions, discovery, input_tokens, cached_tokens, output_tokens, cost_usd,
-			review_ms, left_out, should_fail, app_id, journey_id, revision, batch_id, environment, queued_at
+			review_ms, left_out, should_fail, app_id, journey_id, revision, batch_id, environment, queued_at,
+			quarantined, repetition, attempt, retry_of, preview_url != ''
 		FROM runs `+rest, arguments, func(rows *sql.Rows) error {
 		var run catalog.Run
 		var startedAt, queuedAt sql.NullInt64
 		err := rows.Scan(&run.ID, &run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
 			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent, &run.PromptHash, inJSON{&run.Suggestions}, inJSON{&run.Discovery},
 			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD,
-			&run.ReviewMS, &run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &queuedAt)
+			&run.ReviewMS, &run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &queuedAt,
+			&run.Quarantined, &run.Repeat, &run.Attempt, &run.RetryOf, &run.Preview)
+		run.Flaky = run.RetryOf != "" && run.Status == journey.Passed
 		run.StartedAt, run.QueuedAt, run.Steps = timeOfInstant(startedAt), timeOfInstant(queuedAt), []journey.StepResult{}
 		runs = append(runs, run)
 		return err

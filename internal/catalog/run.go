@@ -23,7 +23,7 @@ type Request struct {
 // RunOptions vary the runs of one request. Each may be left out.
 type RunOptions struct {
 	Environment string `json:"environment,omitempty"`
-	// URL overrides the environment's.
+	// URL overrides the environment's, which makes the runs a preview.
 	URL       string            `json:"url,omitempty"`
 	Variables map[string]string `json:"variables,omitempty"`
 	Mode      journey.Mode      `json:"mode,omitempty"`
@@ -33,6 +33,15 @@ type RunOptions struct {
 	Timeout string `json:"timeout,omitempty"`
 	// Agent is a version of the journey agent, such as "v2". Left out, it is the stable one.
 	Agent string `json:"agent,omitempty"`
+	// OnlyTags narrows what is selected to the journeys with any of them, and Failed to
+	// those that did not pass when they last ran in the same environment and at the same address.
+	OnlyTags []string `json:"only_tags,omitempty"`
+	Failed   bool     `json:"failed,omitempty"`
+	// FailFast skips the runs that have not started once a journey has failed.
+	FailFast bool `json:"fail_fast,omitempty"`
+	// Repeat is how often each journey runs, and Retries how many more attempts one gets that did not pass.
+	Repeat  int `json:"repeat,omitempty"`
+	Retries int `json:"retries,omitempty"`
 }
 
 // Trigger says what asked for a batch.
@@ -51,6 +60,10 @@ type Selection struct {
 	Name        string     `json:"name"`
 	Environment string     `json:"environment"`
 	Journeys    []Selected `json:"journeys"`
+	// PreviewURL is the request's address, unless that is the environment's own.
+	PreviewURL string `json:"-"`
+	// Partial says that the options have left out some of a suite's journeys.
+	Partial bool `json:"-"`
 }
 
 // Selected is one journey of a selection.
@@ -76,6 +89,10 @@ type Batch struct {
 	// Options.Environment is always set. Options.Variables lacks the request's values for secrets, which are in Sealed.
 	Options RunOptions `json:"options"`
 	Sealed  []byte     `json:"-"`
+	// Preview says that it ran at Options.URL, and Partial that it has only some of its suite's journeys.
+	// Neither kind tells how a suite stands, and a preview tells nothing of its environment.
+	Preview bool `json:"preview,omitempty"`
+	Partial bool `json:"partial,omitempty"`
 	// Status leaves out the journeys that were skipped before the start. With no others, it is skipped.
 	Status journey.Status `json:"status"`
 	// Reason says why a whole batch was skipped or could not start.
@@ -85,6 +102,11 @@ type Batch struct {
 	CostUSD   float64                `json:"cost_usd"`
 	CreatedAt time.Time              `json:"created_at"`
 	EndedAt   time.Time              `json:"ended_at,omitzero"`
+	// Counts and Total have every run. Deciding has those that set Status: one attempt of each journey that is not in quarantine.
+	Deciding map[journey.Status]int `json:"deciding"`
+	// Quarantined counts the journeys that are, and Flaky those that passed on a retry.
+	Quarantined int `json:"quarantined,omitempty"`
+	Flaky       int `json:"flaky,omitempty"`
 }
 
 // Run is one journey of the JSON report, with where it came from.
@@ -97,6 +119,8 @@ type Run struct {
 	BatchID     string    `json:"batch_id,omitempty"`
 	Environment string    `json:"environment,omitempty"`
 	QueuedAt    time.Time `json:"queued_at,omitzero"`
+	// Preview says that it ran at another address than its environment's.
+	Preview bool `json:"preview,omitempty"`
 	// Waiting says what a queued run waits for, such as "Waiting for a browser (3 ahead)".
 	Waiting string `json:"waiting,omitempty"`
 	// Pairing is set on a run that was made only to compare agents. That has no JourneyID or BatchID, and is in no list.
@@ -117,6 +141,8 @@ type RunFilter struct {
 // BatchFilter narrows a list of batches, which has the newest first.
 type BatchFilter struct {
 	AppID, SuiteID string
+	// Telling leaves out previews and partial batches.
+	Telling bool
 	Paging
 }
 
@@ -150,14 +176,15 @@ type Overview struct {
 }
 
 // Results are the runs of a batch as reports have them, where one that was cancelled or is still open has no verdict.
+// The attempts at a journey are folded into one result.
 func Results(runs []Run) []journey.Result {
 	results := make([]journey.Result, len(runs))
 	for i, run := range runs {
 		results[i] = run.Result
-		results[i].LeftOut = run.Status == journey.Skipped
+		results[i].LeftOut = run.Status == journey.Skipped && run.Reason != journey.FailFastReason
 		if run.Status == journey.Cancelled || run.Status.Open() {
 			results[i].Status, results[i].Reason = journey.Indeterminate, cmp.Or(run.Reason, "The run was last seen "+string(run.Status)+".")
 		}
 	}
-	return results
+	return journey.Fold(results)
 }

@@ -65,6 +65,16 @@ type Result struct {
 	NetworkLog string `json:"network_log,omitempty"`
 	// LeftOut marks a journey that was skipped for being disabled or empty, and not for being stopped.
 	LeftOut bool `json:"left_out,omitempty"`
+	// Quarantined repeats the journey's mark. Such a result is no part of a combined verdict.
+	Quarantined bool `json:"quarantined,omitempty"`
+	// Repeat says which of a journey's repeats this is, from 1.
+	Repeat int `json:"repeat,omitempty"`
+	// Attempt counts from 2 for a retry, whose RetryOf is the id of the first attempt. Flaky marks a retry that passed.
+	Attempt int    `json:"attempt,omitempty"`
+	RetryOf string `json:"retry_of,omitempty"`
+	Flaky   bool   `json:"flaky,omitempty"`
+	// Attempts are the journey's other attempts, once they have been folded into this one.
+	Attempts []Result `json:"attempts,omitempty"`
 }
 
 // StepResult is what became of one step.
@@ -134,15 +144,16 @@ type Rect struct {
 }
 
 // Overall is the verdict of several results: a failure outweighs a missing verdict.
-// Those that were left out do not count, unless there are no others.
+// Those that were left out do not count, unless there are no others. Those in quarantine never do.
 func Overall(results []Result) Status {
 	overall, leftOut := Passed, 0
 	for _, result := range results {
 		switch {
-		case result.Status == Failed:
-			return Failed
 		case result.LeftOut:
 			leftOut++
+		case result.Quarantined:
+		case result.Status == Failed:
+			return Failed
 		case result.Status != Passed:
 			overall = Indeterminate
 		}
@@ -155,7 +166,7 @@ func Overall(results []Result) Status {
 
 // Unstarted is the result of a journey that ended before its first step.
 func Unstarted(j Journey, status Status, reason string) Result {
-	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, ShouldFail: j.ShouldFail, Steps: []StepResult{}}
+	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, ShouldFail: j.ShouldFail, Quarantined: j.Quarantined, Steps: []StepResult{}}
 	result.LeftOut = status == Skipped && j.Skip() != ""
 	for _, step := range j.Sentences() {
 		result.Steps = append(result.Steps, StepResult{Text: step.Text, Status: Skipped, Origin: step.Origin})

@@ -28,6 +28,9 @@ func (w *Workspace) Select(ctx context.Context, request catalog.Request) (catalo
 		if err != nil {
 			return selection, err
 		}
+		if chosen, err = w.narrow(ctx, s, request, chosen, &selection); err != nil {
+			return selection, err
+		}
 		selection.AppID, selection.Environment, selection.Journeys = request.AppID, s.environment, []catalog.Selected{}
 		for _, entry := range chosen {
 			selected, err := s.selected(l.toRun(), entry, request.Unchecked)
