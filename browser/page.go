@@ -56,6 +56,9 @@ type Page struct {
 	// sent counts the requests and messages that may have changed the app.
 	sent  int
 	since sinceAction
+	// origins are those whose storage a login keeps.
+	origins      []string
+	awaitedStage *backstage
 }
 
 // sinceAction is what has happened since the last action began.

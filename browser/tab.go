@@ -30,6 +30,10 @@ type tab struct {
 	unannounced bool
 	frames      map[cdp.FrameID]*frame
 	url         string
+	// site is the registered domain of the main frame.
+	site string
+	// isBackstage keeps its requests out of the log while a login is restored.
+	isBackstage bool
 	// unreachable is the address that failed, while the browser's error page is shown.
 	unreachable string
 	// status is the HTTP status of the document, and nextStatus that of one on its way.
@@ -58,6 +62,9 @@ func (t *tab) frame(id cdp.FrameID) *frame {
 
 // addTab brings a new tab to the front, as a browser does for a person.
 func (p *Page) addTab(attached session, info *target.Info) {
+	if p.claimsBackstage(attached, info.TargetID) {
+		return
+	}
 	t := &tab{page: p, id: info.TargetID, session: attached, isPopup: len(p.tabs) > 0, url: info.URL, frames: map[cdp.FrameID]*frame{}}
 	if t.isPopup {
 		t.unannounced = true
@@ -115,7 +122,9 @@ func (t *tab) handle(from session, message *cdproto.Message) {
 	p.update(func() {
 		switch message.Method.Domain() {
 		case "Network":
-			t.handleNetwork(message)
+			if !t.isBackstage {
+				t.handleNetwork(message)
+			}
 		case "Runtime":
 			t.handleRuntime(from, message)
 		case "Page":
@@ -181,6 +190,7 @@ func (t *tab) handleNavigation(message *cdproto.Message) {
 	})
 	on(message, page.FrameNavigated, func(event page.EventFrameNavigated) {
 		arrive(event.Frame.ID)
+		t.noteOrigin(event.Frame)
 		if w := t.frame(event.Frame.ID).world; w != nil {
 			// A world that outlives its document starts again when it is called; page/api.js says when that is.
 			go w.notify("disarm")
