@@ -103,6 +103,7 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 		}
 	}
 	standIn(options.Variables, options.Secrets)
+	options.StandIns = true
 	jobs, err := project.Load(paths, options)
 	p.learnSecrets(jobs)
 

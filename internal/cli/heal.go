@@ -65,7 +65,7 @@ func (p *program) heal(ctx context.Context, f healFlags, paths []string) (err er
 	if len(paths) == 0 {
 		return errors.New("name the journey files to heal, or a folder of them, also with --report")
 	}
-	jobs, err := project.Load(paths, project.Options{})
+	jobs, err := project.Load(paths, project.Options{JourneysOnly: true})
 	if p.learnSecrets(jobs); err != nil {
 		return err
 	}

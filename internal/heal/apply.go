@@ -108,7 +108,7 @@ func withOtherUsers(jobs []journey.Job, choice Choice) []journey.Job {
 			roots = append(roots, job.Root)
 		}
 	}
-	all, _ := project.Load(slices.Concat(files, roots), project.Options{}) // What does not load is not run either.
+	all, _ := project.Load(slices.Concat(files, roots), project.Options{JourneysOnly: true}) // What does not load is not run either.
 	return all
 }
 

@@ -87,7 +87,7 @@ func ReadDocument(file string, text []byte) (catalog.Document, error) {
 	d := w.typed
 	d.Name, d.Start, d.Goal, d.Expect, d.Tags = w.Name, w.Start, w.Goal, w.Expect.Text, w.Tags
 	d.Locale, d.Timezone, d.AsTask, d.Disabled = w.Device.Locale, w.Device.Timezone, w.AsTask, w.Disabled
-	d.ShouldFail = w.ShouldFail
+	d.ShouldFail, d.Credential, d.Quarantined = w.ShouldFail, w.Credential, w.Quarantined
 	if w.NoShadow {
 		d.Shadow = new(false)
 	}
@@ -118,6 +118,8 @@ type Settings struct {
 	Variables    []catalog.Variable
 	AllowedHosts []string
 	Suites       []Suite
+	Credentials  []catalog.CredentialFields
+	Limits       catalog.LimitFields
 	// ExposesSecret says that the file gives a value to a variable that it also calls secret.
 	ExposesSecret bool
 }
@@ -125,7 +127,13 @@ type Settings struct {
 // ReadSettings reads the text of approxima.yaml.
 func ReadSettings(file string, text []byte) (Settings, error) {
 	read, problems := readSettings(content(text), file)
-	s := Settings{Name: read.name, AllowedHosts: read.allowedHosts, Suites: read.suites}
+	s := Settings{Name: read.name, AllowedHosts: read.allowedHosts, Limits: read.limits}
+	for _, c := range read.credentials {
+		s.Credentials = append(s.Credentials, c.CredentialFields)
+	}
+	for _, listed := range read.suites {
+		s.Suites = append(s.Suites, listed.Suite)
+	}
 	s.declare("", read.variables, read.secrets)
 	for _, e := range read.environments {
 		s.Environments = append(s.Environments, catalog.Environment{Name: e.name, URL: e.url})

@@ -32,6 +32,8 @@ const (
 type document struct {
 	file     string
 	problems []Problem
+	// holdsSecrets keeps the lines that may have one from being quoted.
+	holdsSecrets bool
 }
 
 // report keeps the first problem of each line, since the others tend to follow from it.
@@ -54,6 +56,9 @@ func (d *document) parse(files source) ast.Node {
 	lines, problems := files.lines(d.file)
 	if d.problems = problems; len(problems) > 0 {
 		return nil
+	}
+	if d.holdsSecrets {
+		defer d.hush(lines)
 	}
 	text := d.proofread(lines)
 	if d.full() {

@@ -17,18 +17,16 @@ import (
 var (
 	journeyKeys = []string{
 		"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone",
-		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled", "should_fail", "shadow",
+		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled", "should_fail", "shadow", "credential", "quarantined",
 	}
 	reservedSteps = []string{"if", "repeat", "each", "request"}
 )
 
-const signInInstead = "Sign in with steps or a skill"
-
 // written is a journey or a skill as its file has it.
 type written struct {
 	journey.Journey
-	startLine, goalLine int
-	problems            []Problem
+	startLine, goalLine, credentialLine int
+	problems                            []Problem
 	// typed has what a journey does not keep: the description, and the limits as they were written.
 	typed catalog.Document
 	// meantEmpty says that the file has "steps: []", which is no slip as a bare "steps:" is.
@@ -98,8 +96,14 @@ func (w *written) set(d *document, f field) {
 		w.Limits.Turns, w.typed.TurnLimit = readLimit(d, f, ParseTurnLimit), catalog.Amount(d.text(f))
 	case "cost_limit":
 		w.Limits.Cost, w.typed.CostLimit = readLimit(d, f, ParseCostLimit), catalog.Amount(d.text(f))
-	case "credential", "credentials":
-		d.unsupported(f, signInInstead)
+	case "quarantined":
+		w.Quarantined = d.boolean(f)
+	case "credential":
+		if w.Credential, w.credentialLine = oneLine(d.text(f)), f.line; w.Credential == "" {
+			d.report(f.line, "credential is empty", "Name one of the credentials in approxima.yaml, or remove the line")
+		}
+	case "credentials":
+		d.report(f.line, `unknown key "credentials"`, `A journey names one as "credential: NAME", and approxima.yaml lists them`)
 	case "url":
 		d.report(f.line, `unknown key "url"`, `Use "start" for the first page, and --url or approxima.yaml for the app's address`)
 	case "variables", "secrets", "environments":

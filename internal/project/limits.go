@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
 )
 
 const (
@@ -42,6 +45,31 @@ func ParseCostLimit(text string) (float64, error) {
 		return 0, fmt.Errorf("%q is not an amount of US dollars above 0 and up to %d, such as 0.50", text, maxDollars)
 	}
 	return limit, nil
+}
+
+// CheckLimits is CheckDocument for the limits of an app.
+func CheckLimits(given catalog.LimitFields) (catalog.LimitFields, catalog.Invalid) {
+	f := faults{}
+	checked := catalog.LimitFields{
+		TimeLimit: checkLimit(f, "time_limit", given.TimeLimit, ParseTimeLimit),
+		TurnLimit: checkLimit(f, "turn_limit", given.TurnLimit, ParseTurnLimit),
+		CostLimit: checkLimit(f, "cost_limit", given.CostLimit, ParseCostLimit),
+	}
+	return checked, f.invalid()
+}
+
+// LimitsOf reads checked limits.
+func LimitsOf(fields catalog.LimitFields) (limits journey.Limits) {
+	// A limit that is left out does not parse, and gives the zero that means its default.
+	limits.Time, _ = ParseTimeLimit(string(fields.TimeLimit))
+	limits.Turns, _ = ParseTurnLimit(string(fields.TurnLimit))
+	limits.Cost, _ = ParseCostLimit(string(fields.CostLimit))
+	return limits
+}
+
+func readAmount[T any](d *document, f field, parse func(string) (T, error)) catalog.Amount {
+	readLimit(d, f, parse)
+	return catalog.Amount(d.text(f))
 }
 
 func readLimit[T any](d *document, f field, parse func(string) (T, error)) T {

@@ -19,6 +19,16 @@ type Options struct {
 	Secrets []string
 	// AllowedHosts add to those of the project.
 	AllowedHosts []string
+	// Limits are for journeys that set none themselves.
+	Limits journey.Limits
+	// Suite selects its journeys, in its order and with its credentials, and its environment unless Environment is set.
+	// Tags leaves only the journeys that have one of them. With either, no path means the project of the working folder.
+	Suite string
+	Tags  []string
+	// StandIns lets a secret with no value stand for itself in a credential or connection, for jobs that are only checked.
+	StandIns bool
+	// JourneysOnly leaves credentials and connections out, for jobs that are only read.
+	JourneysOnly bool
 }
 
 // Load reads journey files, and every journey under folders, each once, with
@@ -50,28 +60,25 @@ type loader struct {
 
 // shared is what the journeys of one project have in common.
 type shared struct {
-	job      journey.Job
-	problems []Problem
+	job         journey.Job
+	settings    settings
+	environment environment
+	problems    []Problem
+}
+
+func newLoader(files tree, options Options) *loader {
+	return &loader{files: files, options: options, projects: map[string]shared{}, libraries: map[string]*library{}}
 }
 
 func load(files tree, paths []string, options Options) ([]journey.Job, error) {
-	l := loader{files: files, options: options, projects: map[string]shared{}, libraries: map[string]*library{}}
+	l := newLoader(files, options)
 	var jobs []journey.Job
-	var problems []Problem
-	seen := map[string]bool{}
-	for _, path := range paths {
-		found, faults := l.journeysAt(path)
-		problems = append(problems, faults...)
-		for _, file := range found {
-			identity := files.identity(file)
-			if seen[identity] {
-				continue
-			}
-			seen[identity] = true
-			job, faults := l.job(file)
-			if problems = append(problems, faults...); len(faults) == 0 {
-				jobs = append(jobs, job)
-			}
+	picks, problems := l.selected(paths)
+	for _, p := range picks {
+		p.Credential = cmp.Or(p.credential, p.Credential)
+		job, faults := l.job(p.written)
+		if problems = append(problems, faults...); len(faults) == 0 {
+			jobs = append(jobs, job)
 		}
 	}
 	if len(jobs) == 0 && len(problems) == 0 {
@@ -110,17 +117,15 @@ func (l *loader) withoutUploads(folder string, files []string) []string {
 
 // LoadText is Load for one journey, as it would be if file held text. Neither it nor its lock file is read.
 func LoadText(file string, text []byte, options Options) (journey.Job, error) {
-	l := loader{files: disk, options: options, projects: map[string]shared{}, libraries: map[string]*library{}}
-	job, problems := l.jobOf(readJourney(content(text), file))
+	job, problems := newLoader(disk, options).jobOf(readJourney(content(text), file))
 	return job, join(problems)
 }
 
-func (l *loader) job(file string) (journey.Job, []Problem) {
-	read := readJourney(l.files, file)
+func (l *loader) job(read written) (journey.Job, []Problem) {
 	job, problems := l.jobOf(read)
 	if len(read.problems) == 0 && !read.Disabled {
 		var faults []Problem
-		job.Recordings, faults = readLock(l.files, file)
+		job.Recordings, faults = readLock(l.files, read.File)
 		problems = append(problems, faults...)
 	}
 	return job, problems
@@ -135,6 +140,7 @@ func (l *loader) jobOf(read written) (journey.Job, []Problem) {
 	job := project.job
 	job.Journey, job.Variables = read.Journey, maps.Clone(job.Variables)
 	job.Secrets, job.AllowedHosts = slices.Clone(job.Secrets), slices.Clone(job.AllowedHosts)
+	job.Journey.Limits = read.Limits.Or(l.options.Limits).Or(LimitsOf(project.settings.limits))
 	if read.Disabled {
 		// What it names need not exist, since it will not run.
 		job.Journey.Steps = slices.Clone(read.Steps)
@@ -148,6 +154,9 @@ func (l *loader) jobOf(read written) (journey.Job, []Problem) {
 		job.Journey.Steps, faults = l.library(folder, projectFile).expand(read.Steps)
 		problems = append(problems, faults...)
 	}
+	if read.Skip() == "" {
+		problems = append(problems, l.equip(&job, project, journey.Origin{File: read.File, Line: read.credentialLine})...)
+	}
 	if read.OnlyGoal() {
 		job.Skills = l.library(folder, projectFile).usable()
 	}
@@ -159,12 +168,12 @@ func (l *loader) project(file string) shared {
 	if known {
 		return project
 	}
-	var found settings
 	if file != "" {
-		found, project.problems = readSettings(l.files, file)
+		project.settings, project.problems = readSettings(l.files, file)
 	}
 	if len(project.problems) == 0 {
-		project.job, project.problems = found.job(l.options)
+		project.job, project.problems = project.settings.job(l.options)
+		project.environment, _ = project.settings.environment(l.options.Environment)
 	}
 	if file != "" {
 		project.job.Root = l.files.join(file, "..")

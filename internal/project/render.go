@@ -16,6 +16,7 @@ func RenderDocument(d catalog.Document) []byte {
 	y.optional(0, "name", d.Name)
 	y.optional(0, "description", d.Description)
 	y.flag(0, "disabled", d.Disabled)
+	y.flag(0, "quarantined", d.Quarantined)
 	y.flag(0, "should_fail", d.ShouldFail)
 	if d.NoShadow() {
 		y.line(0, "shadow: false")
@@ -28,6 +29,7 @@ func RenderDocument(d catalog.Document) []byte {
 	y.amount("time_limit", d.TimeLimit)
 	y.amount("turn_limit", d.TurnLimit)
 	y.amount("cost_limit", d.CostLimit)
+	y.optional(0, "credential", d.Credential)
 	y.optional(0, "start", d.Start)
 	y.optional(0, "goal", d.Goal)
 	if d.Empty() {

@@ -92,6 +92,17 @@ func (s Settings) section(key string) string {
 		y.secrets(0, s.declared("", true))
 	case "allowed_hosts":
 		y.list(0, key, s.AllowedHosts)
+	case "time_limit":
+		y.amount(key, s.Limits.TimeLimit)
+	case "turn_limit":
+		y.amount(key, s.Limits.TurnLimit)
+	case "cost_limit":
+		y.amount(key, s.Limits.CostLimit)
+	case "credentials":
+		y.heading(key, len(s.Credentials))
+		for _, c := range slices.SortedFunc(slices.Values(s.Credentials), func(a, b catalog.CredentialFields) int { return strings.Compare(a.Name, b.Name) }) {
+			y.credential(1, c)
+		}
 	case "suites":
 		y.heading(key, len(s.Suites))
 		for _, suite := range slices.SortedFunc(slices.Values(s.Suites), func(a, b Suite) int { return strings.Compare(a.Name, b.Name) }) {
@@ -136,12 +147,12 @@ func (y *yamlText) secrets(depth int, secrets []catalog.Variable) {
 }
 
 func (y *yamlText) suite(depth int, s Suite) {
-	if len(s.Journeys)+len(s.Tags) == 0 && s.Environment+s.Schedule+s.Timezone == "" && !s.Paused {
+	if len(s.Journeys)+len(s.Tags)+len(s.Notify) == 0 && s.Environment+s.Schedule+s.Timezone == "" && !s.Paused {
 		y.line(depth, yamlLine(s.Name)+": {}")
 		return
 	}
 	y.line(depth, yamlLine(s.Name)+":")
-	y.list(depth+1, "journeys", s.Journeys)
+	y.entries(depth+1, s)
 	y.list(depth+1, "tags", s.Tags)
 	y.optional(depth+1, "environment", s.Environment)
 	if s.Schedule != "" {
@@ -149,6 +160,7 @@ func (y *yamlText) suite(depth int, s Suite) {
 	}
 	y.optional(depth+1, "timezone", s.Timezone)
 	y.flag(depth+1, "paused", s.Paused)
+	y.notifications(depth+1, s.Notify)
 }
 
 // RenderSuite writes one suite as approxima.yaml lists it.

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
 
-var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "suites"}
+var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "time_limit", "turn_limit", "cost_limit", "credentials", "suites"}
 
 const hostExample = `Write it like example.com, localhost:3000 or "*.example.com"`
 
@@ -21,17 +22,21 @@ type settings struct {
 	variables    map[string]string
 	secrets      []string
 	allowedHosts []string
-	suites       []Suite
+	limits       catalog.LimitFields
+	credentials  []credential
+	suites       []suite
 }
 
 type environment struct {
-	name, url string
-	variables map[string]string
-	secrets   []string
+	name, url  string
+	variables  map[string]string
+	secrets    []string
+	connection journey.Connection
+	place
 }
 
 func readSettings(files source, file string) (settings, []Problem) {
-	d, s := &document{file: file}, settings{file: file}
+	d, s := &document{file: file, holdsSecrets: true}, settings{file: file}
 	var suites []field
 	for _, f := range d.fields(field{"a project file", 1, d.parse(files)}, "name: Shop") {
 		switch f.key {
@@ -52,8 +57,18 @@ func readSettings(files source, file string) (settings, []Problem) {
 				}
 				s.allowedHosts = appendNew(s.allowedHosts, strings.ToLower(host))
 			})
-		case "credential", "credentials":
-			d.unsupported(f, signInInstead)
+		case "time_limit":
+			s.limits.TimeLimit = readAmount(d, f, ParseTimeLimit)
+		case "turn_limit":
+			s.limits.TurnLimit = readAmount(d, f, ParseTurnLimit)
+		case "cost_limit":
+			s.limits.CostLimit = readAmount(d, f, ParseCostLimit)
+		case "credentials":
+			for _, listed := range d.fields(f, "customer: {login: /login, username: $EMAIL, password: $PASSWORD}") {
+				s.credentials = append(s.credentials, d.credential(listed, s.credentials))
+			}
+		case "basic_auth", "headers", "proxy", "self_signed":
+			d.report(f.line, journey.Quote(f.key)+" belongs in an environment", `Put it beside that environment's "url"`)
 		case "suites":
 			suites = d.fields(f, "Smoke: {tags: [smoke]}")
 		case "url":
@@ -69,9 +84,9 @@ func readSettings(files source, file string) (settings, []Problem) {
 }
 
 func (d *document) environment(listed field) environment {
-	e := environment{name: listed.key}
+	e := environment{name: listed.key, place: d.place(listed)}
 	for _, f := range d.fields(listed, listed.key+`: {url: "https://example.com"}`) {
-		switch f.key {
+		switch e.lines[f.key] = f.line; f.key {
 		case "url":
 			var valid bool
 			if e.url, valid = BaseURL(d.text(f)); !valid {
@@ -81,10 +96,21 @@ func (d *document) environment(listed field) environment {
 			e.variables = d.variables(f)
 		case "secrets":
 			e.secrets = d.secrets(f)
+		case "basic_auth":
+			e.connection.BasicAuth = d.basicAuth(f, e.place)
+		case "headers":
+			e.connection.Headers = d.headers(f, e.place)
+		case "proxy":
+			e.connection.Proxy = d.text(f)
+		case "self_signed":
+			e.connection.SelfSigned = d.boolean(f)
 		default:
-			d.unknownKey(f, []string{"url", "variables", "secrets"})
+			d.strayKey(f, environmentKeys)
 		}
 	}
+	var invalid catalog.Invalid
+	e.connection, invalid = CheckConnection(e.connection)
+	d.refuse(e.place, invalid)
 	return e
 }
 

@@ -25,6 +25,7 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	f, d := faults{}, given
 	d.Name = strings.Join(strings.Fields(f.text("name", d.Name)), " ")
 	d.Description, d.Goal, d.Expect = f.text("description", d.Description), f.text("goal", d.Goal), f.text("expect", d.Expect)
+	d.Credential = oneLine(f.text("credential", d.Credential))
 	d.Steps, d.Tags = f.steps(d.Steps), f.tags(d.Tags)
 	if d.Goal != "" && len(d.Steps) > 0 {
 		f["goal"] = "A journey has either a goal or steps, not both. Remove one, or keep the goal as the description."
@@ -161,6 +162,8 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 		Name: cmp.Or(document.Name, stem(path)), File: path, Start: document.Start, Goal: document.Goal,
 		Tags: slices.Clone(document.Tags), AsTask: document.AsTask, Disabled: document.Disabled,
 		ShouldFail: document.ShouldFail, NoShadow: document.NoShadow(),
+		Credential: document.Credential, Quarantined: document.Quarantined,
+		Limits: LimitsOf(catalog.LimitFields{TimeLimit: document.TimeLimit, TurnLimit: document.TurnLimit, CostLimit: document.CostLimit}),
 		Device: journey.Device{
 			Mobile: document.Viewport == "mobile", Desktop: document.Viewport == "desktop",
 			Locale: document.Locale, Timezone: document.Timezone,
@@ -172,10 +175,6 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 	if document.Expect != "" {
 		j.Expect = journey.Step{Text: document.Expect, Origin: origin}
 	}
-	// A limit that is left out does not parse, and gives the zero that means its default.
-	j.Limits.Time, _ = ParseTimeLimit(string(document.TimeLimit))
-	j.Limits.Turns, _ = ParseTurnLimit(string(document.TurnLimit))
-	j.Limits.Cost, _ = ParseCostLimit(string(document.CostLimit))
 	return j
 }
 
