@@ -186,7 +186,7 @@ func TestBadJourneys(t *testing.T) {
 		"goal: A\nlocale: English":             ":2: unknown locale",
 		"goal: A\ntimezone: Paris":             ":2: unknown time zone",
 		"goal: A\nstart: file:///a":            ":2: …not an http",
-		"goal: A\ncredential: customer":        `:2: "credential" is not supported yet`,
+		"goal: A\ncredential: customer":        `:2: unknown credential "customer"`,
 		"steps:\n- if: A\n  then: [B]":         `:2: "if" is not supported yet`,
 		"steps:\n- repeat: 3\n  steps: [B]":    `:2: "repeat" is not supported yet`,
 		"steps:\n- each: [a]\n  as: B":         `:2: "each" is not supported yet`,

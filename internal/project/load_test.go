@@ -133,7 +133,6 @@ allowed_hosts: ["*.Example.com", "localhost:3000"]
 func TestBadSettings(t *testing.T) {
 	for text, want := range map[string]string{
 		"variabels: {}":                       `:1: …Did you mean "variables"?`,
-		"credentials:\n  a: {login: /}":       ":1: …not supported yet",
 		"suites: {A: {tag: x}}":               `:1: …Did you mean "tags"`,
 		"suites: {A: {schedule: often}}":      ":1: …is not a schedule",
 		"suites: {A: {schedule: TZ=UTC}}":     ":1: …is not a schedule",

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -64,6 +65,9 @@ func (d *document) suite(listed field, project settings) suite {
 		case "notify":
 			for _, item := range items(f) {
 				s.Notify = append(s.Notify, d.notification(item))
+			}
+			if len(s.Notify) > catalog.MaxNotifications {
+				d.report(f.line, fmt.Sprintf("a suite may have %d notifications", catalog.MaxNotifications), "Remove some")
 			}
 		default:
 			d.unknownKey(f, suiteKeys)
