@@ -216,6 +216,9 @@ func (s *step) ask(ctx context.Context, thread llm.Conversation, input llm.Input
 		redact(result.Parts)
 	}
 	reply, err := thread.Send(ctx, input)
+	if refusal, is := errors.AsType[*llm.Error](err); is && refusal.Kind == llm.Capped {
+		return reply, &stop{costLimitReached, refusal.Message}
+	}
 	usage := journey.Usage{InputTokens: reply.Usage.Input, CachedTokens: reply.Usage.Cached, OutputTokens: reply.Usage.Output, CostUSD: reply.Usage.Cost}
 	s.options.Budget.spend(usage.CostUSD)
 	s.result.ModelCalls, s.result.Usage = s.result.ModelCalls+1, s.result.Usage.Plus(usage)

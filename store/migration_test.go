@@ -14,7 +14,7 @@ import (
 
 func TestRunsOfTheFirstSchemaStayInTheHistory(t *testing.T) {
 	folder := t.TempDir()
-	db, err := sql.Open("sqlite", dataSource(filepath.Join(folder, databaseName), readWrite))
+	db, err := sql.Open("sqlite", dataSource(filepath.Join(folder, DatabaseName), readWrite))
 	must(t, err)
 	files, err := fs.Sub(migrationFiles, "migrations")
 	must(t, err)

@@ -20,7 +20,6 @@ import (
 )
 
 const (
-	databaseName = "approxima.db"
 	lockName     = "approxima.lock"
 	lockPatience = time.Minute
 
@@ -71,7 +70,7 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 	}
 	defer func() { _ = lock.Close() }()
 
-	path := filepath.Join(folder, databaseName)
+	path := filepath.Join(folder, DatabaseName)
 	db, err := sql.Open("sqlite", dataSource(path, readWrite))
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)

@@ -120,7 +120,7 @@ func TestFolderNamesAreTakenLiterally(t *testing.T) {
 			if journal != "wal" || foreignKeys != "1" {
 				t.Errorf("journal_mode is %s and foreign_keys %s", journal, foreignKeys)
 			}
-			_, err := os.Stat(filepath.Join(name, databaseName))
+			_, err := os.Stat(filepath.Join(name, DatabaseName))
 			must(t, err)
 		})
 	}
@@ -147,7 +147,7 @@ func TestUnusableDatabasesAreRefusedUntouched(t *testing.T) {
 		}, "not a database"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path := filepath.Join(t.TempDir(), databaseName)
+			path := filepath.Join(t.TempDir(), DatabaseName)
 			test.prepare(t, path)
 			before, err := os.ReadFile(path)
 			must(t, err)

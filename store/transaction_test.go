@@ -43,7 +43,7 @@ func TestAFailedPartOfATransactionIsUndoneAlone(t *testing.T) {
 
 func TestTheFirstSchemaIsMigrated(t *testing.T) {
 	folder, ctx := t.TempDir(), t.Context()
-	db, err := sql.Open("sqlite", dataSource(filepath.Join(folder, databaseName), readWrite))
+	db, err := sql.Open("sqlite", dataSource(filepath.Join(folder, DatabaseName), readWrite))
 	must(t, err)
 	files, err := fs.Sub(migrationFiles, "migrations")
 	must(t, err)

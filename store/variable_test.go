@@ -25,7 +25,7 @@ func TestAVariableThatBecomesASecretLeavesNoTraceInTheFile(t *testing.T) {
 		s.PutVariable(ctx, Variable{AppID: "shop", Variable: catalog.Variable{Name: "PIN", Secret: true}, Sealed: []byte("sealed")}),
 		s.Close(),
 	)
-	content, unread := os.ReadFile(filepath.Join(folder, databaseName))
+	content, unread := os.ReadFile(filepath.Join(folder, DatabaseName))
 	if err := errors.Join(err, unread); err != nil {
 		t.Fatal(err)
 	}

@@ -45,7 +45,7 @@ func Handler(options Options) http.Handler {
 
 	routes := api.Handler(options.Backend)
 	return guard(options, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if isAPI(r) || r.URL.Path == "/healthz" {
+		if isAPI(r) || r.URL.Path == "/healthz" || r.URL.Path == "/metrics" {
 			routes.ServeHTTP(w, r)
 		} else {
 			mux.ServeHTTP(w, r)

@@ -52,7 +52,8 @@ A journey is a YAML file:
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand())
+	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
+		p.backupCommand(), p.restoreCommand(), p.keyCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
 	})

@@ -54,6 +54,9 @@ func unusableData(err error) error {
 	if errors.Is(err, store.ErrNewer) {
 		return fmt.Errorf("%w. Upgrade Approxima, or name another folder with --data", err)
 	}
+	if store.IsFull(err) {
+		return fmt.Errorf("%w. Its disk is full: make room, or name another folder with --data", err)
+	}
 	return fmt.Errorf("%w. Name a folder that can be written to with --data", err)
 }
 

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -17,14 +16,13 @@ import (
 
 // transferFlags are those that import and export share.
 type transferFlags struct {
-	data, server, app string
-	force             bool
+	homeFlags
+	app   string
+	force bool
 }
 
 func (f *transferFlags) register(flags *pflag.FlagSet, appUsage, forceUsage string) {
-	flags.SortFlags = false
-	flags.StringVar(&f.data, "data", "", dataUsage)
-	flags.StringVar(&f.server, "server", "", "`URL` of an approxima serve, in place of --data")
+	f.homeFlags.register(flags)
 	flags.StringVar(&f.app, "app", "", appUsage)
 	flags.BoolVar(&f.force, "force", false, forceUsage)
 }
@@ -37,31 +35,9 @@ type appHome interface {
 }
 
 func (p *program) withApps(command *cobra.Command, f *transferFlags, work func(appHome) error) error {
-	typedData, typedServer := command.Flags().Changed("data"), command.Flags().Changed("server")
-	if typedData && typedServer {
-		return errors.New("--data and --server each say where the app is kept. Give one of them")
-	}
-	// APPROXIMA_URL is the address for a run, such as a preview's, and must not replace the stored one.
-	if err := applyEnvironment(command.Flags(), "url", "force"); err != nil {
-		return err
-	}
-	if f.server == "" || typedData {
-		data, err := openData(command.Context(), f.data)
-		if err != nil {
-			return err
-		}
-		return errors.Join(work(localApps{data.workspace()}), data.close())
-	}
-	api, err := client.New(f.server)
-	if err != nil {
-		return err
-	}
-	if err = work(api); errors.Is(err, client.ErrUnreachable) {
-		p.say("error", err)
-		p.exitCode = exitNoVerdict
-		return nil
-	}
-	return err
+	return p.atHome(command, &f.homeFlags,
+		func(data dataFolder) error { return work(localApps{data.workspace()}) },
+		func(api *client.Client) error { return work(api) })
 }
 
 type localApps struct{ *workspace.Workspace }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"os/signal"
@@ -26,6 +25,8 @@ type serveFlags struct {
 	hosts     []string
 	publicURL string
 	demo      bool
+	dailyCost string
+	log       logFlags
 }
 
 func (p *program) serveCommand() *cobra.Command {
@@ -58,6 +59,8 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
 	f.registerValues(flags)
 	f.register(flags)
+	flags.StringVar(&f.dailyCost, "daily-cost-limit", "", "`USD` that all of the server may spend on models in a day (default: as in its settings)")
+	f.log.register(flags)
 	return command
 }
 
@@ -81,6 +84,12 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	}
 	public, err := publicURL(f.publicURL)
 	faults = append(faults, err)
+	var dailyCost float64
+	if f.dailyCost != "" {
+		faults = append(faults, parseFlag("daily-cost-limit", f.dailyCost, project.ParseCostLimit, &dailyCost))
+	}
+	log, err := p.logger(f.log)
+	faults = append(faults, err)
 	given, err := f.options(p.redactor)
 	given.AllowedHosts = commaLists(f.allowedHosts)
 	defaults, unusable := project.Defaults(given)
@@ -90,12 +99,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	return server.Options{
 		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, PublicURL: public, Demo: f.demo, Workers: f.workers, Browser: f.browser,
 		BatchCostLimit: f.runCostLimit, Model: f.config, Defaults: defaults, Getenv: os.Getenv, Version: version(),
-		Log: slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{ReplaceAttr: func(_ []string, attribute slog.Attr) slog.Attr {
-			if attribute.Key == slog.TimeKey {
-				return attribute
-			}
-			return slog.String(attribute.Key, p.redactor.Redact(attribute.Value.String()))
-		}})),
+		DailyCostLimit: dailyCost, Log: log,
 	}, errors.Join(append(faults, err, unusable)...)
 }
 
@@ -121,6 +125,8 @@ func (p *program) serve(ctx context.Context, options server.Options) error {
 		p.say("warning", err)
 	}
 	fmt.Fprintf(p.stdout, "Approxima is ready at %s\nIts data is in %s\nPress Ctrl-C to stop.\n", s.URL, report.OneLine(options.Folder))
+	options.Log.Info("server started", "url", s.URL, "version", options.Version, "workers", options.Workers)
+	defer options.Log.Info("server stopped")
 	<-ctx.Done()
 	if err := s.Close(); err != nil {
 		p.say("warning", err)

@@ -25,6 +25,8 @@ const (
 	Truncated   Kind = "reply truncated"
 	Empty       Kind = "reply empty"
 	Malformed   Kind = "reply malformed"
+	// Capped is a call that was never made, because of what it might cost.
+	Capped Kind = "capped"
 )
 
 // Error is a failure of the provider or the model, never of the app under test.

@@ -165,6 +165,9 @@ func waitingText(ahead int) string {
 func (q *Queue) endStream(id string, status journey.Status, reason string) {
 	q.hub.Send(id, live.Update{Kind: live.Ended, Status: status, Text: reason})
 	q.hub.Close(id)
+	if ended := q.runner.options.Ended; ended != nil {
+		ended(id)
+	}
 }
 
 func (q *Queue) warn(format string, arguments ...any) {

@@ -38,6 +38,8 @@ type Options struct {
 	BatchCostLimit float64
 	// Now is the clock of a Queue. Left out, it is time.Now.
 	Now func() time.Time
+	// Ended is told of each run of a Queue whose end has been stored, and must not wait. It may be nil.
+	Ended func(id string)
 	// Warn is told of faults that are not the app's, such as a full disk.
 	// It may be called from any goroutine.
 	Warn func(message string)

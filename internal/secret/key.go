@@ -1,9 +1,11 @@
 package secret
 
 import (
+	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
@@ -12,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -21,7 +24,13 @@ const keySize = 32
 var ErrWrongKey = errors.New("the key does not open the value")
 
 // Key seals values with AES-256-GCM.
-type Key struct{ cipher cipher.AEAD }
+type Key struct {
+	// ciphers all open values, and the first seals them.
+	ciphers []cipher.AEAD
+}
+
+// Succeeding returns a key that seals as k does, and also opens what old has sealed.
+func (k Key) Succeeding(old Key) Key { return Key{slices.Concat(k.ciphers, old.ciphers)} }
 
 // ParseKey reads 32 bytes in hex or base64. Its error follows the name of where the text came from.
 func ParseKey(text string) (Key, error) {
@@ -38,7 +47,7 @@ func ParseKey(text string) (Key, error) {
 		return Key{}, err
 	}
 	gcm, err := cipher.NewGCMWithRandomNonce(block)
-	return Key{gcm}, err
+	return Key{[]cipher.AEAD{gcm}}, err
 }
 
 // ReadKey reads a key from a file, and refuses one that other users may open.
@@ -86,16 +95,41 @@ func CreateKey(path string) error {
 	return nil
 }
 
-// Seal encrypts value so that it opens only under the same label.
+// Seal encrypts value so that it opens only under the same label. The label's
+// digest is sealed with it, so that Reseal need not know where a value belongs.
 func (k Key) Seal(label, value string) []byte {
-	return k.cipher.Seal(nil, nil, []byte(value), []byte(label))
+	return k.ciphers[0].Seal(nil, nil, append(digest(label), value...), nil)
 }
 
 // Open undoes Seal.
 func (k Key) Open(label string, sealed []byte) (string, error) {
-	value, err := k.cipher.Open(nil, nil, sealed, []byte(label))
-	if err != nil {
+	plain, err := k.decrypt(sealed)
+	value, labelled := bytes.CutPrefix(plain, digest(label))
+	if err != nil || !labelled {
 		return "", ErrWrongKey
 	}
 	return string(value), nil
+}
+
+// Reseal seals anew whatever k opens, under the label that it had.
+func (k Key) Reseal(sealed []byte) ([]byte, error) {
+	plain, err := k.decrypt(sealed)
+	if err != nil {
+		return nil, err
+	}
+	return k.ciphers[0].Seal(nil, nil, plain, nil), nil
+}
+
+func (k Key) decrypt(sealed []byte) ([]byte, error) {
+	for _, each := range k.ciphers {
+		if plain, err := each.Open(nil, nil, sealed, nil); err == nil {
+			return plain, nil
+		}
+	}
+	return nil, ErrWrongKey
+}
+
+func digest(label string) []byte {
+	sum := sha256.Sum256([]byte(label))
+	return sum[:]
 }

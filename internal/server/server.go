@@ -11,28 +11,22 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"approxima/browser"
-	"approxima/internal/artifact"
 	"approxima/internal/journey"
 	"approxima/internal/live"
 	"approxima/internal/llm"
+	"approxima/internal/monitor"
 	"approxima/internal/runner"
 	"approxima/internal/workspace"
-	"approxima/store"
 	"approxima/ui"
 )
 
 const (
-	lockName = "serve.lock"
 	// grace is how long a shutdown waits for the requests in flight.
 	grace = 3 * time.Second
 )
@@ -59,12 +53,13 @@ type Options struct {
 	Browser browser.Options
 	// BatchCostLimit is what the runs of one request may spend on models, in US dollars. Zero means no limit.
 	BatchCostLimit float64
-	// Model, Defaults, Getenv and Now are those of workspace.Options.
-	Model    llm.Config
-	Defaults journey.Job
-	Getenv   func(string) string
-	Now      func() time.Time
-	// Log is told of faults that are not the user's. Left out, it is the default logger.
+	// DailyCostLimit, Model, Defaults, Getenv and Now are those of workspace.Options.
+	DailyCostLimit float64
+	Model          llm.Config
+	Defaults       journey.Job
+	Getenv         func(string) string
+	Now            func() time.Time
+	// Log is told of runs, and of faults that are not the user's. Left out, it is the default logger.
 	Log     *slog.Logger
 	Version string
 }
@@ -107,6 +102,17 @@ func (s *Server) onClose(undo func()) {
 	s.closers = append(s.closers, func() error { undo(); return nil })
 }
 
+// keep does work in the background. Close ends its context, and waits for it.
+func (s *Server) keep(work func(context.Context)) {
+	working, stop := context.WithCancel(context.Background())
+	var done sync.WaitGroup
+	done.Go(func() { work(working) })
+	s.onClose(func() {
+		stop()
+		done.Wait()
+	})
+}
+
 func (s *Server) start(ctx context.Context, options Options) error {
 	listener, err := s.listen(cmp.Or(options.Addr, "127.0.0.1:0"))
 	if err != nil {
@@ -116,12 +122,15 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return err
 	}
 	s.Workspace = workspace.New(workspace.Options{
-		Store: s.Store, Folder: options.Folder, Artifacts: s.Artifacts,
+		Store: s.Store, Folder: options.Folder, Artifacts: s.Artifacts, DailyCostLimit: options.DailyCostLimit,
 		Getenv: options.Getenv, Model: options.Model, Defaults: options.Defaults, Now: options.Now,
 	})
+	watcher := monitor.New(s.Workspace, s.Log, s.Version)
+	s.Metrics = watcher.Handler()
+	s.keep(watcher.Serve)
 	browsers := runner.New(runner.Options{
 		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts,
-		BatchCostLimit: options.BatchCostLimit, Now: options.Now, Warn: func(message string) { s.Log.Warn(message) },
+		BatchCostLimit: options.BatchCostLimit, Now: options.Now, Ended: watcher.RunEnded, Warn: func(message string) { s.Log.Warn(message) },
 	})
 	s.onClose(browsers.Close)
 	s.Queue = runner.NewQueue(browsers, s.Workspace, s.Hub)
@@ -147,14 +156,8 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	s.serve(listener, hosts)
 
 	// The queue stops first, so that viewers hear how their runs ended.
-	working, stop := context.WithCancel(context.Background())
-	var queue sync.WaitGroup
-	queue.Go(func() { s.Queue.Serve(working) })
-	s.onClose(func() {
-		stop()
-		queue.Wait()
-		s.Sessions.CloseAll()
-	})
+	s.onClose(s.Sessions.CloseAll)
+	s.keep(s.Queue.Serve)
 	return nil
 }
 
@@ -172,35 +175,10 @@ func (s *Server) listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-// openFolder shuts out a second server, which would take this one's running journeys for a crash's.
-func (s *Server) openFolder(ctx context.Context, folder string) error {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return fmt.Errorf("%w: %w", ErrFolder, err)
-	}
-	lock := flock.New(filepath.Join(folder, lockName))
-	locked, err := lock.TryLock()
-	if err != nil {
-		return fmt.Errorf("%w: %w", ErrFolder, err)
-	}
-	if !locked {
-		return fmt.Errorf("%w %s", ErrFolderInUse, folder)
-	}
-	s.closers = append(s.closers, lock.Close)
-	if s.Store, err = store.Open(ctx, folder); err != nil {
-		return fmt.Errorf("%w: %w", ErrFolder, err)
-	}
-	s.closers = append(s.closers, s.Store.Close)
-	if s.Artifacts, err = artifact.Open(filepath.Join(folder, "artifacts")); err != nil {
-		return fmt.Errorf("%w: %w", ErrFolder, err)
-	}
-	s.closers = append(s.closers, s.Artifacts.Close)
-	return nil
-}
-
 func (s *Server) serve(listener net.Listener, hosts []string) {
 	streaming, endStreams := context.WithCancel(context.Background())
 	s.Streaming = streaming
-	routes := ui.Handler(ui.Options{Backend: &s.Backend, Hosts: hosts})
+	routes := monitor.LogRequests(s.Log, ui.Handler(ui.Options{Backend: &s.Backend, Hosts: hosts}))
 	web := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !s.inFlight.TryRLock() {

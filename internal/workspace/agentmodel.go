@@ -12,8 +12,17 @@ import (
 	"approxima/store"
 )
 
-// ModelFor is Model, unless the job's agent version names a model of its own.
+// ModelFor is the model that a job calls, under the daily cap, or nil if there is none.
 func (w *Workspace) ModelFor(ctx context.Context, job journey.Job) (llm.Model, error) {
+	model, err := w.modelOf(ctx, job)
+	if model == nil || err != nil {
+		return nil, err
+	}
+	return cappedModel{model, w}, nil
+}
+
+// modelOf is Model, unless the job's agent version names a model of its own.
+func (w *Workspace) modelOf(ctx context.Context, job journey.Job) (llm.Model, error) {
 	version := job.Agent
 	if job.Journey.OnlyGoal() {
 		version = job.Explorer
@@ -40,7 +49,7 @@ func (w *Workspace) CanCall(ctx context.Context, kind journey.AgentKind) (bool, 
 	if err != nil {
 		return false, err
 	}
-	model, err := w.ModelFor(ctx, journey.Job{Agent: version.Agent})
+	model, err := w.modelOf(ctx, journey.Job{Agent: version.Agent})
 	_, isUnusable := model.(unusableModel)
 	return model != nil && !isUnusable, err
 }
@@ -52,7 +61,7 @@ func (w *Workspace) UnpricedModels(ctx context.Context) (names []string, err err
 		return nil, err
 	}
 	for _, version := range versions {
-		model, err := w.ModelFor(ctx, journey.Job{Agent: version.Agent})
+		model, err := w.modelOf(ctx, journey.Job{Agent: version.Agent})
 		if err != nil {
 			return nil, err
 		}

@@ -14,8 +14,9 @@ import (
 
 const (
 	keyVariable = "APPROXIMA_SECRET_KEY"
-	keyFile     = "secret.key"
-	startAnew   = " If it is gone for good, delete the secrets of every app and the model's saved key, then enter them again."
+	// KeyFile holds the key in a data folder. While it is being rotated, another file whose name begins alike holds the next.
+	KeyFile   = "secret.key"
+	startAnew = " If it is gone for good, delete the secrets of every app and the model's saved key, then enter them again."
 )
 
 // A label ties a sealed value to its place, so that it does not open when it is moved to another.
@@ -96,7 +97,7 @@ func (w *Workspace) checkKey(ctx context.Context) (inUse bool, err error) {
 	return true, err
 }
 
-func (w *Workspace) keyPath() string { return filepath.Join(w.options.Folder, keyFile) }
+func (w *Workspace) keyPath() string { return filepath.Join(w.options.Folder, KeyFile) }
 
 func (w *Workspace) keyIsMissing() bool {
 	_, err := secret.ReadKey(w.keyPath())
@@ -113,7 +114,7 @@ func (w *Workspace) key() (secret.Key, error) {
 		}
 		return key, nil
 	}
-	key, err := secret.ReadKey(w.keyPath())
+	key, err := w.keyOnDisk()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return key, catalog.Refused("The key to the stored secrets is missing. Put back " + w.keyPath() + ", or set " + keyVariable + "." + startAnew)

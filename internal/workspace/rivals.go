@@ -25,7 +25,7 @@ func (w *Workspace) Rivals(ctx context.Context, a, b string) (rivals catalog.Riv
 		case err != nil:
 			return rivals, err
 		}
-		model, err := w.ModelFor(ctx, journey.Job{Agent: version.Agent})
+		model, err := w.modelOf(ctx, journey.Job{Agent: version.Agent})
 		if err != nil {
 			return rivals, err
 		}

@@ -29,6 +29,8 @@ type Options struct {
 	// Defaults are what the server's flags say of every job: Timeout, Mode, Strict,
 	// AllowedHosts, Variables, Secrets, and the journey's Device and Limits.
 	Defaults journey.Job
+	// DailyCostLimit, in US dollars, outranks the saved cap if it is set.
+	DailyCostLimit float64
 	// Now is the clock. Left out, it is time.Now.
 	Now func() time.Time
 }

@@ -68,6 +68,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Import and export").transfers()
 	under("Agents").agents()
 	under("Server").server()
+	under("Upkeep").upkeep()
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, pattern := mux.Handler(r); pattern == "" {

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"approxima/internal/catalog"
+	"approxima/store"
 )
 
 // Broken is all that a client is told of an internal fault.
@@ -62,6 +63,10 @@ func (r routes) explain(ctx context.Context, operation huma.Operation, err error
 	}
 	if errors.Is(err, catalog.ErrNotFound) {
 		return &Fault{status: http.StatusNotFound, Message: "That was not found. Check its id or name: it may have been deleted."}
+	}
+	if store.IsFull(err) {
+		r.Log.Error("the disk is full", "method", operation.Method, "route", operation.Path, "error", err)
+		return &Fault{status: http.StatusInsufficientStorage, Message: "The server's disk is full, so nothing was changed. Make room there, then try again."}
 	}
 	if ctx.Err() == nil {
 		r.Log.Error("a request failed", "method", operation.Method, "route", operation.Path, "error", err)

@@ -4,6 +4,7 @@ package backend
 import (
 	"context"
 	"log/slog"
+	"net/http"
 
 	"approxima/internal/artifact"
 	"approxima/internal/catalog"
@@ -21,6 +22,7 @@ type Backend struct {
 	Queue     *runner.Queue
 	Sessions  *runner.Sessions
 	Hub       *live.Hub
+	Metrics   http.Handler
 	// OpenDemo starts the built-in shop, and adds its app if that is not there.
 	OpenDemo func(context.Context) (catalog.App, error)
 	// Streaming ends when the server shuts down, and all streams with it.

@@ -30,6 +30,7 @@ type overview struct {
 	newlyFailing, flaky []catalog.Listed
 	batches             []catalog.Batch
 	costs               costChart
+	today               catalog.CostState
 	tags                []string
 	suggestions         int
 }
@@ -47,12 +48,16 @@ func (h handlers) overview(request *http.Request, app catalog.App) (view.Page, e
 	if environment != "" {
 		batches.Items = slices.DeleteFunc(batches.Items, func(batch catalog.Batch) bool { return batch.Options.Environment != environment })
 	}
+	today, err := h.Workspace.CostState(ctx)
+	if err != nil {
+		return view.Page{}, err
+	}
 	sortByUrgency(stored.Journeys)
 	shown := overview{
 		standing: standingOf(stored.Journeys), app: app, address: request.URL, environment: environment,
 		journeys: catalog.PageOf(stored.Journeys, view.PagingOf(request)),
 		batches:  batches.Items[:min(len(batches.Items), recentBatches)],
-		costs:    chartOf(stored.Costs), suggestions: stored.Suggestions,
+		costs:    chartOf(stored.Costs), today: today, suggestions: stored.Suggestions,
 	}
 	for _, each := range stored.Journeys {
 		if each.NewlyFailing {

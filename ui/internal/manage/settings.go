@@ -24,5 +24,9 @@ func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, 
 
 func (h handlers) settings(request *http.Request) (view.Page, error) {
 	state, err := h.Workspace.ModelState(request.Context())
-	return page("Settings", "settings", settingsPage(state, h.Version), "manage-model.js"), err
+	if err != nil {
+		return view.Page{}, err
+	}
+	cost, err := h.Workspace.CostState(request.Context())
+	return page("Settings", "settings", settingsPage(state, h.Version, upkeepCards(cost, h.Workspace.KeyIsInEnvironment())), "manage-model.js"), err
 }
