@@ -23,9 +23,12 @@ type checkFlags struct {
 
 // checkedJourney and checkedStep are what check prints and writes as JSON, already redacted.
 type checkedJourney struct {
-	Name  string        `json:"name"`
-	File  string        `json:"file"`
-	Steps []checkedStep `json:"steps"`
+	Name       string        `json:"name"`
+	File       string        `json:"file"`
+	Credential string        `json:"credential,omitempty"`
+	Steps      []checkedStep `json:"steps"`
+	// SignIn has the steps of the credential's skill.
+	SignIn []checkedStep `json:"sign_in,omitempty"`
 }
 
 type checkedStep struct {
@@ -110,11 +113,19 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 	faults := []error{err}
 	var checked []checkedJourney
 	var missingUploads []error
+	checkedRoots := map[string]bool{"": true}
 	for _, job := range jobs {
+		if !checkedRoots[job.Root] {
+			checkedRoots[job.Root], faults = true, append(faults, project.CheckProject(job.Root))
+		}
 		standIn(job.Variables, job.Secrets)
 		faults = append(faults, reading.CheckUse(job, false))
 		missingUploads = append(missingUploads, reading.CheckUse(job, true))
-		checked = append(checked, p.describe(job.Journey, reading.Steps(job.Journey, job.Recordings)))
+		described := p.describe(job.Journey, reading.Steps(job.Journey, job.Recordings))
+		if c := job.Credential; c != nil && c.Skill != nil {
+			described.SignIn = p.describe(*c.Skill, reading.Steps(*c.Skill, nil)).Steps
+		}
+		checked = append(checked, described)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -128,7 +139,7 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 
 func (p *program) describe(j journey.Journey, readings []reading.Step) checkedJourney {
 	redact := p.redactor.Redact
-	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File)}
+	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File), Credential: redact(j.Credential)}
 	for _, r := range readings {
 		step := checkedStep{Text: redact(r.Text), Ops: []journey.Kind{}, skill: redact(r.Origin.Skill)}
 		step.Recorded = r.Recording != nil
@@ -143,11 +154,27 @@ func (p *program) describe(j journey.Journey, readings []reading.Step) checkedJo
 	return checked
 }
 
+// withSignIns lists each credential's skill once, before the first journey that signs in with it.
+func withSignIns(checked []checkedJourney) (listed []checkedJourney) {
+	seen := map[string]bool{}
+	for _, j := range checked {
+		if len(j.SignIn) > 0 && !seen[j.Credential] {
+			seen[j.Credential] = true
+			listed = append(listed, checkedJourney{Name: "Signing in", File: "the credential " + j.Credential, Steps: j.SignIn})
+		}
+		listed = append(listed, j)
+	}
+	return listed
+}
+
 func printChecked(w io.Writer, checked []checkedJourney) {
 	steps, recorded, forModel := 0, 0, 0
-	for _, j := range checked {
+	for _, j := range withSignIns(checked) {
 		var text strings.Builder
 		fmt.Fprintf(&text, "%s (%s)\n", report.OneLine(j.Name), report.OneLine(j.File))
+		if j.Credential != "" {
+			fmt.Fprintf(&text, "      signed in as %s\n", report.OneLine(j.Credential))
+		}
 		for i, step := range j.Steps {
 			steps++
 			lines := strings.Split(step.Text, "\n")

@@ -124,7 +124,7 @@ func (p *program) jobOf(f exploreFlags, document catalog.Document, file string, 
 	if err != nil {
 		return journey.Job{}, err
 	}
-	options.AllowedHosts = commaLists(f.allowedHosts)
+	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
 	job, err := project.LoadText(file, project.RenderDocument(document), options)
 	if err != nil {
 		return job, err

@@ -20,6 +20,8 @@ type modelFlags struct {
 	// typed holds the flags' values until complete has read them.
 	typed struct{ model, url, price, time, turns, cost, runCost string }
 
+	flags *pflag.FlagSet
+
 	config llm.Config
 	// model is nil when there is none.
 	model        llm.Model
@@ -28,6 +30,7 @@ type modelFlags struct {
 }
 
 func (f *modelFlags) register(flags *pflag.FlagSet) {
+	f.flags = flags
 	typed, usual := &f.typed, journey.DefaultLimits
 	flags.StringVar(&typed.model, "model", "", "`PROVIDER/NAME`, of openai, anthropic, gemini or local (default: that of the provider whose key is set)")
 	flags.StringVar(&typed.url, "model-url", "", "the provider's base `URL`, such as http://127.0.0.1:8080/v1")
@@ -73,6 +76,20 @@ func (f *modelFlags) connect(flags *pflag.FlagSet, mode journey.Mode) error {
 		return errors.New("--model-url names a server but no model. Add --model local/NAME")
 	}
 	return nil
+}
+
+// givenLimits leaves out the flags' defaults, which must not outrank a project's limits.
+func (f *modelFlags) givenLimits() (given journey.Limits) {
+	if f.flags.Changed("time-limit") {
+		given.Time = f.limits.Time
+	}
+	if f.flags.Changed("turn-limit") {
+		given.Turns = f.limits.Turns
+	}
+	if f.flags.Changed("cost-limit") {
+		given.Cost = f.limits.Cost
+	}
+	return given
 }
 
 func parseFlag[T any](name, typed string, parse func(string) (T, error), value *T) (err error) {

@@ -136,7 +136,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.limits
+	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
 	var jobs []journey.Job
 	if f.demo {
 		jobs, err = project.LoadFS(demo.Journeys(), options)

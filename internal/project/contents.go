@@ -120,8 +120,10 @@ type Settings struct {
 	Suites       []Suite
 	Credentials  []catalog.CredentialFields
 	Limits       catalog.LimitFields
-	// ExposesSecret says that the file gives a value to a variable that it also calls secret.
+	// ExposesSecret says that the file gives a value to a variable that it also calls secret, or has TypedSecrets.
 	ExposesSecret bool
+	// TypedSecrets are the passwords and the like that the file spells out, by the secret that stands in their place.
+	TypedSecrets map[string]string
 }
 
 // ReadSettings reads the text of approxima.yaml.
@@ -136,8 +138,11 @@ func ReadSettings(file string, text []byte) (Settings, error) {
 	}
 	s.declare("", read.variables, read.secrets)
 	for _, e := range read.environments {
-		s.Environments = append(s.Environments, catalog.Environment{Name: e.name, URL: e.url})
+		s.Environments = append(s.Environments, catalog.Environment{Name: e.name, URL: e.url, Connection: e.connection})
 		s.declare(e.name, e.variables, e.secrets)
+	}
+	if len(problems) == 0 {
+		problems = s.liftSecrets(read)
 	}
 	return s, join(problems)
 }

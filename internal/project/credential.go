@@ -78,8 +78,14 @@ func (f *filler) credential(id string, c catalog.CredentialFields, skill *journe
 		Password: f.secret("password", c.Password, SecretName(c.Name, "password")),
 		TOTP:     f.secret("totp", c.TOTP, SecretName(c.Name, "totp")),
 	}
-	filled.Login, _ = startAddress(filled.Login)
-	if _, valid := startAddress(filled.Login); !valid {
+	// The check keeps its variables, as a step does.
+	for _, name := range journey.VariablesIn(c.Check) {
+		if !slices.Contains(SignInVariables, name) && !slices.Contains(journey.BuiltInVariables, name) {
+			f.value("check", name)
+		}
+	}
+	var valid bool
+	if filled.Login, valid = startAddress(filled.Login); !valid {
 		f.report("login", "is not an http or https address", "Give such an address, or a path such as /login")
 	}
 	if filled.TOTP != "" && !validTOTP(filled.TOTP) {

@@ -30,8 +30,9 @@ func NamedVariable(text string) (string, bool) {
 // SecretName is what to call the variable for a secret that was typed as it is, such as CUSTOMER_PASSWORD.
 func SecretName(parts ...string) string {
 	name := strings.ToUpper(strings.ReplaceAll(slug.Make(strings.Join(parts, " ")), "-", "_"))
-	if !ValidName(name) {
-		return "_" + name
+	// Of many words the last say what the secret is.
+	if name = name[max(0, len(name)-80):]; !ValidName(name) {
+		return "SECRET_" + name
 	}
 	return name
 }

@@ -83,6 +83,7 @@ func (s Settings) section(key string) string {
 		for _, e := range s.Environments {
 			y.line(1, yamlLine(e.Name)+":")
 			y.optional(2, "url", e.URL)
+			y.connection(2, e.Connection)
 			y.variables(2, s.declared(e.Name, false))
 			y.secrets(2, s.declared(e.Name, true))
 		}

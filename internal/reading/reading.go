@@ -3,6 +3,7 @@ package reading
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"approxima/internal/journey"
@@ -94,7 +95,23 @@ func Steps(j journey.Journey, recordings map[string]journey.Recording) []Step {
 }
 
 // CheckUse reports the job's unknown variables and, if uploads is set, its missing files.
+// The steps with which it signs in are checked too.
 func CheckUse(job journey.Job, uploads bool) error {
+	if job.Credential == nil || job.Credential.Skill == nil {
+		return checkUse(job, uploads)
+	}
+	signIn := job
+	signIn.Journey, signIn.Variables = *job.Credential.Skill, map[string]string{}
+	maps.Copy(signIn.Variables, job.Variables)
+	for name, value := range map[string]string{"USERNAME": job.Credential.Username, "PASSWORD": job.Credential.Password, "TOTP": job.Credential.TOTP} {
+		if value != "" {
+			signIn.Variables[name] = value
+		}
+	}
+	return errors.Join(checkUse(signIn, uploads), checkUse(job, uploads))
+}
+
+func checkUse(job journey.Job, uploads bool) error {
 	// A task's steps are read one by one, which finds their files and their lines.
 	job.Journey.AsTask = false
 	plans := map[string][]journey.Plan{}

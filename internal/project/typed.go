@@ -1,0 +1,113 @@
+package project
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
+)
+
+// lifter takes the secrets out of a project's settings and leaves variables in their place, as a server stores them.
+type lifter struct {
+	*Settings
+	*document
+	// named has every variable that the file declares or refers to.
+	named map[string]bool
+}
+
+// liftSecrets also declares the secrets that the file only refers to, so that they can be given a value.
+func (s *Settings) liftSecrets(read settings) []Problem {
+	l := lifter{s, &document{file: read.file}, map[string]bool{}}
+	for _, name := range journey.VariablesIn(string(s.render())) {
+		l.named[name] = true
+	}
+	for _, v := range s.Variables {
+		l.named[v.Name] = true
+	}
+	for i, listed := range read.credentials {
+		c := &s.Credentials[i]
+		c.Password = l.password(c.Password, listed.origin("password"), c.Name, "password")
+		c.TOTP = l.password(c.TOTP, listed.origin("totp"), c.Name, "totp")
+	}
+	for i, listed := range read.environments {
+		l.connection(&s.Environments[i].Connection, listed)
+	}
+	for i, listed := range read.suites {
+		for j := range listed.Notify {
+			n := &s.Suites[i].Notify[j]
+			n.Webhook = l.template(n.Webhook, listed.Name, "webhook")
+			n.Secret = l.password(n.Secret, listed.origin("notify"), listed.Name, "webhook secret")
+		}
+	}
+	return l.problems
+}
+
+func (l lifter) connection(c *journey.Connection, e environment) {
+	c.BasicAuth.Password = l.password(c.BasicAuth.Password, e.origin("basic_auth.password"), e.name, "basic auth password")
+	for _, name := range slices.Sorted(maps.Keys(c.Headers)) {
+		if SecretHeader(name) {
+			c.Headers[name] = l.template(c.Headers[name], e.name, name)
+		} else {
+			l.declareAll(c.Headers[name])
+		}
+	}
+	before, password, after := CutProxyPassword(c.Proxy)
+	l.declareAll(before + after)
+	if _, named := NamedVariable(password); named {
+		l.password(password, e.origin("proxy"))
+	} else {
+		c.Proxy = before + l.lift(ProxyPassword(password), e.name, "proxy password") + after
+	}
+}
+
+func (l lifter) password(typed string, origin journey.Origin, words ...string) string {
+	name, named := NamedVariable(typed)
+	switch {
+	case !named:
+		return l.lift(typed, words...)
+	case !l.declares(name) && MayBePassword(name):
+		l.report(origin.Line, `the secret begins with "$", so it is read as a variable, and the file has none of that name`,
+			"List that variable under secrets. If this is the secret itself, write a variable such as $PASSWORD in its place")
+	default:
+		l.declareAll(typed)
+	}
+	return typed
+}
+
+func (l lifter) template(typed string, words ...string) string {
+	if len(journey.VariablesIn(typed)) == 0 {
+		return l.lift(filled(typed, nil), words...)
+	}
+	l.declareAll(typed)
+	return typed
+}
+
+func (l lifter) declares(name string) bool {
+	return slices.ContainsFunc(l.Variables, func(v catalog.Variable) bool { return v.Name == name })
+}
+
+func (l lifter) declareAll(text string) {
+	for _, name := range journey.VariablesIn(text) {
+		if !l.declares(name) {
+			l.Variables = append(l.Variables, catalog.Variable{Name: name, Secret: true})
+		}
+	}
+}
+
+func (l lifter) lift(value string, words ...string) string {
+	if value == "" {
+		return ""
+	}
+	name := SecretName(words...)
+	for n := 2; l.named[name]; n++ {
+		name = SecretName(words...) + "_" + strconv.Itoa(n)
+	}
+	if l.TypedSecrets == nil {
+		l.TypedSecrets = map[string]string{}
+	}
+	l.named[name], l.TypedSecrets[name], l.ExposesSecret = true, value, true
+	l.declareAll("$" + name)
+	return "$" + name
+}
