@@ -1,6 +1,10 @@
 package catalog
 
-import "time"
+import (
+	"time"
+
+	"approxima/internal/journey"
+)
 
 // Credential is an account of an app.
 type Credential struct {
@@ -36,6 +40,14 @@ type SavedLogin struct {
 	SavedAt time.Time `json:"saved_at"`
 	// Captured says that a person signed in.
 	Captured bool `json:"captured,omitempty"`
+}
+
+// CapturedLogin is a login that a person made, and where. With neither, that is the app's default environment.
+type CapturedLogin struct {
+	journey.Login
+	Environment string `json:"environment,omitempty"`
+	// URL overrides the environment's.
+	URL string `json:"url,omitempty"`
 }
 
 // LimitFields are the limits of a journey that sets none itself.

@@ -47,7 +47,7 @@ type Listed struct {
 	NewlyFailing bool `json:"newly_failing,omitempty"`
 	// Flaky says that its verdict went back and forth at one revision in one environment.
 	Flaky bool `json:"flaky,omitempty"`
-	// UsedBy lists the journeys and skills that name a skill.
+	// UsedBy lists the journeys, skills and credentials that name a skill.
 	UsedBy []Reference `json:"used_by,omitempty"`
 	// Suggestions counts the open ones on its own steps.
 	Suggestions int `json:"suggestions,omitempty"`
@@ -70,7 +70,13 @@ func (l Listed) Standing() journey.Status {
 	return journey.Cancelled
 }
 
-// Reference points at an entry.
+// What else a Reference may point at.
+const (
+	SuiteKind      Kind = "suite"
+	CredentialKind Kind = "credential"
+)
+
+// Reference points at an entry, a suite or a credential.
 type Reference struct {
 	ID   string `json:"id"`
 	Kind Kind   `json:"kind"`
@@ -84,7 +90,7 @@ type EntryFilter struct {
 	// Search matches names, descriptions and steps, in any case.
 	Search string
 	Tag    string
-	// Verdict is a journey's Standing, or "never", "flaky" or "disabled".
+	// Verdict is a journey's Standing, or "never", "flaky", "quarantined" or "disabled".
 	Verdict string
 	// Environment narrows the runs that count.
 	Environment string
@@ -94,7 +100,7 @@ type EntryFilter struct {
 // Bulk is one change to several journeys, made whole or not at all.
 type Bulk struct {
 	IDs []string `json:"ids"`
-	// Action is "tag", "untag", "enable", "disable" or "delete".
+	// Action is "tag", "untag", "enable", "disable", "quarantine", "unquarantine" or "delete".
 	Action string `json:"action"`
 	Tag    string `json:"tag,omitempty"`
 }

@@ -77,12 +77,13 @@ func (d *demoShops) open(ctx context.Context) (app catalog.App, err error) {
 // readdress leaves alone the environments that a user has added, renamed or pointed elsewhere.
 func (d *demoShops) readdress(ctx context.Context, w *workspace.Workspace, app catalog.App) (_ catalog.App, err error) {
 	for _, shop := range d.running {
-		stale := slices.ContainsFunc(app.Environments, func(stored catalog.Environment) bool {
+		stale := slices.IndexFunc(app.Environments, func(stored catalog.Environment) bool {
 			return stored.Name == shop.Name && stored.URL != shop.URL && strings.HasPrefix(stored.URL, "http://127.0.0.1:")
 		})
-		if !stale {
+		if stale < 0 {
 			continue
 		}
+		shop.Connection = app.Environments[stale].Connection
 		if app, err = w.SaveEnvironment(ctx, app.ID, shop.Name, shop, false); err != nil {
 			return app, err
 		}

@@ -62,6 +62,9 @@ func (w *Workspace) setApp(ctx context.Context, app catalog.App, fields catalog.
 	if fields.AllowedHosts != nil {
 		app.AllowedHosts = f.hosts("allowed_hosts", fields.AllowedHosts)
 	}
+	if fields.Limits != nil {
+		app.Limits = f.limits(*fields.Limits)
+	}
 	if err := f.err(); err != nil {
 		return app, err
 	}
@@ -83,7 +86,7 @@ func (f faults) url(field, typed string) string {
 	case !valid || err != nil:
 		f.add(field, "Give an http or https address, such as http://localhost:3000.")
 	case parsed.User != nil:
-		f.add(field, "The address may not hold a user name or password. Keep those as secrets, and sign in with steps.")
+		f.add(field, "The address may not hold a user name or password. Give those as the environment's basic auth, or in a credential.")
 	case len(address) > maxURLLength:
 		f.add(field, "An address may have up to %d characters. Shorten it.", maxURLLength)
 	}
@@ -109,6 +112,23 @@ func (f faults) hosts(field string, typed []string) []string {
 	return hosts
 }
 
+// limits holds an app's to the rules of a journey's.
+func (f faults) limits(typed catalog.LimitFields) catalog.LimitFields {
+	checked, invalid := project.CheckDocument(documentWith(typed))
+	for field, fault := range invalid {
+		f.add("limits."+field, "%s", fault)
+	}
+	return catalog.LimitFields{TimeLimit: checked.TimeLimit, TurnLimit: checked.TurnLimit, CostLimit: checked.CostLimit}
+}
+
+func limitsOf(fields catalog.LimitFields) journey.Limits {
+	return project.JourneyOf(documentWith(fields), "").Limits
+}
+
+func documentWith(limits catalog.LimitFields) catalog.Document {
+	return catalog.Document{TimeLimit: limits.TimeLimit, TurnLimit: limits.TurnLimit, CostLimit: limits.CostLimit}
+}
+
 // MarkDemo makes an app the built-in shop.
 func (w *Workspace) MarkDemo(ctx context.Context, id string) error {
 	return w.Atomically(ctx, func(w *Workspace) error {
@@ -125,6 +145,9 @@ func (w *Workspace) MarkDemo(ctx context.Context, id string) error {
 // It does not belong inside Atomically, which cannot bring the runs' artifacts back.
 func (w *Workspace) DeleteApp(ctx context.Context, id string) error {
 	runs, err := changing(ctx, w, func(w *Workspace) ([]string, error) {
+		if err := w.forgetAppLogins(ctx, id); err != nil {
+			return nil, err
+		}
 		if err := w.store.DeleteApp(ctx, id); err != nil {
 			return nil, err
 		}

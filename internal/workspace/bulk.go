@@ -69,9 +69,11 @@ func editOf(bulk catalog.Bulk) (edit func(*catalog.Document), err error) {
 		}
 	case "enable", "disable":
 		edit = func(d *catalog.Document) { d.Disabled = bulk.Action == "disable" }
+	case "quarantine", "unquarantine":
+		edit = func(d *catalog.Document) { d.Quarantined = bulk.Action == "quarantine" }
 	case "delete":
 	default:
-		f.add("action", "The action is tag, untag, enable, disable or delete.")
+		f.add("action", "The action is tag, untag, enable, disable, quarantine, unquarantine or delete.")
 	}
 	return edit, f.err()
 }
@@ -103,7 +105,7 @@ func (w *Workspace) deleteEntries(ctx context.Context, appID string, entries []c
 		}
 		for _, entry := range entries {
 			if staying := slices.DeleteFunc(users[entry.ID], func(r catalog.Reference) bool { return going[r.ID] }); len(staying) > 0 {
-				return skillInUse(entry, staying)
+				return inUse("skill", entry.Name, staying)
 			}
 		}
 	}
@@ -118,17 +120,16 @@ func (w *Workspace) deleteEntries(ctx context.Context, appID string, entries []c
 	return nil
 }
 
-func skillInUse(skill catalog.Entry, users []catalog.Reference) error {
-	const shown = 5
+func inUse(noun, name string, users []catalog.Reference) error {
 	var names []string
-	for _, user := range users[:min(len(users), shown)] {
-		names = append(names, journey.Quote(user.Name))
+	for _, user := range users {
+		if user.Kind == catalog.Journey || user.Kind == catalog.Skill {
+			names = append(names, journey.Quote(user.Name))
+		} else {
+			names = append(names, "the "+string(user.Kind)+" "+journey.Quote(user.Name))
+		}
 	}
-	list := strings.Join(names, ", ")
-	if len(users) > shown {
-		list += fmt.Sprintf(" and %d more", len(users)-shown)
-	}
-	return catalog.Refused("The skill " + journey.Quote(skill.Name) + " is used by " + list + ". Remove it there first.")
+	return catalog.Refused("The " + noun + " " + journey.Quote(name) + " is used by " + some(names) + ". Remove it there first.")
 }
 
 func (w *Workspace) leaveSuites(ctx context.Context, appID string, going map[string]bool) error {

@@ -33,6 +33,9 @@ func (w *Workspace) CreateEntry(ctx context.Context, appID string, kind catalog.
 		if err := w.checkSkills(ctx, entry); err != nil {
 			return entry, placedAsIn(document, err)
 		}
+		if err := w.checkCredentialOf(ctx, entry); err != nil {
+			return entry, err
+		}
 		return w.putRevision(ctx, entry, 1, note)
 	})
 }
@@ -153,6 +156,9 @@ func (w *Workspace) revise(ctx context.Context, current catalog.Entry, document 
 		}
 	}
 	if err := w.checkSkills(ctx, next); err != nil {
+		return next, err
+	}
+	if err := w.checkCredentialOf(ctx, next); err != nil {
 		return next, err
 	}
 	return w.putNextRevision(ctx, next, note)

@@ -37,8 +37,10 @@ func (w *Workspace) SaveEnvironment(ctx context.Context, appID, former string, e
 			return app, err
 		}
 		index := environmentIndex(app, former)
+		var before journey.Connection
 		switch {
 		case index >= 0:
+			before = app.Environments[index].Connection
 			app.Environments = slices.Delete(app.Environments, index, index+1)
 		case former != "":
 			return app, errNoEnvironment
@@ -48,11 +50,14 @@ func (w *Workspace) SaveEnvironment(ctx context.Context, appID, former string, e
 			index = len(app.Environments)
 		}
 		f := faults{}
-		environment = catalog.Environment{Name: f.name(environment.Name), URL: f.url("url", environment.URL)}
+		environment = catalog.Environment{Name: f.name(environment.Name), URL: f.url("url", environment.URL), Connection: f.connection(environment.Connection)}
 		if slices.ContainsFunc(app.Environments, func(e catalog.Environment) bool { return strings.EqualFold(e.Name, environment.Name) }) {
 			f.add("name", "Another environment is called %s. Choose a different name.", journey.Quote(environment.Name))
 		}
 		if err := f.err(); err != nil {
+			return app, err
+		}
+		if environment.Connection, err = w.keepConnectionSecrets(ctx, appID, environment, before); err != nil {
 			return app, err
 		}
 		if former != "" && former != environment.Name {

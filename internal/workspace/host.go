@@ -19,7 +19,7 @@ func (s scope) guardSecrets(job journey.Job) (journey.Job, error) {
 		return job, nil
 	}
 	job.Variables = maps.Clone(job.Variables)
-	used := namesUsed(job.Journey)
+	used := slices.Concat(namesUsed(job.Journey), s.namesToConnect(job.Journey))
 	for _, name := range job.Secrets {
 		if _, fromRequest := s.options.Variables[name]; fromRequest {
 			continue
@@ -38,19 +38,26 @@ func (s scope) foreignAddress(job journey.Job) (field, address string) {
 	if s.options.URL != "" && !s.trusts(job.BaseURL) {
 		return "url", job.BaseURL
 	}
+	credential, _ := s.credentials.toRun(job.Journey.Credential)
+	for _, written := range []string{job.Journey.Start, credential.Login} {
+		if address, steered := s.steered(job, written); steered && !s.trusts(address) {
+			return "variables", address
+		}
+	}
+	return "", ""
+}
+
+// steered fills in an address, and reports whether the request's variables may have chosen its host.
+func (s scope) steered(job journey.Job, written string) (address string, steered bool) {
 	// Secrets stay unfilled, since the address is shown.
-	steered := false
-	start := journey.Substitute(job.Journey.Start, func(name string) (string, bool) {
+	address = journey.Substitute(written, func(name string) (string, bool) {
 		value, known := job.Variables[name]
 		_, fromRequest := s.options.Variables[name]
 		steered = steered || fromRequest
 		return value, known && (fromRequest || !slices.Contains(job.Secrets, name))
 	})
-	scheme, _, found := strings.Cut(start, "://")
-	if steered && found && !strings.ContainsAny(scheme, "/?#") && !s.trusts(start) {
-		return "variables", start
-	}
-	return "", ""
+	scheme, _, found := strings.Cut(address, "://")
+	return address, steered && found && !strings.ContainsAny(scheme, "/?#")
 }
 
 // parseAddress reads a backslash as a browser does. What it cannot read has no host.

@@ -46,6 +46,9 @@ func (w *Workspace) job(ctx context.Context, appID string, expanded journey.Jour
 		if job, err = s.job(expanded); err != nil {
 			return job, err
 		}
+		if job, err = s.connect(job); err != nil {
+			return job, err
+		}
 		if expanded.OnlyGoal() {
 			if job.Skills, err = w.usableSkills(ctx, appID); err != nil {
 				return job, err
@@ -83,6 +86,9 @@ func uploadable(job journey.Job) []string {
 	steps := reading.Steps(job.Journey, nil)
 	for _, skill := range job.Skills {
 		steps = append(steps, reading.Steps(skill, nil)...)
+	}
+	if job.Credential != nil && job.Credential.Skill != nil {
+		steps = append(steps, reading.Steps(*job.Credential.Skill, nil)...)
 	}
 	for _, step := range steps {
 		mayUpload := step.MayUpload()

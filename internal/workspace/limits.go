@@ -28,6 +28,7 @@ const (
 	maxHosts        = 200
 	maxEntries      = 5000 // of each kind
 	maxVariables    = 1000
+	maxCredentials  = 200
 	maxSuites       = 200
 	maxTags         = 200
 	maxFiles        = 1000
@@ -71,6 +72,15 @@ func (f faults) name(typed string) string {
 func byName[T any](list []T, name func(T) string) []T {
 	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(strings.ToLower(name(a)), strings.ToLower(name(b))) })
 	return list
+}
+
+// some lists the first few names, and counts the rest.
+func some(names []string) string {
+	const shown = 5
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
 }
 
 func containsFold(list []string, text string) bool {

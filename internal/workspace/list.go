@@ -20,7 +20,7 @@ const (
 
 var verdictFilters = []string{
 	string(journey.Passed), string(journey.Failed), string(journey.Indeterminate), string(journey.Skipped),
-	string(journey.Queued), string(journey.Running), string(journey.Cancelled), "never", "flaky", "disabled",
+	string(journey.Queued), string(journey.Running), string(journey.Cancelled), "never", "flaky", "quarantined", "disabled",
 }
 
 // Overview has every journey's recent runs in an environment, or in all, and the daily cost.
@@ -81,6 +81,8 @@ func hasVerdict(l catalog.Listed, verdict string) bool {
 		return len(l.Recent) == 0
 	case "flaky":
 		return l.Flaky
+	case "quarantined":
+		return l.Quarantined
 	case "disabled":
 		return l.Disabled
 	default:

@@ -25,6 +25,11 @@ type scope struct {
 	options     catalog.RunOptions
 	// shared has the paths of the app's files, without their contents.
 	shared journey.Job
+	// connection and credentials have their variables yet to be filled in.
+	connection  journey.Connection
+	credentials accounts
+	// skills is loaded only if a credential signs in with one.
+	skills library
 	// unreadable says, for each secret that the key does not open, why.
 	unreadable map[string]error
 }
@@ -41,6 +46,8 @@ func (w *Workspace) scope(ctx context.Context, appID string, options catalog.Run
 		Timeout: cmp.Or(defaults.Timeout, defaultTimeout), Mode: cmp.Or(options.Mode, defaults.Mode, journey.ModeAuto),
 		Strict: options.Strict || defaults.Strict, Confined: true, Variables: map[string]string{}, Files: map[string][]byte{},
 	}}
+	s.connection = environment.Connection
+	s.shared.Journey.Limits = limitsOf(app.Limits).Or(defaults.Journey.Limits)
 	if err := s.applyOptions(f); err != nil {
 		return s, err
 	}
@@ -53,6 +60,9 @@ func (w *Workspace) scope(ctx context.Context, appID string, options catalog.Run
 	}
 	for _, file := range files {
 		s.shared.Files[file.Path] = nil
+	}
+	if err := w.loadCredentials(ctx, &s); err != nil {
+		return s, err
 	}
 	return s, w.loadVariables(ctx, &s)
 }

@@ -13,9 +13,11 @@ import (
 // The app may be left out when the request names a suite or a journey.
 func (w *Workspace) Select(ctx context.Context, request catalog.Request) (catalog.Selection, error) {
 	return viewing(ctx, w, func(w *Workspace) (selection catalog.Selection, err error) {
-		if selection.Name, err = w.resolve(ctx, &request); err != nil {
+		suite, err := w.resolve(ctx, &request)
+		if err != nil {
 			return selection, err
 		}
+		selection.Name = suite.Name
 		s, err := w.scope(ctx, request.AppID, request.RunOptions)
 		if err != nil {
 			return selection, err
@@ -32,7 +34,9 @@ func (w *Workspace) Select(ctx context.Context, request catalog.Request) (catalo
 			return selection, err
 		}
 		selection.AppID, selection.Environment, selection.Journeys = request.AppID, s.environment, []catalog.Selected{}
+		overrides := credentialOverrides(suite)
 		for _, entry := range chosen {
+			entry.Credential = cmp.Or(overrides[entry.ID], entry.Credential)
 			selected, err := s.selected(l.toRun(), entry, request.Unchecked)
 			if err != nil {
 				return selection, err
@@ -47,26 +51,26 @@ func (w *Workspace) Select(ctx context.Context, request catalog.Request) (catalo
 	})
 }
 
-// resolve fills in the request's app and what its suite says. It returns the suite's name.
-func (w *Workspace) resolve(ctx context.Context, request *catalog.Request) (string, error) {
+// resolve fills in the request's app and what its suite says. It returns the suite, if there is one.
+func (w *Workspace) resolve(ctx context.Context, request *catalog.Request) (none catalog.SuiteFields, err error) {
 	if request.SuiteID == "" {
 		if request.AppID != "" || len(request.JourneyIDs) == 0 {
-			return "", nil
+			return none, nil
 		}
 		entry, err := w.store.Entry(ctx, request.JourneyIDs[0])
 		request.AppID = entry.AppID
-		return "", err
+		return none, err
 	}
 	suite, err := w.store.Suite(ctx, request.SuiteID)
 	if err != nil {
-		return "", err
+		return none, err
 	}
 	if request.AppID = cmp.Or(request.AppID, suite.AppID); request.AppID != suite.AppID {
-		return "", fmt.Errorf("the suite was %w in this app", catalog.ErrNotFound)
+		return none, fmt.Errorf("the suite was %w in this app", catalog.ErrNotFound)
 	}
 	request.JourneyIDs, request.Tags = journeyIDs(suite.SuiteFields), suite.Tags
 	request.Environment = cmp.Or(request.Environment, suite.Environment)
-	return suite.Name, nil
+	return suite.SuiteFields, nil
 }
 
 // choose has the journeys that are named, in their order, and then those that are tagged.
@@ -89,6 +93,9 @@ func choose(all []catalog.Entry, request catalog.Request) ([]catalog.Entry, erro
 func (s scope) selected(l library, entry catalog.Entry, unchecked bool) (catalog.Selected, error) {
 	expanded, unexpandable := l.expand(entry)
 	selected := catalog.Selected{JourneyID: entry.ID, Name: entry.Name, Revision: entry.Revision, Expanded: expanded}
+	if credential, found := s.credentials.named(entry.Credential); found {
+		selected.Expanded.Credential = credential.Name
+	}
 	switch {
 	case entry.Disabled:
 		selected.Skip = "It is disabled."
@@ -101,7 +108,9 @@ func (s scope) selected(l library, entry catalog.Entry, unchecked bool) (catalog
 		if err != nil {
 			return selected, err
 		}
-		if problems := s.problems(job); len(problems) > 0 {
+		if job, err = s.connect(job); err != nil {
+			selected.Fault = err.Error()
+		} else if problems := s.problems(job); len(problems) > 0 {
 			selected.Fault = problems[0].text
 		}
 	}

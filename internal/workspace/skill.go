@@ -164,9 +164,12 @@ func (w *Workspace) everyEntry(ctx context.Context, appID string) ([]catalog.Ent
 	return append(journeys, stored...), newLibrary(stored), err
 }
 
-// skillUsers has the entries that name each skill, by its id.
+// skillUsers has the entries and credentials that name each skill, by its id.
 func (w *Workspace) skillUsers(ctx context.Context, appID string) (map[string][]catalog.Reference, error) {
 	entries, l, err := w.everyEntry(ctx, appID)
+	if err != nil {
+		return nil, err
+	}
 	users := map[string][]catalog.Reference{}
 	for _, entry := range entries {
 		seen := map[string]bool{}
@@ -175,6 +178,12 @@ func (w *Workspace) skillUsers(ctx context.Context, appID string) (map[string][]
 				seen[skill.ID] = true
 				users[skill.ID] = append(users[skill.ID], catalog.Reference{ID: entry.ID, Kind: entry.Kind, Name: entry.Name})
 			}
+		}
+	}
+	credentials, err := w.store.Credentials(ctx, appID)
+	for _, credential := range credentials {
+		if skill, found := l.find(credential.Skill); found {
+			users[skill.ID] = append(users[skill.ID], catalog.Reference{ID: credential.ID, Kind: catalog.CredentialKind, Name: credential.Name})
 		}
 	}
 	return users, err
@@ -208,7 +217,7 @@ func (w *Workspace) renameSkill(ctx context.Context, skill catalog.Entry, name s
 			return err
 		}
 	}
-	return nil
+	return w.renameSignInSkill(ctx, l, skill, name)
 }
 
 // rekeyRecordings moves a journey's recordings to the keys that its steps have once a skill is renamed.

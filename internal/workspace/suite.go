@@ -89,16 +89,20 @@ func (w *Workspace) setSuite(ctx context.Context, suite catalog.Suite, fields ca
 	if err != nil {
 		return suite, err
 	}
+	credentials, err := w.store.Credentials(ctx, app.ID)
+	if err != nil {
+		return suite, err
+	}
 	f := faults{}
 	fields.Name, fields.Tags = f.name(fields.Name), f.tags(fields.Tags)
 	if slices.ContainsFunc(others, func(s catalog.Suite) bool { return strings.EqualFold(s.Name, fields.Name) }) {
 		f.add("name", "Another suite is called %s. Choose a different name.", journey.Quote(fields.Name))
 	}
 	f.environment(app, fields.Environment)
-	named := f.journeys("journeys", journeys, journeyIDs(fields))
+	named, overrides := f.journeys("journeys", journeys, journeyIDs(fields)), credentialOverrides(fields)
 	fields.Journeys = nil
 	for _, entry := range named {
-		fields.Journeys = append(fields.Journeys, catalog.SuiteEntry{JourneyID: entry.ID})
+		fields.Journeys = append(fields.Journeys, catalog.SuiteEntry{JourneyID: entry.ID, Credential: f.credential("journeys", credentials, overrides[entry.ID])})
 	}
 	fields.Schedule, fields.Timezone = strings.Join(strings.Fields(fields.Schedule), " "), strings.TrimSpace(fields.Timezone)
 	if f.zone(fields.Timezone); fields.Schedule != "" {
@@ -122,6 +126,15 @@ func journeyIDs(suite catalog.SuiteFields) []string {
 		ids = append(ids, entry.JourneyID)
 	}
 	return ids
+}
+
+// credentialOverrides has, by journey, the credential of its first entry.
+func credentialOverrides(suite catalog.SuiteFields) map[string]string {
+	overrides := map[string]string{}
+	for _, entry := range slices.Backward(suite.Journeys) {
+		overrides[entry.JourneyID] = entry.Credential
+	}
+	return overrides
 }
 
 // journeys finds each id among all, and gives it once.

@@ -58,6 +58,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Editing").editing()
 	under("Suggestions").suggestions()
 	under("Variables").variables()
+	under("Credentials").credentials()
 	under("Files").files()
 	under("Suites").suites()
 	under("Runs").runs()

@@ -72,6 +72,7 @@ func document(version string) *huma.OpenAPI {
 		reflect.TypeFor[catalog.SessionRequest](): nil,
 		reflect.TypeFor[entryEdit]():              {"revision"},
 		reflect.TypeFor[suiteEdit]():              {"name"},
+		reflect.TypeFor[credentialEdit]():         {"name"},
 	} {
 		schema := schemas.Schema(t, false, "")
 		schema.Required = required

@@ -1,0 +1,24 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+
+	"approxima/internal/catalog"
+)
+
+// Credentials lists an app's by name.
+func (c *Client) Credentials(ctx context.Context, appID string) ([]catalog.Credential, error) {
+	return list[catalog.Credential](ctx, c, "/apps/"+url.PathEscape(appID)+"/credentials", url.Values{})
+}
+
+// SaveLogin hands the server a login that a person made.
+func (c *Client) SaveLogin(ctx context.Context, credentialID string, login catalog.CapturedLogin) (catalog.Credential, error) {
+	body, err := json.Marshal(login)
+	if err != nil {
+		return catalog.Credential{}, err
+	}
+	return call[catalog.Credential](ctx, c, http.MethodPut, "/credentials/"+url.PathEscape(credentialID)+"/login", body)
+}
