@@ -21,3 +21,28 @@ func publicURL(typed string) (string, error) {
 	}
 	return address.Scheme + "://" + strings.ToLower(address.Host), nil
 }
+
+// serverToken reads the token that a container is started with. It has no flag, which other users could read.
+func (p *program) serverToken() (string, error) {
+	token := strings.TrimSpace(os.Getenv(serverTokenVariable))
+	if token == "" {
+		return "", nil
+	}
+	if !access.Shape.MatchString(token) {
+		return "", errors.New(serverTokenVariable + " must be 24 to 200 random characters with no space. Make one with: openssl rand -hex 24")
+	}
+	p.redactor.Add(serverTokenVariable, token)
+	return token, nil
+}
+
+// explainAccess tells the operator of a server that requires tokens how to get in.
+func (p *program) explainAccess(ctx context.Context, s *server.Server, options server.Options) {
+	if s.Exposed && !strings.HasPrefix(options.PublicURL, "https://") {
+		p.warn("the server listens beyond this machine on plain http, so tokens can be read on their way. Put it behind a proxy with https")
+	}
+	if s.FirstToken != "" {
+		fmt.Fprintf(p.stdout, "This server requires a token. Here is its first, which is not shown again:\n\n  %s\n\n", s.FirstToken)
+	} else if tokens, err := s.Tokens.Tokens(ctx); s.RequiresToken && err == nil && len(tokens) == 0 {
+		p.warn("every token is revoked, so no one can sign in. Make one with: approxima token create NAME --data " + options.Folder)
+	}
+}
