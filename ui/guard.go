@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"approxima/internal/catalog"
 	"approxima/ui/internal/api"
 )
 
@@ -24,6 +25,7 @@ var safetyHeaders = map[string]string{
 // guard keeps out the other sites that a user's browser has open, the apps under test among them.
 func guard(options Options, next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
+	_ = origins.AddTrustedOrigin(options.PublicURL) // It refuses an empty one, which leaves none trusted.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
 			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // It is never wrapped.
@@ -43,7 +45,7 @@ func guard(options Options, next http.Handler) http.Handler {
 		}
 		switch host := (&url.URL{Host: r.Host}).Hostname(); {
 		case !ownHost(host, options.Hosts):
-			api.WriteError(w, http.StatusForbidden, fmt.Sprintf("This server does not answer to %q. If that is its name, start it with --host and that name.", host))
+			api.WriteError(w, http.StatusForbidden, fmt.Sprintf("This server does not answer to %q. If that is its name, start it with --host and that name, or with --public-url.", host))
 		case origins.Check(&checked) != nil:
 			api.WriteError(w, http.StatusForbidden, "Requests from another site are refused. Use the dashboard itself, or a client that is not a browser.")
 		default:
@@ -55,9 +57,9 @@ func guard(options Options, next http.Handler) http.Handler {
 // ownHost refuses a foreign name, which its owner could point at this machine to pass as the dashboard's origin.
 func ownHost(host string, allowed []string) bool {
 	host = strings.TrimSuffix(host, ".")
-	address, err := netip.ParseAddr(host)
+	_, err := netip.ParseAddr(host)
 	isAddress := err == nil
-	return address.IsLoopback() || strings.EqualFold(host, "localhost") || slices.ContainsFunc(allowed, func(own string) bool {
+	return catalog.Loopback(host) || slices.ContainsFunc(allowed, func(own string) bool {
 		ownAddress, _ := netip.ParseAddr(own)
 		return strings.EqualFold(host, own) || isAddress && ownAddress.IsUnspecified()
 	})

@@ -29,6 +29,10 @@ type Options struct {
 	// Hosts are the names and addresses that the server answers to, besides those of loopback.
 	// An unspecified address, such as 0.0.0.0, stands for every IP address.
 	Hosts []string
+	// PublicURL is the origin that people use, which a proxy may hide from the server.
+	PublicURL string
+	// RequireToken asks every request for a token. Without it, only those that came through a proxy are asked.
+	RequireToken bool
 }
 
 // Handler serves every route.
@@ -44,13 +48,13 @@ func Handler(options Options) http.Handler {
 	mux.Handle("GET /static/{file...}", http.HandlerFunc(serveStatic))
 
 	routes := api.Handler(options.Backend)
-	return guard(options, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return guard(options, gate{options, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if isAPI(r) || r.URL.Path == "/healthz" || r.URL.Path == "/metrics" {
 			routes.ServeHTTP(w, r)
 		} else {
 			mux.ServeHTTP(w, r)
 		}
-	}))
+	})})
 }
 
 func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path+"/", "/api/") }

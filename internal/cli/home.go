@@ -35,7 +35,7 @@ func (p *program) atHome(command *cobra.Command, f *homeFlags, local func(dataFo
 		}
 		return errors.Join(local(data), data.close())
 	}
-	api, err := client.New(f.server)
+	api, err := p.client(f.server)
 	if err != nil {
 		return err
 	}

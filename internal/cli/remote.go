@@ -60,7 +60,7 @@ func (f *runFlags) completeRemote(flags *pflag.FlagSet, paths []string) error {
 
 func (p *program) runRemotely(ctx context.Context, f runFlags) error {
 	given, err := f.options(p.redactor)
-	api, unusable := client.New(f.remote.server)
+	api, unusable := p.client(f.remote.server)
 	if err := errors.Join(err, unusable); err != nil {
 		return err
 	}

@@ -21,12 +21,13 @@ import (
 
 type serveFlags struct {
 	engineFlags
-	addr      string
-	hosts     []string
-	publicURL string
-	demo      bool
-	dailyCost string
-	log       logFlags
+	addr         string
+	hosts        []string
+	publicURL    string
+	demo         bool
+	dailyCost    string
+	log          logFlags
+	requireToken bool
 }
 
 func (p *program) serveCommand() *cobra.Command {
@@ -56,6 +57,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	flags.StringVar(&f.addr, "addr", "127.0.0.1:8787", "`HOST:PORT` to listen on; port 0 takes a free one")
 	flags.StringArrayVar(&f.hosts, "host", nil, "another `NAME` that the server answers to; repeatable")
 	flags.StringVar(&f.publicURL, "public-url", "", "`URL` at which people reach the server, as through a reverse proxy; links lead there")
+	flags.BoolVar(&f.requireToken, "require-token", false, "ask for a token even on loopback")
 	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
 	f.registerValues(flags)
 	f.register(flags)
@@ -90,6 +92,8 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	}
 	log, err := p.logger(f.log)
 	faults = append(faults, err)
+	token, err := p.serverToken()
+	faults = append(faults, err)
 	given, err := f.options(p.redactor)
 	given.AllowedHosts = commaLists(f.allowedHosts)
 	defaults, unusable := project.Defaults(given)
@@ -98,6 +102,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	p.warnOfUnknownPrice(f.model)
 	return server.Options{
 		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, PublicURL: public, Demo: f.demo, Workers: f.workers, Browser: f.browser,
+		RequireToken: f.requireToken, Token: token,
 		BatchCostLimit: f.runCostLimit, Model: f.config, Defaults: defaults, Getenv: os.Getenv, Version: version(),
 		DailyCostLimit: dailyCost, Log: log,
 	}, errors.Join(append(faults, err, unusable)...)
@@ -117,10 +122,7 @@ func (p *program) serve(ctx context.Context, options server.Options) error {
 	case err != nil:
 		return err
 	}
-	if s.Exposed {
-		p.warn("the server listens beyond this machine, and asks no one to sign in. Anyone who reaches its port " +
-			"controls it: they can change every journey, use its secrets, and open any address from this machine")
-	}
+	p.explainAccess(ctx, s, options)
 	if err := s.Workspace.KeyFault(ctx); err != nil {
 		p.say("warning", err)
 	}

@@ -1,12 +1,20 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"os"
 	"strings"
+
+	"approxima/internal/access"
+	"approxima/internal/server"
 )
 
-// publicURL checks --public-url, and returns it with no closing slash.
+const serverTokenVariable = "APPROXIMA_SERVER_TOKEN" //nolint:gosec // It is the name of a variable.
+
+// publicURL checks --public-url, and returns it as a browser writes an origin.
 func publicURL(typed string) (string, error) {
 	if typed == "" {
 		return "", nil
@@ -19,7 +27,8 @@ func publicURL(typed string) (string, error) {
 	if strings.Trim(address.Path, "/") != "" {
 		return "", errors.New("--public-url has a path, and the dashboard cannot be served under one. Give it a name or a port of its own, such as https://qa.example.com")
 	}
-	return address.Scheme + "://" + strings.ToLower(address.Host), nil
+	usualPort := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]
+	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), usualPort), nil
 }
 
 // serverToken reads the token that a container is started with. It has no flag, which other users could read.

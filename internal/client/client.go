@@ -44,6 +44,8 @@ func (e *Error) Error() string { return e.Message }
 type Client struct {
 	base *url.URL
 	http *http.Client
+	// tokenSource names the token in a message.
+	token, tokenSource string
 }
 
 // New takes the dashboard's address, and sends nothing yet.
@@ -53,8 +55,8 @@ func New(address string) (*Client, error) {
 		return nil, errors.New("--server is not an http or https address. Give the dashboard's, such as http://127.0.0.1:8787")
 	}
 	base.Path, base.RawPath, base.RawQuery, base.Fragment = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/api/v1"), "", "", ""
-	// A redirect would turn a POST into a GET.
-	return &Client{base, &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}, nil
+	// A redirect would turn a POST into a GET, and could take the token elsewhere.
+	return &Client{base: base, http: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}, nil
 }
 
 // Page is the address of a page of the dashboard, such as "/batches/ID", without any password.
@@ -70,6 +72,9 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte) (io
 	if err != nil {
 		return nil, fmt.Errorf("ask the server: %w", errors.Unwrap(err))
 	}
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, c.unreachable(errors.Unwrap(err))
@@ -82,6 +87,12 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte) (io
 	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(refusal) // Without a message it is not Approxima's.
 	if response.StatusCode >= http.StatusInternalServerError {
 		return nil, c.unreachable(errors.New(cmp.Or(refusal.Message, response.Status)))
+	}
+	switch challenged := strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Bearer"); {
+	case challenged:
+		refusal.Message = c.unauthorized()
+	case response.StatusCode == http.StatusRequestEntityTooLarge && refusal.Message == "":
+		refusal.Message = "a proxy in front of the server refused the request as too large. Raise its limit, such as nginx's client_max_body_size"
 	}
 	refusal.Message = cmp.Or(refusal.Message, c.foreign(response.Status))
 	return nil, refusal

@@ -47,6 +47,10 @@ type Options struct {
 	Hosts []string
 	// PublicURL is where people reach the server, such as https://qa.example.com, with no path. It may be empty.
 	PublicURL string
+	// RequireToken asks for a token even of a server that only this machine can reach.
+	RequireToken bool
+	// Token, if set, is added to the tokens unless it was before.
+	Token string
 	// Demo opens the demo before the first request.
 	Demo    bool
 	Workers int
@@ -71,6 +75,9 @@ type Server struct {
 	URL string
 	// Exposed says that it listens beyond loopback.
 	Exposed bool
+	// RequiresToken says that it admits no one without. FirstToken is the secret of one that this start made.
+	RequiresToken bool
+	FirstToken    string
 
 	// closers undo the start, from the last to the first.
 	closers []func() error
@@ -147,13 +154,16 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return fmt.Errorf("open the demo: %w", err)
 	}
 
+	if err := s.prepareTokens(ctx, options); err != nil {
+		return err
+	}
 	host, _, _ := net.SplitHostPort(options.Addr)
 	bound := listener.Addr().(*net.TCPAddr).IP.String()
 	hosts := append([]string{bound, cmp.Or(host, bound)}, options.Hosts...)
 	if public, err := url.Parse(options.PublicURL); err == nil && public.Host != "" {
 		hosts = append(hosts, public.Hostname())
 	}
-	s.serve(listener, hosts)
+	s.serve(listener, ui.Options{Backend: &s.Backend, Hosts: hosts, PublicURL: options.PublicURL, RequireToken: s.RequiresToken})
 
 	// The queue stops first, so that viewers hear how their runs ended.
 	s.onClose(s.Sessions.CloseAll)
@@ -175,10 +185,10 @@ func (s *Server) listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-func (s *Server) serve(listener net.Listener, hosts []string) {
+func (s *Server) serve(listener net.Listener, options ui.Options) {
 	streaming, endStreams := context.WithCancel(context.Background())
 	s.Streaming = streaming
-	routes := monitor.LogRequests(s.Log, ui.Handler(ui.Options{Backend: &s.Backend, Hosts: hosts}))
+	routes := monitor.LogRequests(s.Log, ui.Handler(options))
 	web := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !s.inFlight.TryRLock() {

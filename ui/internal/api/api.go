@@ -68,6 +68,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Streams").streams()
 	under("Import and export").transfers()
 	under("Agents").agents()
+	under("Tokens").tokens()
 	under("Server").server()
 	under("Upkeep").upkeep()
 

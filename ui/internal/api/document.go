@@ -80,7 +80,8 @@ func document(version string) *huma.OpenAPI {
 	}
 	return &huma.OpenAPI{
 		Info:       &huma.Info{Title: "Approxima", Version: version, Description: "Tests web apps from journeys written in plain English."},
-		Components: &huma.Components{Schemas: schemas},
+		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}},
+		Security:   []map[string][]string{{"token": {}}, {}},
 		OnAddOperation: []huma.AddOpFunc{func(_ *huma.OpenAPI, operation *huma.Operation) {
 			if operation.RequestBody != nil {
 				operation.RequestBody.Required = false

@@ -104,6 +104,7 @@ func (s eventStream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold events back.
 	control := http.NewResponseController(w)
 	if control.Flush() != nil || r.Method == http.MethodHead {
 		return
@@ -129,6 +130,8 @@ type socketStream struct{ stream }
 
 var upgrader = websocket.Upgrader{
 	HandshakeTimeout: writePatience,
+	// The guard around all routes has checked the origin, and knows the public one.
+	CheckOrigin: func(*http.Request) bool { return true },
 	Error: func(w http.ResponseWriter, _ *http.Request, status int, _ error) {
 		WriteError(w, status, "This route is a websocket. Open it as one, from the dashboard's own origin.")
 	},

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 
+	"approxima/internal/access"
 	"approxima/internal/artifact"
 	"approxima/internal/catalog"
 	"approxima/internal/live"
@@ -23,6 +24,7 @@ type Backend struct {
 	Sessions  *runner.Sessions
 	Hub       *live.Hub
 	Metrics   http.Handler
+	Tokens    *access.Tokens
 	// OpenDemo starts the built-in shop, and adds its app if that is not there.
 	OpenDemo func(context.Context) (catalog.App, error)
 	// Streaming ends when the server shuts down, and all streams with it.

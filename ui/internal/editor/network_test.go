@@ -6,7 +6,6 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"net/url"
 	"strings"
 	"sync"
@@ -26,7 +25,7 @@ func behind(t *testing.T, server *uitest.Server, intercept func(request *http.Re
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy := uitest.Proxy(target)
 	proxy.ErrorLog = log.New(io.Discard, "", 0) // A page that is left drops its requests.
 	proxy.ModifyResponse = func(response *http.Response) error {
 		if response.Request.URL.Path == "/static/editor.js" && response.StatusCode == http.StatusOK {

@@ -28,5 +28,10 @@ func (h handlers) settings(request *http.Request) (view.Page, error) {
 		return view.Page{}, err
 	}
 	cost, err := h.Workspace.CostState(request.Context())
-	return page("Settings", "settings", settingsPage(state, h.Version, upkeepCards(cost, h.Workspace.KeyIsInEnvironment())), "manage-model.js"), err
+	if err != nil {
+		return view.Page{}, err
+	}
+	tokens, err := h.Tokens.Tokens(request.Context())
+	body := settingsPage(state, h.Version, tokensCard(tokens), upkeepCards(cost, h.Workspace.KeyIsInEnvironment()))
+	return page("Settings", "settings", body, "manage-model.js", "manage-tokens.js"), err
 }

@@ -1,3 +1,5 @@
+import { proof, signInAgain } from "./sign-in-form.js";
+
 /** A refusal by the server, or the lack of an answer. */
 export class Fault extends Error {
   /**
@@ -23,11 +25,15 @@ export async function call(method, path, body) {
   const raw = body instanceof Blob;
   const response = await fetch(`/api/v1${path}`, {
     method,
-    headers: { "Content-Type": raw ? "application/octet-stream" : "application/json" },
+    headers: { "Content-Type": raw ? "application/octet-stream" : "application/json", ...proof() },
     body: raw ? body : JSON.stringify(body),
   }).catch(() => {
     throw new Fault(0, { error: "The server does not answer. Check that it is running, then try again." });
   });
+  if (response.status === 401) {
+    if (await signInAgain()) return call(method, path, body);
+    throw new Fault(401, { error: "You are signed out. Try again, and sign in when asked." });
+  }
   if (!response.ok) throw new Fault(response.status, await response.json().catch(() => ({})));
   return response.status === 204 ? {} : response.json();
 }

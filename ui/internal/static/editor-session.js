@@ -4,6 +4,7 @@
 import { call } from "./api.js";
 import { Progress } from "./editor-progress.js";
 import { Trials } from "./editor-trials.js";
+import { proof } from "./sign-in-form.js";
 
 /**
  * Runs the draft, saved or not, as far as a row.
@@ -59,7 +60,7 @@ async function open(draft, stage, last, request, progressOf) {
     return;
   }
   // keepalive lets the request outlive the page. If it is lost, the server closes the idle browser itself.
-  const close = () => fetch(`/api/v1${path}`, { method: "DELETE", keepalive: true }).catch(() => {});
+  const close = () => fetch(`/api/v1${path}`, { method: "DELETE", headers: proof(), keepalive: true }).catch(() => {});
   if (signal.aborted) return void close();
   signal.addEventListener("abort", close);
   addEventListener("pagehide", () => stage.take("idle"), { signal });

@@ -2,7 +2,7 @@
 
 import { find, on } from "./dom.js";
 import { sendFormsToAPI } from "./forms.js";
-import { showCarriedToast } from "./notices.js";
+import { showCarriedToast, toast } from "./notices.js";
 import { keepRegionsFresh } from "./regions.js";
 
 sendFormsToAPI();
@@ -17,6 +17,12 @@ on("click", "[data-open]", (button) => {
 });
 on("click", "[data-close]", (button) => button.closest("dialog")?.close());
 on("change", "form.filters select", (select) => select.closest("form")?.requestSubmit());
+
+on("click", "#sign-out", async () => {
+  const response = await fetch("/sign-out", { method: "POST" }).catch(() => null);
+  if (response?.ok) location.assign("/sign-in");
+  else toast("The server did not sign you out. Try again.", { bad: true });
+});
 
 on("click", "#theme", () => {
   const root = document.documentElement;

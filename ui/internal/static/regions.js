@@ -1,7 +1,12 @@
 // A region is an element with an id and data-region. While one has data-live,
 // all of them are drawn again from the server.
 
+import { signInAgain } from "./sign-in-form.js";
+
 const pause = 1500;
+
+/** Whoever declines to sign in again is not asked at every refresh. */
+let mayAsk = true;
 
 /** @type {WeakMap<Element, string>} what the server last sent for a region */
 const drawn = new WeakMap();
@@ -9,6 +14,7 @@ const drawn = new WeakMap();
 /** Replaces the regions that have changed, keeping ticks and focus in them. */
 export async function refresh() {
   const response = await fetch(location.href);
+  if (response.status === 401 && mayAsk) mayAsk = await signInAgain();
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   document.title = fresh.title;

@@ -72,7 +72,7 @@ func watchPolicy(t testing.TB, address string, breaches *faults) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy := Proxy(target)
 	proxy.ErrorLog = log.New(io.Discard, "", 0) // A page that is left drops its requests.
 	proxy.ModifyResponse = func(response *http.Response) error {
 		response.Header.Set("Content-Security-Policy", response.Header.Get("Content-Security-Policy")+"; report-uri "+reportPath)
@@ -88,4 +88,12 @@ func watchPolicy(t testing.TB, address string, breaches *faults) string {
 	}))
 	t.Cleanup(front.Close)
 	return front.URL
+}
+
+// Proxy passes requests on with no sign of itself, which would have the server ask for a token.
+func Proxy(target *url.URL) *httputil.ReverseProxy {
+	return &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Host = r.In.Host
+	}}
 }
