@@ -16,6 +16,8 @@ type Request struct {
 	Tags       []string `json:"tags,omitempty"`
 	RunOptions
 	Trigger Trigger `json:"-"`
+	// Among, unless it is nil, narrows what is selected to the journeys with these ids.
+	Among map[string]bool `json:"-"`
 	// Unchecked leaves out the reading of steps, which is most of a selection's cost, and so the faults that it would find.
 	Unchecked bool `json:"-"`
 }
@@ -42,6 +44,13 @@ type RunOptions struct {
 	// Repeat is how often each journey runs, and Retries how many more attempts one gets that did not pass.
 	Repeat  int `json:"repeat,omitempty"`
 	Retries int `json:"retries,omitempty"`
+}
+
+// Probe asks whether the app answers where runs with these options would go.
+type Probe struct {
+	RunOptions
+	// Path lies under the base URL. Left out, that itself is asked.
+	Path string `json:"path,omitempty" maxLength:"2000"`
 }
 
 // Trigger says what asked for a batch.

@@ -28,6 +28,10 @@ type follower struct {
 	// batch and runs are as last seen.
 	batch catalog.Batch
 	runs  []catalog.Run
+	// places has each run's index among the results, which the attempts at a journey share.
+	// attempts has the indexes in runs for each of those.
+	places   map[string]int
+	attempts [][]int
 }
 
 // follow returns once the batch has ended, which it cancels when interrupted ends. With an error, the results are those so far.
@@ -35,7 +39,7 @@ func (p *program) follow(interrupted context.Context, api *client.Client, batch 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupted))
 	defer cancel()
 	start, terminal := time.Now(), isTerminal(p.stdout)
-	f := &follower{api: api, progress: report.NewProgress(p.stdout, terminal, batch.Total, locate), stepwise: terminal, batch: batch}
+	f := &follower{api: api, progress: report.NewProgress(p.stdout, terminal, batch.Total, locate), stepwise: terminal, batch: batch, places: map[string]int{}}
 
 	var err error
 	for heard := start; ; time.Sleep(pollInterval) {
@@ -73,6 +77,11 @@ func (f *follower) look(ctx context.Context) error {
 		return err
 	}
 	for _, unseen := range listed[min(len(f.runs), len(listed)):] {
+		place, isRetry := f.places[unseen.RetryOf]
+		if !isRetry {
+			place, f.attempts = len(f.attempts), append(f.attempts, nil)
+		}
+		f.places[unseen.ID], f.attempts[place] = place, append(f.attempts[place], len(f.runs))
 		unseen.Status = journey.Queued
 		f.runs = append(f.runs, unseen)
 	}
@@ -83,17 +92,25 @@ func (f *follower) look(ctx context.Context) error {
 		if run, err = f.api.Run(ctx, run.ID); err != nil {
 			return err
 		}
+		// It may have ended since the list was read, and have a retry that the list lacks.
+		if listed[index].Status.Open() {
+			run.Status = listed[index].Status
+		}
 		f.runs[index] = run
-		f.show(ctx, index, run)
+		f.show(ctx, f.places[run.ID], run)
 	}
 	f.batch = batch
 	return nil
 }
 
 func (f *follower) show(ctx context.Context, index int, run catalog.Run) {
+	var attempts []catalog.Run
+	for _, each := range f.attempts[index] {
+		attempts = append(attempts, f.runs[each])
+	}
 	switch {
-	case !run.Status.Open():
-		f.progress.Event(index, journey.Ended{Result: catalog.Results([]catalog.Run{run})[0]})
+	case !attempts[len(attempts)-1].Status.Open():
+		f.progress.Event(index, journey.Ended{Result: catalog.Results(attempts)[0]})
 	case run.Status == journey.Running && f.stepwise:
 		f.progress.Event(index, journey.Started{Name: run.Name, Steps: len(run.Steps)})
 		go func() {

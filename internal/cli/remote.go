@@ -27,11 +27,12 @@ type remoteFlags struct {
 }
 
 // remoteFlagNames are the flags of run that go with --server.
-var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "agent", "strict", "fresh", "timeout", "json", "junit", "html", "data"}
+var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "agent", "strict", "fresh", "timeout", "json", "junit", "html", "data",
+	"tag", "failed", "fail-fast", "repeat", "retries", "wait-for-url", "wait-timeout"}
 
 func (f *remoteFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.server, "server", "", "`URL` of an approxima serve, which runs --suite in place of PATH")
-	flags.StringVar(&f.suite, "suite", "", "`NAME` of a suite on --server")
+	flags.StringVar(&f.suite, "suite", "", "`NAME` of a suite in approxima.yaml, or on --server")
 	flags.StringVar(&f.app, "app", "", "`NAME` of the suite's app, if several have such a suite")
 }
 
@@ -46,7 +47,13 @@ func (f *runFlags) completeRemote(flags *pflag.FlagSet, paths []string) error {
 		}
 	})
 	given := func(name string) bool { return flags.Changed(name) || os.Getenv(variableOf(name)) != "" }
-	f.remote.options = catalog.RunOptions{Environment: f.environment, URL: f.url, Fresh: f.fresh, Strict: f.strict, Agent: f.agent.typed}
+	f.remote.options = catalog.RunOptions{
+		Environment: f.environment, URL: f.url, Fresh: f.fresh, Strict: f.strict, Agent: f.agent.typed,
+		OnlyTags: f.series.tags, Failed: f.series.failed, FailFast: f.series.FailFast, Retries: f.series.Retries,
+	}
+	if f.series.Repeat > 1 {
+		f.remote.options.Repeat = f.series.Repeat
+	}
 	if given("mode") {
 		f.remote.options.Mode = journey.Mode(f.mode)
 	}
@@ -84,11 +91,16 @@ func (p *program) runRemotely(ctx context.Context, f runFlags) error {
 	interrupted, stop := untilInterrupted(ctx)
 	defer stop()
 	var batch catalog.Batch
+	if lost == nil && f.wait.wanted {
+		lost = p.awaitRemotely(interrupted, f, api, suite)
+	}
 	if lost == nil {
 		// This is not tried again, which could queue the suite twice.
 		batch, lost = api.RunSuite(ctx, suite.ID, f.remote.options)
 	}
 	switch {
+	case errors.Is(lost, errUnready):
+		results = []journey.Result{{Name: suite.Name, Status: journey.Indeterminate, Reason: sentence(lost)}}
 	case lost != nil && !errors.Is(lost, client.ErrUnreachable):
 		return errors.Join(lost, writeOutputs(outputs))
 	case batch.Status == journey.Skipped:

@@ -35,7 +35,7 @@ for --env-file. A flag wins over its variable, and a journey's own locale, time
 zone, viewport and limits win over both.
 
 Exit codes:
-  0  every journey passed
+  0  every journey passed, apart from any in quarantine
   1  at least one failed: the app did not do what a step says
   2  none failed, but one has no verdict, as when the app is unreachable
   3  bad flags or files, or nothing to run; no journey ran`,
@@ -45,9 +45,12 @@ Exit codes:
   approxima run --url http://localhost:3000 --model anthropic --lock journeys
   approxima run --env staging --secret PASSWORD --junit junit.xml journeys
   approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml
+  approxima run --suite Smoke --url "$PREVIEW" --wait-for-url --retries 1
+  approxima run --failed --repeat 10
   approxima run --server http://127.0.0.1:8787 --suite Smoke --junit junit.xml`,
-		RunE: func(command *cobra.Command, paths []string) error {
-			if err := f.complete(command.Context(), command.Flags(), paths); err != nil {
+		RunE: func(command *cobra.Command, arguments []string) error {
+			paths, err := f.complete(command.Context(), command.Flags(), arguments)
+			if err != nil {
 				return err
 			}
 			if f.remote.wanted {
@@ -57,6 +60,7 @@ Exit codes:
 		},
 	}
 	f.register(command.Flags())
+	f.registerSeries(command.Flags())
 	return command
 }
 
@@ -69,7 +73,11 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 		defer stop()
 		f.url, f.environment = url, ""
 	}
-	jobs, err := p.loadJobs(f, paths)
+	jobs, err := p.chosenJobs(ctx, f, paths)
+	if err != nil {
+		return err
+	}
+	addresses, err := f.wait.addresses(jobs)
 	if err != nil {
 		return err
 	}
@@ -95,7 +103,15 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	if err := heal.LoadDismissed(ctx, jobs, data.store); err != nil {
 		p.say("warning", err)
 	}
+	p.noteUnsettled(ctx, f, data, jobs, nil)
+	if err := p.awaitAll(ctx, f.wait.patience, addresses); err != nil {
+		results = unstarted(jobs, err)
+		p.conclude(results, errors.Join(err, writeOutputs(outputs)))
+		return nil
+	}
+	jobs = f.series.Repeated(jobs)
 	results, changes := p.runJobs(ctx, f, data, jobs)
+	p.noteUnsettled(ctx, f, data, jobs, results)
 	p.markLatest(ctx, f, data, jobs, results)
 
 	unwritten := writeOutputs(outputs)
@@ -137,6 +153,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 		return nil, err
 	}
 	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
+	options.Suite, options.Tags = f.remote.suite, f.series.tags
 	var jobs []journey.Job
 	if f.demo {
 		jobs, err = project.LoadFS(demo.Journeys(), options)
@@ -169,7 +186,7 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 	var warnings []string
 	r := runner.New(runner.Options{
 		Browser: f.browser, Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
-		Owner: f.owner, Fresh: f.fresh, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
+		Owner: f.owner, Fresh: f.fresh, Series: f.series.Series, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
 		Warn: func(message string) {
 			mutex.Lock()
 			defer mutex.Unlock()

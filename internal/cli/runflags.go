@@ -14,6 +14,8 @@ import (
 type runFlags struct {
 	engineFlags
 	remote            remoteFlags
+	series            seriesFlags
+	wait              waitFlags
 	agent             agentFlag
 	lock, fresh       bool
 	json, junit, html string
@@ -39,32 +41,45 @@ func (f *runFlags) register(flags *pflag.FlagSet) {
 	f.remote.register(flags)
 }
 
-// complete fills in what the flags imply, and reports all that is wrong with them.
-func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, paths []string) error {
+// registerSeries adds the flags that explore does not share.
+func (f *runFlags) registerSeries(flags *pflag.FlagSet) {
+	f.series.register(flags)
+	f.wait.register(flags)
+}
+
+// complete fills in what the flags imply, and reports all that is wrong with them. It returns the arguments that are paths.
+func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, arguments []string) ([]string, error) {
 	if err := applyEnvironment(flags); err != nil {
-		return err
+		return nil, err
 	}
-	faults := []error{f.engineFlags.complete()}
+	paths, err := f.wait.complete(flags, arguments)
+	faults := []error{err, f.engineFlags.complete(), f.series.complete()}
 	refuse := func(message string) { faults = append(faults, errors.New(message)) }
 
 	f.demo = f.demo || f.shop.Redesign || f.shop.Bugs
+	namesNothing := len(paths) == 0 && !f.demo
+	narrowsProject := len(f.series.tags) > 0 || f.series.failed
 	// APPROXIMA_SERVER alone does not take over a run of files.
-	f.remote.wanted = flags.Changed("server") || flags.Changed("suite") || flags.Changed("app") || f.remote.server != "" && len(paths) == 0 && !f.demo
+	f.remote.wanted = flags.Changed("server") || flags.Changed("app") || f.remote.server != "" && namesNothing && (f.remote.suite != "" || !narrowsProject)
 	switch {
 	case f.demo && !f.remote.wanted && (len(paths) > 0 || flags.Changed("url") || flags.Changed("env")):
 		refuse("--demo brings its own app and journeys. Leave out PATH, --url and --env")
-	case !f.demo && !f.remote.wanted && len(paths) == 0:
+	case namesNothing && !f.remote.wanted && f.remote.suite == "" && !narrowsProject:
 		refuse("nothing to run. Name a journey file or a folder of them, or try: approxima run --demo")
 	case flags.Changed("url") && f.url == "":
 		// An unset shell variable must not send the run to the default environment.
 		refuse("--url is empty. Give the app's address, such as http://localhost:3000")
 	case flags.Changed("env") && f.environment == "":
 		refuse("--env is empty. Name an environment of approxima.yaml")
+	case flags.Changed("suite") && f.remote.suite == "":
+		refuse("--suite is empty. Name a suite, or leave it out")
+	case f.lock && f.series.Repeat > 1 && !f.remote.wanted:
+		refuse("--lock writes what one run recorded, so it does not go with --repeat. Leave out one of them")
 	case flags.Changed("agent") && f.agent.typed == "":
 		refuse("--agent is empty. Name a version, such as v2, or leave it out")
 	}
 	if f.remote.wanted {
-		return errors.Join(append(faults, f.completeRemote(flags, paths))...)
+		return paths, errors.Join(append(faults, f.completeRemote(flags, paths))...)
 	}
 	faults = append(faults, f.agent.find(ctx, f.data))
 	f.config.Model = cmp.Or(f.config.Model, f.agent.version.Model)
@@ -75,5 +90,5 @@ func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, paths []s
 		refuse("--lock writes beside journey files, and those of --demo are built in")
 	}
 	f.lock = f.lock && !f.demo
-	return errors.Join(faults...)
+	return paths, errors.Join(faults...)
 }

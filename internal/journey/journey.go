@@ -102,6 +102,8 @@ type Device struct {
 type Job struct {
 	// ID is that of the run. Left empty, the runner makes one.
 	ID string `json:"id,omitempty"`
+	// Repeat says which of its journey's repeats this is, from 1. It is 0 for a journey that runs once.
+	Repeat int `json:"repeat,omitempty"`
 	// Journey has its skills expanded.
 	Journey Journey `json:"journey"`
 	BaseURL string  `json:"base_url,omitempty"`

@@ -29,6 +29,7 @@ type journeyView struct {
 	Status     journey.Status
 	DurationMS int64
 	StepCount  int
+	Labels     []string
 	Bill       string
 	Healed     int
 	// Deciding is the step that ended the journey, if one did.
@@ -63,13 +64,14 @@ type evidenceView struct {
 func (d detail) journey(id int, result journey.Result, logs []Log) journeyView {
 	view := journeyView{
 		ID: id, Name: clip(result.Name, d.letters), File: clip(result.File, d.letters),
-		Status: result.Status, DurationMS: result.DurationMS, StepCount: len(result.Steps),
+		Status: result.Status, DurationMS: result.DurationMS, StepCount: len(result.Steps), Labels: Labels(result),
 		Bill: clip(bill(result), d.letters), Healed: tallyOf([]journey.Result{result}).Healed,
 		Suggested: suggested(result, "").cut(d.values, d.letters),
 	}
 	if result.Status != journey.Passed {
 		view.Explanation = Explain(result).cut(d.values, d.letters)
 	}
+	view.Explanation = append(view.Explanation, otherAttempts(result).cut(d.values, d.letters)...)
 	view.Explanation = append(view.Explanation, discoveryFacts(result).cut(max(d.values, d.steps), d.letters)...)
 	if index := DecidingStep(result); index >= 0 {
 		step := d.step(index, result.Steps[index])

@@ -40,6 +40,8 @@ type headView struct {
 	Style     template.CSS
 	Status    journey.Status
 	Headline  string
+	Caveat    string
+	Flakiness []journey.Flakiness
 	Totals    []totalView
 	Steps     int
 	Tally     tally
@@ -64,15 +66,19 @@ func WriteHTML(w io.Writer, results []journey.Result, read func(key string) ([]b
 }
 
 func writePage(w io.Writer, results []journey.Result, read readArtifact, budget int) error {
+	flakiness := journey.FlakinessOf(results)
 	results = slices.Clone(results)
 	slices.SortStableFunc(results, func(a, b journey.Result) int {
 		return slices.Index(statuses, a.Status) - slices.Index(statuses, b.Status)
 	})
 	buffered := bufio.NewWriter(w)
 	out := &meter{w: buffered}
-	if err := page.ExecuteTemplate(out, "head", headOf(results)); err != nil {
+	head := headOf(results)
+	head.Flakiness = flakiness
+	if err := page.ExecuteTemplate(out, "head", head); err != nil {
 		return err
 	}
+	results = unfolded(results)
 	weights := 0
 	for _, result := range results {
 		weights += weight(result)
@@ -129,7 +135,11 @@ func headOf(results []journey.Result) headView {
 		Style:    template.CSS(pageStyle),
 		Status:   overall(results),
 		Headline: headline(results),
+		Caveat:   caveat(results),
 		Tally:    tallyOf(results),
+	}
+	if journey.OnlyQuarantined(results) {
+		head.Status = journey.Indeterminate
 	}
 	for _, status := range statuses {
 		if number := count(results, status); number > 0 {
@@ -137,7 +147,7 @@ func headOf(results []journey.Result) headView {
 		}
 	}
 	var ended time.Time
-	for _, result := range results {
+	for _, result := range unfolded(results) {
 		head.Order = append(head.Order, journey.Result{Name: clip(result.Name, 80), Status: result.Status})
 		head.Steps += reachedSteps(result)
 		if result.StartedAt.IsZero() {
@@ -155,7 +165,11 @@ func headOf(results []journey.Result) headView {
 }
 
 func headline(results []journey.Result) string {
-	all := plural(len(results), "journey")
+	if journey.OnlyQuarantined(results) {
+		return "Only quarantined journeys ran"
+	}
+	results = counting(results)
+	all := plural(len(results), noun(results))
 	switch overall(results) {
 	case journey.Passed:
 		return all + " passed"

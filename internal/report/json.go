@@ -26,9 +26,11 @@ func WriteJSON(w io.Writer, results []journey.Result) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(struct {
-		Status   journey.Status   `json:"status"`
-		Journeys []journey.Result `json:"journeys"`
-	}{overall(results), journeys})
+		Status    journey.Status      `json:"status"`
+		Note      string              `json:"note,omitempty"`
+		Flakiness []journey.Flakiness `json:"flakiness,omitempty"`
+		Journeys  []journey.Result    `json:"journeys"`
+	}{overall(results), caveat(results), journey.FlakinessOf(results), journeys})
 	if err != nil {
 		return fmt.Errorf("write the JSON report: %w", err)
 	}

@@ -43,6 +43,7 @@ type junitCase struct {
 	Failure    *junitProblem   `xml:"failure"`
 	Error      *junitProblem   `xml:"error"`
 	Skipped    *junitProblem   `xml:"skipped"`
+	Attempts   []junitAttempt
 	// Output holds attachments only: a page's text here could attach any file of the CI machine.
 	Output string `xml:"system-out,omitempty"`
 }
@@ -59,26 +60,30 @@ type junitProblem struct {
 }
 
 // WriteJUnit writes one test case per journey: a failure for a failed one, and
-// an error for one with no verdict. Attachment turns an artifact key into the
+// an error for one with no verdict, unless it is in quarantine. Attachment turns an artifact key into the
 // path that the CI server should attach. It may be nil, or return "".
 func WriteJUnit(w io.Writer, results []journey.Result, attachment func(key string) string) error {
 	// CI servers show a file with no cases as green.
 	if len(results) == 0 {
 		results = []journey.Result{{Name: "approxima", Status: journey.Indeterminate, Reason: "No journey was run."}}
 	}
-	suite := junitSuite{junitTotals: junitTotals{Name: "approxima", Tests: len(results)}, Properties: totalProperties(results)}
+	suite := junitSuite{junitTotals: junitTotals{Name: "approxima", Tests: len(results)}, Properties: suiteProperties(results)}
 	var milliseconds int64
 	names := uniqueNames(results)
 	for i, result := range results {
 		milliseconds += result.DurationMS
 		test := junitCase{Class: "approxima", Name: names[i], File: result.File, Time: seconds(result.DurationMS)}
-		test.Properties = journeyProperties(result)
-		switch result.Status {
-		case journey.Passed:
-		case journey.Failed:
+		test.Properties, test.Attempts = append(journeyProperties(result), attemptProperties(result)...), junitAttempts(result, attachment)
+		switch {
+		case result.Status == journey.Passed:
+		case result.Quarantined && Troubled(result.Status):
+			suite.Skipped++
+			test.Skipped, test.Attempts = problemOf(result), nil
+			test.Skipped.Message = "Quarantined, " + word(result.Status) + ": " + test.Skipped.Message
+		case result.Status == journey.Failed:
 			suite.Failures++
 			test.Failure = problemOf(result)
-		case journey.Skipped:
+		case result.Status == journey.Skipped:
 			suite.Skipped++
 			test.Skipped = problemOf(result)
 		default:
@@ -86,12 +91,7 @@ func WriteJUnit(w io.Writer, results []journey.Result, attachment func(key strin
 			test.Error = problemOf(result)
 		}
 		if result.Status != journey.Passed {
-			// The screenshot leads, because GitLab takes only the first.
-			for _, key := range []string{result.Screenshot, result.ConsoleLog, result.NetworkLog} {
-				if path := locateArtifact(attachment, key); path != "" {
-					test.Output += "[[ATTACHMENT|" + path + "]]\n"
-				}
-			}
+			test.Output = attachments(result, attachment)
 		}
 		suite.Cases = append(suite.Cases, test)
 	}

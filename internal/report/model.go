@@ -67,7 +67,7 @@ type tally struct {
 
 func tallyOf(results []journey.Result) tally {
 	t := tally{by: map[journey.Source]int{}}
-	for _, result := range results {
+	for _, result := range unfolded(results) {
 		t.calls, t.usage = t.calls+result.ModelCalls, t.usage.Plus(result.Usage)
 		for _, step := range result.Steps {
 			t.by[step.By]++

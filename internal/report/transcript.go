@@ -52,7 +52,7 @@ func (t transcript) mark(status journey.Status) string {
 func (t transcript) journey(result journey.Result) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s %s  %s  %s\n", t.mark(result.Status), t.paint(bold, OneLine(result.Name)),
-		t.paint(colours[result.Status], word(result.Status)),
+		t.paint(colours[result.Status], word(result.Status))+t.labels(result),
 		t.paint(dim, strings.TrimSpace(duration(result.DurationMS)+"  "+OneLine(result.File))))
 
 	digits := len(strconv.Itoa(len(result.Steps)))
@@ -81,6 +81,7 @@ func (t transcript) journey(result journey.Result) string {
 	if left := len(result.Steps) - reached; left > 0 {
 		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
 	}
+	t.writeFacts(&out, otherAttempts(result).cut(listValues, lineLetters), 2)
 	t.writeFacts(&out, discoveryFacts(result), 2)
 	t.writeFacts(&out, suggested(result, t.data).cut(listValues, lineLetters).with("model", bill(result)), 2)
 	return out.String() + "\n"
@@ -119,14 +120,14 @@ func (t transcript) summary(results []journey.Result, elapsed time.Duration) str
 	var out strings.Builder
 	// With several journeys, the ones that need attention may have scrolled away.
 	for _, result := range results {
-		if len(results) > 1 && Troubled(result.Status) {
-			fmt.Fprintf(&out, "%s %s  %s\n", t.mark(result.Status), OneLine(result.Name),
-				t.paint(dim, OneLine(clip(result.Reason, 160))))
+		if len(results) > 1 && (Troubled(result.Status) || result.Flaky) {
+			fmt.Fprintln(&out, strings.TrimSpace(t.mark(result.Status)+" "+OneLine(result.Name)+t.labels(result)+"  "+t.paint(dim, OneLine(clip(result.Reason, 160)))))
 		}
 	}
 	if out.Len() > 0 {
 		out.WriteString("\n")
 	}
+	out.WriteString(t.repeats(results))
 	var totals []string
 	for _, status := range statuses {
 		if number := count(results, status); number > 0 {
@@ -137,9 +138,12 @@ func (t transcript) summary(results []journey.Result, elapsed time.Duration) str
 			totals = append(totals, t.paint(colours[status], fmt.Sprint(number, " ", label)))
 		}
 	}
-	out.WriteString(plural(len(results), "journey") + " in " + duration(elapsed.Milliseconds()))
+	out.WriteString(plural(len(results), noun(results)) + " in " + duration(elapsed.Milliseconds()))
 	if len(totals) > 0 {
 		out.WriteString(": " + strings.Join(totals, ", "))
+	}
+	if note := caveat(results); note != "" {
+		out.WriteString("\n" + t.paint(yellow, note))
 	}
 	if all := tallyOf(results); all.worthTelling() {
 		out.WriteString("\n" + all.String())

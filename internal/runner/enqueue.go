@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -13,9 +14,14 @@ import (
 
 // Enqueue stores a batch with a run for each selected journey.
 func (q *Queue) Enqueue(ctx context.Context, request catalog.Request) (catalog.Batch, error) {
+	// Reading the steps is most of the work, and no writer should wait for it.
+	selection, err := q.workspace.Select(ctx, request)
+	if err != nil {
+		return catalog.Batch{}, err
+	}
 	var added arrival
-	err := q.receive(ctx, func(w *workspace.Workspace) (_ []arrival, err error) {
-		added, err = q.addBatch(ctx, w, request)
+	err = q.receive(ctx, func(w *workspace.Workspace) (_ []arrival, err error) {
+		added, err = q.addBatch(ctx, w, request, selection)
 		return []arrival{added}, err
 	})
 	if err != nil {
@@ -49,8 +55,9 @@ func (q *Queue) receive(ctx context.Context, add func(*workspace.Workspace) ([]a
 	return err
 }
 
-func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request catalog.Request) (arrival, error) {
-	selection, err := w.Select(ctx, request)
+func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request catalog.Request, selection catalog.Selection) (arrival, error) {
+	// The app may have been deleted since the selection was made.
+	_, err := w.App(ctx, selection.AppID)
 	if err != nil {
 		return arrival{}, err
 	}
@@ -58,15 +65,20 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		ID: newID(), AppID: selection.AppID, SuiteID: request.SuiteID, Name: selection.Name,
 		Trigger: request.Trigger, Options: request.RunOptions, Status: journey.Skipped, CreatedAt: q.now(),
 	}
-	batch.Options.Environment = selection.Environment
+	batch.Options.Environment, batch.Options.URL, batch.Partial = selection.Environment, selection.PreviewURL, selection.Partial
 	if batch.Trigger == "" {
 		batch.Trigger = catalog.OnRequest
 	}
 	var runs []store.NewRun
 	var queued []store.OpenRun
 	skipped := 0
-	for _, selected := range selection.Journeys {
+	for round, selected := range inRounds(selection.Journeys, request.Repeat) {
+		// That many are refused below.
+		if len(queued) > q.capacity {
+			break
+		}
 		run := runOf(selected)
+		run.Repeat = round
 		runs = append(runs, run)
 		if run.Status == journey.Queued {
 			queued = append(queued, store.OpenRun{ID: run.ID, JourneyID: run.JourneyID})
@@ -96,6 +108,20 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 	return arrival{batch, queued}, err
 }
 
+// inRounds yields each journey once for each repeat, with the number of the repeat. One that is not repeated has 0.
+func inRounds(journeys []catalog.Selected, repeat int) iter.Seq2[int, catalog.Selected] {
+	return func(yield func(int, catalog.Selected) bool) {
+		for round := 1; round <= max(repeat, 1); round++ {
+			for _, selected := range journeys {
+				isRepeated := repeat > 1 && selected.Skip == "" && selected.Fault == ""
+				if isRepeated && !yield(round, selected) || !isRepeated && round == 1 && !yield(0, selected) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (q *Queue) checkRoom(ctx context.Context, s *store.Store, more int) error {
 	open, err := s.CountOpenRuns(ctx)
 	if err == nil && open+more > q.capacity {
@@ -122,7 +148,7 @@ func runOf(selected catalog.Selected) store.NewRun {
 	return store.NewRun{Run: catalog.Run{Result: result, JourneyID: selected.JourneyID, Revision: selected.Revision}, Journey: selected.Expanded}
 }
 
-// Again queues a run's journey as it is now, with the same options.
+// Again queues a run's journey as it is now, with the same options, but once.
 func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) {
 	run, err := q.store.StoredRun(ctx, runID)
 	if err != nil {
@@ -138,6 +164,7 @@ func (q *Queue) Again(ctx context.Context, runID string) (catalog.Batch, error) 
 	if err != nil {
 		return catalog.Batch{}, err
 	}
+	batch.Options.Repeat = 0
 	return q.repeat(ctx, batch, []catalog.Run{run}, "This run's journey has been deleted, so it cannot be run again.")
 }
 
@@ -148,7 +175,8 @@ func (q *Queue) AgainBatch(ctx context.Context, batchID string, onlyUnpassed boo
 	if err != nil {
 		return catalog.Batch{}, err
 	}
-	if batch.SuiteID != "" && !onlyUnpassed {
+	batch.Options.Failed = false
+	if batch.SuiteID != "" && !onlyUnpassed && !batch.Partial {
 		if _, err := q.workspace.Suite(ctx, batch.SuiteID); err == nil {
 			return q.Enqueue(ctx, catalog.Request{AppID: batch.AppID, SuiteID: batch.SuiteID, RunOptions: batch.Options})
 		} else if !errors.Is(err, catalog.ErrNotFound) {
@@ -159,9 +187,13 @@ func (q *Queue) AgainBatch(ctx context.Context, batchID string, onlyUnpassed boo
 	if err != nil {
 		return catalog.Batch{}, err
 	}
+	unsettled := map[string]bool{}
+	for _, result := range catalog.Results(all) {
+		unsettled[result.ID] = result.Unsettled()
+	}
 	var runs []catalog.Run
 	for _, run := range all {
-		if !onlyUnpassed || !run.Status.Open() && run.Status != journey.Passed && run.Status != journey.Skipped {
+		if !onlyUnpassed || !run.Status.Open() && unsettled[run.ID] {
 			runs = append(runs, run)
 		}
 	}
@@ -182,6 +214,7 @@ func (q *Queue) repeat(ctx context.Context, batch catalog.Batch, runs []catalog.
 		exists[entry.ID] = true
 	}
 	request := catalog.Request{AppID: batch.AppID, RunOptions: batch.Options}
+	request.Failed, request.OnlyTags = false, nil
 	for _, run := range runs {
 		if exists[run.JourneyID] {
 			request.JourneyIDs = append(request.JourneyIDs, run.JourneyID)
@@ -191,5 +224,21 @@ func (q *Queue) repeat(ctx context.Context, batch catalog.Batch, runs []catalog.
 	if len(request.JourneyIDs) == 0 {
 		return catalog.Batch{}, allGone
 	}
-	return q.Enqueue(ctx, request)
+	return q.Enqueue(ctx, q.withinSuite(ctx, batch.SuiteID, request))
+}
+
+// withinSuite keeps a request in a suite that still has all of its journeys, since the suite may give them their credentials.
+func (q *Queue) withinSuite(ctx context.Context, suiteID string, request catalog.Request) catalog.Request {
+	if suiteID == "" {
+		return request
+	}
+	narrowed := catalog.Request{AppID: request.AppID, SuiteID: suiteID, RunOptions: request.RunOptions, Among: map[string]bool{}, Unchecked: true}
+	for _, id := range request.JourneyIDs {
+		narrowed.Among[id] = true
+	}
+	if selection, err := q.workspace.Select(ctx, narrowed); err != nil || len(selection.Journeys) < len(narrowed.Among) {
+		return request
+	}
+	narrowed.Unchecked = false
+	return narrowed
 }

@@ -28,10 +28,10 @@ func (q *Queue) prepareReal(ctx context.Context, taken *ticket, claim store.Clai
 }
 
 // finish stores a result together with what follows from it for a goal, so that a batch never looks
-// ended between an exploration and its validation. It returns the id of a validation that it queued.
+// ended between an exploration and its validation. It returns the id of a validation or a retry that it queued.
 func (q *Queue) finish(ctx context.Context, job task, claim store.Claim, result journey.Result) (queued string, err error) {
 	if result.Status != journey.Passed || !job.Validating && !result.Discovery.Found() {
-		return "", q.store.FinishRun(ctx, result, q.now())
+		return q.finishAttempt(ctx, job, claim, result)
 	}
 	options, err := q.unsealed(claim.Options, claim.Sealed)
 	if err != nil {
@@ -44,6 +44,9 @@ func (q *Queue) finish(ctx context.Context, job task, claim store.Claim, result 
 		}
 		if err := w.Store().FinishRun(ctx, result, q.now()); err != nil {
 			return err
+		}
+		if isPreview(claim) {
+			return keepAsDraft(ctx, w, result.ID)
 		}
 		return w.UseValidated(ctx, result.ID)
 	})
@@ -78,7 +81,7 @@ func (q *Queue) finishExploration(ctx context.Context, w *workspace.Workspace, o
 	return validation.ID, nil
 }
 
-// admitValidation puts the validation of an exploration at the front of the line, before the app can change.
+// admitValidation puts the validation of an exploration, or the retry of a run, at the front of the line, before the app can change.
 func (q *Queue) admitValidation(appID string, exploration *ticket, id string) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()

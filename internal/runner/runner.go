@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"approxima/agent"
@@ -31,6 +32,8 @@ type Options struct {
 	Owner func(journey.Journey) string
 	// Fresh withholds all recordings from the agent, the job's own too.
 	Fresh bool
+	// Series is for Run, whose jobs it has repeated.
+	Series Series
 	// Model and Budget are shared by all journeys.
 	Model  llm.Model
 	Budget *agent.Budget
@@ -50,6 +53,8 @@ type Runner struct {
 	options  Options
 	browsers *browsers
 	runAgent func(context.Context, journey.Job, agent.Page, agent.Options) journey.Result
+	// hasFailed stops a Series that fails fast.
+	hasFailed atomic.Bool
 }
 
 // task is a job with what the runner itself gives it.
@@ -61,6 +66,8 @@ type task struct {
 	filmed bool
 	model  llm.Model
 	budget *agent.Budget
+	// earlier are the attempts before this one, in Run.
+	earlier []journey.Result
 }
 
 // New starts nothing yet. A missing browser is reported in each journey's result.
@@ -93,7 +100,8 @@ func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index i
 		workers.Go(func() {
 			for index := range queue {
 				job := task{Job: jobs[index], owner: r.options.Owner(jobs[index].Journey), fresh: r.options.Fresh, model: r.options.Model, budget: r.options.Budget}
-				results[index] = r.runJob(ctx, job, noBrowser, func(event journey.Event) { watch(index, event) })
+				results[index] = r.runAttempts(ctx, job, func(event journey.Event) { watch(index, event) },
+					func(job task, watch func(journey.Event)) journey.Result { return r.runJob(ctx, job, noBrowser, watch) })
 			}
 		})
 	}
@@ -103,7 +111,7 @@ func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index i
 
 func (r *Runner) runJob(ctx context.Context, job task, noBrowser error, watch func(journey.Event)) journey.Result {
 	record := newRecord(job.Job, r.options.Artifacts, watch, r.options.Warn)
-	result := record.close(r.attempt(ctx, job, noBrowser, record))
+	result := job.numbered(record.close(r.attempt(ctx, job, noBrowser, record)))
 	// An interrupted run is worth keeping too.
 	if err := r.options.Store.SaveRun(context.WithoutCancel(ctx), result); err != nil {
 		record.lost("its place in the run history", err)
@@ -123,6 +131,9 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 	}
 	if ctx.Err() != nil {
 		return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
+	}
+	if r.hasFailed.Load() && len(job.earlier) == 0 {
+		return journey.Unstarted(job.Journey, journey.Skipped, journey.FailFastReason)
 	}
 	if noBrowser != nil {
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "No browser: "+noBrowser.Error())

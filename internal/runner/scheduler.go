@@ -38,13 +38,14 @@ func (q *Queue) keepSchedules(ctx context.Context) {
 // startDue takes the due times and stores their batches in one transaction, so
 // that a crash neither loses a time nor runs it twice. It returns the next time.
 func (q *Queue) startDue(ctx context.Context) (next time.Time, err error) {
+	selections := q.workspace.SelectDue(ctx)
 	err = q.receive(ctx, func(w *workspace.Workspace) (arrivals []arrival, err error) {
 		var due []catalog.Suite
 		if due, next, err = w.TakeDue(ctx); err != nil {
 			return nil, err
 		}
 		for _, suite := range due {
-			arrived, err := q.startSuite(ctx, w, suite)
+			arrived, err := q.startSuite(ctx, w, suite, selections)
 			if err != nil {
 				return nil, err
 			}
@@ -56,7 +57,7 @@ func (q *Queue) startDue(ctx context.Context) (next time.Time, err error) {
 }
 
 // startSuite records a suite that cannot start, so that it holds up no other and its history says why.
-func (q *Queue) startSuite(ctx context.Context, w *workspace.Workspace, suite catalog.Suite) (arrival, error) {
+func (q *Queue) startSuite(ctx context.Context, w *workspace.Workspace, suite catalog.Suite, selections map[string]catalog.Selection) (arrival, error) {
 	going, err := w.Store().HasOpenBatch(ctx, suite.ID)
 	if err != nil {
 		return arrival{}, err
@@ -68,7 +69,14 @@ func (q *Queue) startSuite(ctx context.Context, w *workspace.Workspace, suite ca
 	if !going {
 		var arrived arrival
 		err := w.Atomically(ctx, func(w *workspace.Workspace) (err error) {
-			arrived, err = q.addBatch(ctx, w, catalog.Request{AppID: suite.AppID, SuiteID: suite.ID, Trigger: catalog.OnSchedule})
+			request := catalog.Request{AppID: suite.AppID, SuiteID: suite.ID, Trigger: catalog.OnSchedule}
+			selection, isSelected := selections[suite.ID]
+			if !isSelected {
+				if selection, err = w.Select(ctx, request); err != nil {
+					return err
+				}
+			}
+			arrived, err = q.addBatch(ctx, w, request, selection)
 			return err
 		})
 		if err == nil || ctx.Err() != nil {

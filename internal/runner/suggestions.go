@@ -21,7 +21,7 @@ func (q *Queue) dismissed(ctx context.Context, claim store.Claim) ([]string, err
 
 // keepSuggestions comes before the result is stored, so that whoever sees the run end finds them. The record must be closed.
 func (q *Queue) keepSuggestions(ctx context.Context, claim store.Claim, job task, result journey.Result, record *record) {
-	if claim.JourneyID == "" || job.NoSuggestions {
+	if claim.JourneyID == "" || job.NoSuggestions || isPreview(claim) {
 		return
 	}
 	finding := workspace.Finding{JourneyID: claim.JourneyID, Options: claim.Options, Journey: job.Journey, Result: result, Recorded: map[string]bool{}}

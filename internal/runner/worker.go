@@ -87,7 +87,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		q.admitValidation(claim.AppID, taken, validationID)
 	}
 	// What a goal's run has recorded is kept with the steps that it found, or not at all.
-	if result.Status == journey.Passed && result.Discovery == nil {
+	if result.Status == journey.Passed && result.Discovery == nil && !isPreview(claim) {
 		q.runner.saveRecordings(writing, job, record)
 	}
 	q.shadow(writing, claim, job, result, record.hadRecordings)

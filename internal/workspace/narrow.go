@@ -23,9 +23,10 @@ func (w *Workspace) narrow(ctx context.Context, s scope, request catalog.Request
 	}
 	whole := len(chosen)
 	chosen = slices.DeleteFunc(chosen, func(entry catalog.Entry) bool {
-		return len(tags) > 0 && !slices.ContainsFunc(entry.Tags, func(tag string) bool { return containsFold(tags, tag) })
+		return request.Among != nil && !request.Among[entry.ID] ||
+			len(tags) > 0 && !slices.ContainsFunc(entry.Tags, func(tag string) bool { return containsFold(tags, tag) })
 	})
-	if len(chosen) == 0 && whole > 0 {
+	if len(chosen) == 0 && len(tags) > 0 {
 		return nil, catalog.Refused("None of these journeys has the tag " + strings.Join(tags, " or ") + ", so there is nothing to run.")
 	}
 	if request.Failed {
@@ -69,4 +70,19 @@ func (w *Workspace) unsettled(ctx context.Context, entries []catalog.Entry, envi
 		return nil, catalog.Refused("None of these journeys failed in its last run " + where + ", so there is nothing to run again.")
 	}
 	return entries, nil
+}
+
+// SelectDue selects for the suites that TakeDue would now give, by their ids, without holding up any writer.
+// It leaves out those that cannot be selected for.
+func (w *Workspace) SelectDue(ctx context.Context) map[string]catalog.Selection {
+	selections := map[string]catalog.Selection{}
+	suites, _ := w.store.Suites(ctx, "") // TakeDue meets the same fault, and reports it.
+	for _, suite := range suites {
+		if now := w.now(); isDue(withNext(suite, now), now) {
+			if selection, err := w.Select(ctx, catalog.Request{SuiteID: suite.ID}); err == nil {
+				selections[suite.ID] = selection
+			}
+		}
+	}
+	return selections
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gosimple/slug"
 
 	"approxima/internal/catalog"
+	"approxima/internal/deployment"
 	"approxima/internal/report"
 )
 
@@ -29,6 +30,9 @@ func (r routes) batches() {
 			return catalog.Batch{}, err
 		}
 		return r.enqueue(ctx, catalog.Request{AppID: suite.AppID, SuiteID: suite.ID, RunOptions: in.Body})
+	})
+	answer(r, "POST /suites/{id}/readiness", "Ask whether a suite's app answers", func(ctx context.Context, in *given[catalog.Probe]) (deployment.Readiness, error) {
+		return r.Workspace.Probe(ctx, in.ID, in.Body)
 	})
 	answer(r, "GET /batches", "List batches", func(ctx context.Context, in *struct {
 		App   string `query:"app"`
