@@ -31,8 +31,12 @@ func linesOf(d catalog.Document) []string {
 	field("Closing check", d.Expect)
 	field("Description", d.Description)
 	field("Tags", strings.Join(d.Tags, ", "))
+	field("Credential", d.Credential)
 	if d.Disabled {
 		lines = append(lines, "Disabled")
+	}
+	if d.Quarantined {
+		lines = append(lines, "Quarantined")
 	}
 	field("Viewport", d.Viewport)
 	field("Locale", d.Locale)

@@ -35,8 +35,9 @@ type editing struct {
 	canExplore bool
 	app        catalog.App
 	// skills are those that it may insert.
-	skills     []catalog.Entry
-	vocabulary vocabulary
+	skills      []catalog.Entry
+	vocabulary  vocabulary
+	credentials []catalog.Credential
 	// finding is the journey's latest, or has no state.
 	finding catalog.Finding
 	changes []catalog.SuggestedChange
@@ -96,6 +97,9 @@ func (p pages) edit(ctx context.Context, app catalog.App, entry catalog.Listed) 
 		return view.Page{}, err
 	}
 	if e.finding, err = p.Store.LatestFinding(ctx, entry.ID); err != nil && !errors.Is(err, catalog.ErrNotFound) {
+		return view.Page{}, err
+	}
+	if e.credentials, err = p.Store.Credentials(ctx, app.ID); err != nil {
 		return view.Page{}, err
 	}
 	e.skills = slices.DeleteFunc(skills, func(skill catalog.Entry) bool { return skill.ID == entry.ID })

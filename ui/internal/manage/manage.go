@@ -21,6 +21,8 @@ func Register(pages *view.Router) {
 	pages.AppPage("/apps/{id}", h.overview)
 	pages.AppPage("/apps/{id}/journeys", h.journeys)
 	pages.AppPage("/apps/{id}/skills", h.skills)
+	pages.AppPage("/apps/{id}/credentials", h.credentials)
+	pages.Page("/credentials/{id}", h.credential)
 	pages.AppPage("/apps/{id}/variables", h.variables)
 	pages.AppPage("/apps/{id}/suites", h.suites)
 	pages.AppPage("/apps/{id}/suites/new", h.newSuite)

@@ -17,7 +17,7 @@ func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, 
 	if err != nil {
 		return view.Page{}, err
 	}
-	users, err := h.variableUsers(request.Context(), app.ID)
+	users, err := h.variableUsers(request.Context(), app)
 	body := variablesPage(app, variables, users, h.Workspace.KeyFault(request.Context()))
 	return page("Variables", "variables", body, "manage-variables.js"), err
 }

@@ -106,6 +106,10 @@ func (h handlers) suiteForm(ctx context.Context, title string, app catalog.App, 
 	if err != nil {
 		return view.Page{}, err
 	}
+	credentials, err := h.Store.Credentials(ctx, app.ID)
+	if err != nil {
+		return view.Page{}, err
+	}
 	tags, err := h.Workspace.Tags(ctx, app.ID)
 	// A tag that no journey has just now stays in the suite.
 	tags = slices.Compact(slices.Sorted(slices.Values(append(tags, suite.Tags...))))
@@ -115,7 +119,7 @@ func (h handlers) suiteForm(ctx context.Context, title string, app catalog.App, 
 		places[entry.JourneyID] = i - len(suite.Journeys)
 	}
 	slices.SortStableFunc(journeys, func(a, b catalog.Entry) int { return cmp.Compare(places[a.ID], places[b.ID]) })
-	shown := page(title, "suites", suiteFormPage(title, app, suite, journeys, places, tags), "manage-suite.js")
+	shown := page(title, "suites", suiteFormPage(title, app, suite, journeys, places, tags, credentials), "manage-suite.js")
 	shown.App = &app
 	return shown, err
 }

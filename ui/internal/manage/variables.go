@@ -2,6 +2,7 @@ package manage
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,26 +13,38 @@ import (
 
 const usersNamed = 3
 
-// variableUsers has, for each variable that an app's journeys and skills name, the names of those.
-func (h handlers) variableUsers(ctx context.Context, appID string) (map[string][]string, error) {
+// variableUsers has, for each variable that an app's journeys, skills, credentials and environments name, the names of those.
+func (h handlers) variableUsers(ctx context.Context, app catalog.App) (map[string][]string, error) {
 	users := map[string][]string{}
+	use := func(user string, texts ...string) {
+		names := journey.VariablesIn(strings.Join(texts, "\n"))
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			users[name] = append(users[name], user)
+		}
+	}
 	for _, kind := range []catalog.Kind{catalog.Skill, catalog.Journey} {
-		entries, err := h.Workspace.AllEntries(ctx, appID, kind)
+		entries, err := h.Workspace.AllEntries(ctx, app.ID, kind)
 		if err != nil {
 			return nil, err
 		}
 		for _, entry := range entries {
-			names := slices.Concat(journey.VariablesIn(entry.Start), journey.VariablesIn(entry.Goal), journey.VariablesIn(entry.Expect))
+			texts := []string{entry.Start, entry.Goal, entry.Expect}
 			for _, step := range entry.Steps {
-				names = append(names, journey.VariablesIn(step.Text)...)
+				texts = append(texts, step.Text)
 			}
-			slices.Sort(names)
-			for _, name := range slices.Compact(names) {
-				users[name] = append(users[name], entry.Name)
-			}
+			use(entry.Name, texts...)
 		}
 	}
-	return users, nil
+	credentials, err := h.Store.Credentials(ctx, app.ID)
+	for _, c := range credentials {
+		use(c.Name, c.Login, c.Username, c.Password, c.TOTP, c.Check)
+	}
+	for _, e := range app.Environments {
+		c := e.Connection
+		use(e.Name, append(slices.Collect(maps.Values(c.Headers)), c.BasicAuth.Username, c.BasicAuth.Password, c.Proxy)...)
+	}
+	return users, err
 }
 
 // deletionWarning asks before a variable is deleted.

@@ -85,6 +85,8 @@ export class Draft {
       const value = entry[control.name] ?? "";
       if (control.type === "checkbox") control.checked = entry[control.name] ?? control.defaultChecked;
       else control.value = Array.isArray(value) ? value.join(", ") : value;
+      // A credential that was added or renamed since the page was drawn must not be lost by saving.
+      if (control instanceof HTMLSelectElement && control.value !== value) control.add(new Option(value, value, false, true));
     }
     if (entry.goal) find("#by-goal", HTMLDetailsElement).open = true;
     this.list.load(entry.steps ?? []);

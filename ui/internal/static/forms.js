@@ -5,6 +5,7 @@
 //   data-done     what to say afterwards
 // A submit button's own data attributes outrank its form's. Success fires "answered" with the answer as its detail.
 // A field named "tags[]" adds to a list, and one with data-list is split at commas. One with data-number is sent as a number.
+// One with data-pairs has a "name: value" on each line, and is sent as an object. One named "a.b" is sent inside the object "a".
 
 import { call, Fault } from "./api.js";
 import { make, on } from "./dom.js";
@@ -23,18 +24,28 @@ function controlsOf(form) {
  */
 export function valuesOf(form) {
   /** @type {Record<string, any>} */
-  const values = {};
+  const all = {};
   for (const control of controlsOf(form)) {
-    const { name, value, type } = control;
-    if (!name || control.matches(":disabled")) continue;
+    if (!control.name || control.matches(":disabled")) continue;
+    const { value, type } = control;
+    const path = control.name.split(".");
+    const name = path.pop() ?? "";
+    const values = path.reduce((outer, key) => (outer[key] ??= {}), all);
     const unticked = (type === "checkbox" || type === "radio") && !control.matches(":checked");
     if (name.endsWith("[]")) (values[name.slice(0, -2)] ??= []).push(...(unticked ? [] : [value]));
     else if (type === "checkbox") values[name] = !unticked;
     else if ("number" in control.dataset) values[name] = Number(value);
     else if ("list" in control.dataset) values[name] = value.split(/[,\n]/).map((item) => item.trim()).filter(Boolean);
+    else if ("pairs" in control.dataset) values[name] = Object.fromEntries(value.split("\n").filter((line) => line.trim()).map(pairOf));
     else if (!unticked) values[name] = value;
   }
-  return values;
+  return all;
+}
+
+/** @param {string} line */
+function pairOf(line) {
+  const [name, ...rest] = line.split(":");
+  return [name.trim(), rest.join(":").trim()];
 }
 
 /** @param {Element} form */
@@ -60,8 +71,8 @@ export function showFault(form, fault) {
   const unplaced = fields.length ? [] : [fault.message];
   const controls = controlsOf(form).filter((each) => each.checkVisibility() || each.closest("details"));
   for (const [path, message] of fields) {
-    const head = path.split(".")[0];
-    const control = controls.find(({ name }) => name === path) ?? controls.find(({ name }) => name === head || name === `${head}[]`);
+    const holds = (/** @type {{name: string}} */ { name }) => `${path}.`.startsWith(`${name.replace("[]", "")}.`);
+    const control = controls.find(({ name }) => name === path) ?? controls.find(holds);
     if (!control) {
       unplaced.push(message);
       continue;

@@ -7,7 +7,10 @@ import { ticked } from "./manage-run.js";
 import { toast } from "./notices.js";
 
 /** @type {Record<string, string>} */
-const outcomes = { tag: "Tagged", untag: "Took the tag off", enable: "Enabled", disable: "Disabled", delete: "Deleted" };
+const outcomes = {
+  tag: "Tagged", untag: "Took the tag off", enable: "Enabled", disable: "Disabled",
+  quarantine: "Quarantined", unquarantine: "Ended the quarantine of", delete: "Deleted",
+};
 
 function boxes() {
   return [...document.querySelectorAll("input")].filter((input) => input.name === "journey");

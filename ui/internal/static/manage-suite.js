@@ -12,8 +12,20 @@ const schedule = find("#suite-schedule", HTMLInputElement);
 const timezone = find("#suite-timezone", HTMLInputElement);
 const search = find("#suite-search", HTMLInputElement);
 
-/** @type {{journeys?: {journey_id: string}[]}} */
+/** @type {{journeys?: {journey_id: string, credential?: string}[]}} */
 const saved = JSON.parse(form.dataset.fields ?? "");
+
+const overrides = new Map([...form.querySelectorAll("select")].map((select) => [select.dataset.override, select]));
+
+/** Only a ticked journey gets the options, since an app may have thousands of journeys. */
+function offerCredentials() {
+  for (const id of valuesOf(form).journeys ?? []) {
+    const select = overrides.get(id);
+    if (select?.length !== 1) continue;
+    select.append(find("#suite-credentials", HTMLTemplateElement).content.cloneNode(true));
+    select.value = saved.journeys?.find((entry) => entry.journey_id === id)?.credential ?? "";
+  }
+}
 
 /** @returns {{journey_ids: string[], tags: string[], environment: string}} */
 function selection() {
@@ -53,21 +65,21 @@ schedule.addEventListener("input", showTimes);
 timezone.addEventListener("input", showTimes);
 on("change", "[name=scope], [name=environment], #suite-choice [type=checkbox]", () => {
   find("#suite-choice", HTMLElement).hidden = valuesOf(form).scope === "all";
+  offerCredentials();
   showSelection();
 });
 search.addEventListener("input", () => {
   const wanted = search.value.trim().toLowerCase();
-  for (const line of form.querySelectorAll(".picker label")) line.toggleAttribute("hidden", !line.textContent?.toLowerCase().includes(wanted));
+  for (const line of form.querySelectorAll(".pick")) line.toggleAttribute("hidden", !line.firstElementChild?.textContent?.toLowerCase().includes(wanted));
 });
 search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 
 onSubmit(form, async () => {
   const { name, paused } = valuesOf(form);
   const { journey_ids, tags, environment } = selection();
-  const entries = new Map(saved.journeys?.map((entry) => [entry.journey_id, entry]));
   const fields = {
     ...saved, name, paused, tags, environment,
-    journeys: journey_ids.map((id) => entries.get(id) ?? { journey_id: id }),
+    journeys: journey_ids.map((id) => ({ journey_id: id, credential: overrides.get(id)?.value })),
     schedule: schedule.value.trim(), timezone: timezone.value.trim(),
   };
   const { app, suite } = form.dataset;
@@ -78,5 +90,6 @@ onSubmit(form, async () => {
 
 timezone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 find("#timezones", HTMLElement).append(...["UTC", ...Intl.supportedValuesOf("timeZone")].map((value) => make("option", { value })));
+offerCredentials();
 showSelection();
 showTimes();

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 var appTabs = []struct{ path, name string }{
 	{"", "Overview"}, {"journeys", "Journeys"}, {"runs", "Runs"}, {"suites", "Suites"},
-	{"skills", "Skills"}, {"suggestions", "Suggestions"}, {"comparisons", "Compare"}, {"variables", "Variables"}, {"settings", "App settings"},
+	{"skills", "Skills"}, {"suggestions", "Suggestions"}, {"comparisons", "Compare"}, {"credentials", "Credentials"}, {"variables", "Variables"}, {"settings", "App settings"},
 }
 
 func (p Page) fullTitle() string {
