@@ -19,6 +19,8 @@ var ErrMovedOn = errors.New("the run has moved on")
 type OpenRun struct {
 	ID, AppID, BatchID, JourneyID string
 	Status                        journey.Status
+	// Credential is the name of the one that it runs as, if any.
+	Credential string
 }
 
 // Claim is a run that one worker has taken from the queue.
@@ -45,9 +47,11 @@ func (db *statements) keepOpen(ctx context.Context, run NewRun) error {
 // OpenRuns lists the runs that have yet to end, the oldest first. None is of the command line, or an arm of a pair.
 func (s *Store) OpenRuns(ctx context.Context) (open []OpenRun, err error) {
 	err = s.withStatements(ctx, toRead, func(db *statements) error {
-		return db.each(ctx, `SELECT id, app_id, batch_id, journey_id, status FROM open_runs CROSS JOIN runs ON id = run_id WHERE pair_id IS NULL ORDER BY serial`, nil, func(rows *sql.Rows) error {
+		return db.each(ctx, `
+			SELECT id, app_id, batch_id, journey_id, status, coalesce(journey ->> 'credential', '')
+			FROM open_runs CROSS JOIN runs ON id = run_id WHERE pair_id IS NULL ORDER BY serial`, nil, func(rows *sql.Rows) error {
 			var run OpenRun
-			err := rows.Scan(&run.ID, &run.AppID, &run.BatchID, &run.JourneyID, &run.Status)
+			err := rows.Scan(&run.ID, &run.AppID, &run.BatchID, &run.JourneyID, &run.Status, &run.Credential)
 			open = append(open, run)
 			return err
 		})
@@ -76,15 +80,30 @@ func (s *Store) ClaimRun(ctx context.Context, id string, now time.Time) (claim C
 		if err := db.exec(ctx, `UPDATE runs SET status = 'running', started_at = ? WHERE id = ?`, instant(now), id); err != nil {
 			return err
 		}
-		var expanded, options []byte
-		err := db.tx.QueryRowContext(ctx, `
-			SELECT runs.app_id, journey_id, journey, options, sealed FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
-			WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options, &claim.Sealed)
-		if err != nil {
-			return err
-		}
-		return errors.Join(json.Unmarshal(expanded, &claim.Journey), json.Unmarshal(options, &claim.Options))
+		claim, err = db.claimOf(ctx, id)
+		return err
 	})
+	return claim, err
+}
+
+// PeekRun reads what ClaimRun would give, and changes nothing.
+func (s *Store) PeekRun(ctx context.Context, id string) (claim Claim, err error) {
+	err = s.withStatements(ctx, toRead, func(db *statements) (err error) {
+		claim, err = db.claimOf(ctx, id)
+		return err
+	})
+	return claim, err
+}
+
+func (db *statements) claimOf(ctx context.Context, id string) (claim Claim, err error) {
+	var expanded, options []byte
+	err = db.tx.QueryRowContext(ctx, `
+		SELECT runs.app_id, journey_id, journey, options, sealed FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
+		WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options, &claim.Sealed)
+	if err != nil {
+		return claim, err
+	}
+	err = errors.Join(json.Unmarshal(expanded, &claim.Journey), json.Unmarshal(options, &claim.Options))
 	return claim, err
 }
 

@@ -186,7 +186,7 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 	var warnings []string
 	r := runner.New(runner.Options{
 		Browser: f.browser, Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
-		Owner: f.owner, Fresh: f.fresh, Series: f.series.Series, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
+		Workspace: data.workspace(), Owner: f.owner, Fresh: f.fresh, Series: f.series.Series, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
 		Warn: func(message string) {
 			mutex.Lock()
 			defer mutex.Unlock()

@@ -94,15 +94,15 @@ func (q *Queue) admitArms(comparison catalog.Comparison, arms []store.OpenArm) {
 	if at < 0 {
 		line := &spareLine{comparisonID: comparison.ID}
 		if comparison.Shadows {
-			line.shadowsOf = comparison.AppID
+			line.shadowsOf, line.request = comparison.AppID, unaskedRequest(q.workspace)
 		} else {
-			line.budget = q.budgetAfter(comparison.CostUSD)
+			line.budget, line.request = q.budgetAfter(comparison.CostUSD), q.runner.turns.newRequest(q.workspace)
 		}
 		at, q.spare = len(q.spare), append(q.spare, line)
 	}
 	line := q.spare[at]
 	for _, arm := range arms {
-		line.waiting = append(line.waiting, &ticket{id: arm.ID, journeyID: arm.JourneyID, budget: line.budget, spare: line})
+		line.waiting = append(line.waiting, &ticket{id: arm.ID, journeyID: arm.JourneyID, budget: line.budget, request: line.request, spare: line})
 		q.hub.Send(arm.ID, live.Update{Kind: live.Waiting, Text: yieldingText})
 	}
 	q.arrived.Broadcast()

@@ -107,9 +107,11 @@ func (r *pairRig) latest() (catalog.Comparison, []catalog.PairedRuns) {
 func (r *pairRig) start() *ticket {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	r.runner.turns.workers = r.runner.turns.working + 1
 	next := r.next()
 	if next != nil {
-		r.taken[next.id] = next
+		r.withdraw(next)
+		next.pass, r.taken[next.id] = r.runner.turns.enter(need{}, next.request), next
 	}
 	return next
 }
@@ -121,6 +123,7 @@ func (r *pairRig) finish(taken *ticket) {
 		r.runTicket(r.t.Context(), r.t.Context(), taken)
 	}
 	delete(r.taken, taken.id)
+	taken.pass.leave()
 }
 
 func (r *pairRig) drain() {

@@ -81,7 +81,7 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		run.Repeat = round
 		runs = append(runs, run)
 		if run.Status == journey.Queued {
-			queued = append(queued, store.OpenRun{ID: run.ID, JourneyID: run.JourneyID})
+			queued = append(queued, store.OpenRun{ID: run.ID, JourneyID: run.JourneyID, Credential: run.Journey.Credential})
 		}
 		if run.LeftOut {
 			skipped++

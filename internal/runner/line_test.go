@@ -72,7 +72,8 @@ func TestALongLineIsToldOfItsProgressInFewUpdates(t *testing.T) {
 	r.admit(arrival{catalog.Batch{}, runs})
 	last := r.hub.Watch(runs[length-1].ID, 0)
 	for range length {
-		r.take(t.Context())
+		taken, _ := r.take(t.Context())
+		taken.pass.leave()
 	}
 	r.hub.Close(runs[length-1].ID)
 	told, _ := r.watchUntil(last, func(live.Update) bool { return false })

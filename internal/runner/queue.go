@@ -15,12 +15,8 @@ import (
 	"approxima/store"
 )
 
-const (
-	// maxOpenRuns bounds the runs that are queued or running.
-	maxOpenRuns = 10_000
-	// exactPlaces is how many at the front of the line hear of every move.
-	exactPlaces = 20
-)
+// maxOpenRuns bounds the runs that are queued or running.
+const maxOpenRuns = 10_000
 
 // Queue runs stored journeys, on request and on schedule. It lives in the database, and so outlasts its process.
 // The database decides each run's status. Memory holds only the order of the turns.
@@ -64,6 +60,7 @@ func NewQueue(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Qu
 		q.now = time.Now
 	}
 	q.arrived = sync.NewCond(&q.mutex)
+	runner.turns.wake, runner.turns.isWanted = q.wake, q.isWanted
 	return q
 }
 
@@ -71,13 +68,9 @@ func NewQueue(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Qu
 func (q *Queue) Serve(ctx context.Context) {
 	var all sync.WaitGroup
 	all.Go(func() { q.keepSchedules(ctx) })
-	for range max(q.runner.options.Workers, 1) {
-		all.Go(func() { q.work(ctx) })
-	}
+	all.Go(func() { q.work(ctx) })
 	<-ctx.Done()
-	q.mutex.Lock()
-	q.arrived.Broadcast()
-	q.mutex.Unlock()
+	q.wake()
 	all.Wait()
 }
 
@@ -87,18 +80,12 @@ func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
 	if run.Status != journey.Queued {
 		return run, err
 	}
-	if run.Pairing != nil {
-		run.Waiting = yieldingText
-		return run, nil
-	}
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	run.Waiting = waitingText(0)
-	for ahead, waiting := range q.line.inOrder() {
-		if waiting.id == id {
-			run.Waiting = waitingText(ahead)
-			break
-		}
+	if run.Pairing != nil {
+		run.Waiting = q.whyYielding(run.Pairing.ComparisonID)
+	} else {
+		run.Waiting = q.whyWaiting(id)
 	}
 	return run, nil
 }
@@ -114,10 +101,13 @@ func (q *Queue) admit(arrivals ...arrival) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for _, arrived := range arrivals {
-		budget := q.budgetAfter(arrived.batch.CostUSD)
+		budget, request := q.budgetAfter(arrived.batch.CostUSD), q.runner.turns.newRequest(q.workspace)
 		tickets := make([]*ticket, len(arrived.queued))
 		for i, run := range arrived.queued {
-			tickets[i] = &ticket{id: run.ID, journeyID: run.JourneyID, budget: budget, told: -1}
+			tickets[i] = &ticket{id: run.ID, journeyID: run.JourneyID, budget: budget, request: request, told: -1}
+			if options := arrived.batch.Options; run.Credential != "" {
+				tickets[i].laneKey = fmt.Sprintf("%q %q %q", run.Credential, options.Environment, options.URL)
+			}
 		}
 		q.line.add(arrived.batch.AppID, tickets)
 	}
@@ -131,34 +121,6 @@ func (q *Queue) budgetAfter(spent float64) *agent.Budget {
 		return agent.NewBudget(max(limit-spent, 0))
 	}
 	return nil
-}
-
-// announce tells waiting runs their places, after the line has changed by moved runs. Telling all
-// of every move would cost the square of its length, so those further back hear of every tenth of the way.
-func (q *Queue) announce(moved int) {
-	q.moves += moved
-	toAll := q.moves*10 >= q.line.length
-	if toAll {
-		q.moves = 0
-	}
-	for ahead, waiting := range q.line.inOrder() {
-		isNear := ahead < exactPlaces
-		if !isNear && !toAll {
-			return
-		}
-		change := max(ahead-waiting.told, waiting.told-ahead)
-		if change > 0 && (isNear || change*10 >= ahead) {
-			waiting.told = ahead
-			q.hub.Send(waiting.id, live.Update{Kind: live.Waiting, Text: waitingText(ahead)})
-		}
-	}
-}
-
-func waitingText(ahead int) string {
-	if ahead == 0 {
-		return "Waiting for a browser (next in line)"
-	}
-	return fmt.Sprintf("Waiting for a browser (%d ahead)", ahead)
 }
 
 // endStream must follow the storing of the run's end, since viewers read the run when they hear of it.

@@ -42,6 +42,8 @@ type record struct {
 	recorded *journey.Recorded
 	// hadRecordings says that the run began with some.
 	hadRecordings bool
+	// wasRefused says that its login was turned down, or could not be tried. Whoever runs the job again would only meet that again.
+	wasRefused bool
 	// secretsAtStart counts the values that the redactor began with.
 	secretsAtStart int
 }
@@ -82,6 +84,8 @@ func (r *record) emit(event journey.Event) {
 		return
 	}
 	switch event := event.(type) {
+	case journey.SignedIn, journey.SignInFailed, journey.LoginExpired:
+		// These are for the runner alone, and a login is as good as its password.
 	case journey.Pictured:
 		r.savePicture(event)
 	case journey.ConsoleLine:

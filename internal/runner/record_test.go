@@ -53,12 +53,16 @@ func (r *recording) read(t *testing.T, key string) []byte {
 // soaked has the secret in every plain string, however deep.
 func soaked[T any]() (value T) {
 	var soak func(reflect.Value)
+	// A type may hold a list of its own kind.
+	inside := map[reflect.Type]bool{}
 	soak = func(value reflect.Value) {
 		switch {
 		case !value.CanSet():
 		case value.Type() == reflect.TypeFor[string]():
 			value.SetString("is " + pin)
-		case value.Kind() == reflect.Slice:
+		case value.Kind() == reflect.Slice && !inside[value.Type()]:
+			inside[value.Type()] = true
+			defer delete(inside, value.Type())
 			value.Set(reflect.MakeSlice(value.Type(), 1, 1))
 			soak(value.Index(0))
 		case value.Kind() == reflect.Struct:

@@ -5,6 +5,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"iter"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"approxima/internal/artifact"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
+	"approxima/internal/workspace"
 	"approxima/store"
 )
 
@@ -28,6 +30,10 @@ type Options struct {
 	Workers   int
 	Store     *store.Store
 	Artifacts *artifact.Folder
+	// Workspace saves the logins of Run's jobs. Left out, they last as long as the Runner.
+	Workspace *workspace.Workspace
+	// OnWait, if set, hears from Run which credential all the remaining jobs wait for, and "" when one starts.
+	OnWait func(why string)
 	// Owner gives the name under which a journey's recordings are stored.
 	Owner func(journey.Journey) string
 	// Fresh withholds all recordings from the agent, the job's own too.
@@ -52,6 +58,9 @@ type Options struct {
 type Runner struct {
 	options  Options
 	browsers *browsers
+	turns    *turns
+	// request is that of all calls of Run, so that none tries a login that was refused in another.
+	request  *request
 	runAgent func(context.Context, journey.Job, agent.Page, agent.Options) journey.Result
 	// hasFailed stops a Series that fails fast.
 	hasFailed atomic.Bool
@@ -66,13 +75,20 @@ type task struct {
 	filmed bool
 	model  llm.Model
 	budget *agent.Budget
+	pass   *pass
 	// earlier are the attempts before this one, in Run.
 	earlier []journey.Result
 }
 
 // New starts nothing yet. A missing browser is reported in each journey's result.
 func New(options Options) *Runner {
-	return &Runner{options: options, browsers: &browsers{options: options.Browser, patience: browserPatience}, runAgent: agent.Run}
+	if options.OnWait == nil {
+		options.OnWait = func(string) {}
+	}
+	return &Runner{
+		options: options, browsers: &browsers{options: options.Browser, patience: browserPatience}, runAgent: agent.Run,
+		turns: newTurns(options.Workers), request: unaskedRequest(options.Workspace),
+	}
 }
 
 // Close ends the browser.
@@ -88,25 +104,49 @@ func (r *Runner) Close() { r.browsers.close() }
 func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index int, event journey.Event)) []journey.Result {
 	// Warming first spares each journey its own wait for a browser that cannot start.
 	noBrowser := r.browsers.warm(ctx)
-	queue := make(chan int, len(jobs))
-	for index := range jobs {
-		queue <- index
-	}
-	close(queue)
-
 	results := make([]journey.Result, len(jobs))
 	var workers sync.WaitGroup
-	for range min(max(r.options.Workers, 1), len(jobs)) {
+	for index, pass := range r.inTurn(jobs) {
 		workers.Go(func() {
-			for index := range queue {
-				job := task{Job: jobs[index], owner: r.options.Owner(jobs[index].Journey), fresh: r.options.Fresh, model: r.options.Model, budget: r.options.Budget}
-				results[index] = r.runAttempts(ctx, job, func(event journey.Event) { watch(index, event) },
-					func(job task, watch func(journey.Event)) journey.Result { return r.runJob(ctx, job, noBrowser, watch) })
-			}
+			defer pass.leave()
+			job := task{Job: jobs[index], owner: r.options.Owner(jobs[index].Journey), fresh: r.options.Fresh, model: r.options.Model, budget: r.options.Budget, pass: pass}
+			results[index] = r.runAttempts(ctx, job, func(event journey.Event) { watch(index, event) },
+				func(job task, watch func(journey.Event)) journey.Result { return r.runJob(ctx, job, noBrowser, watch) })
 		})
 	}
 	workers.Wait()
 	return results
+}
+
+// inTurn yields each job's index once it has a worker and its credential. Jobs that are held up let later ones pass.
+func (r *Runner) inTurn(jobs []journey.Job) iter.Seq2[int, *pass] {
+	tickets := make([]*ticket, len(jobs))
+	for index, job := range jobs {
+		if tickets[index] = (&ticket{}); job.Credential != nil && job.Journey.Skip() == "" {
+			tickets[index].need = needOf(job)
+			tickets[index].laneKey = fmt.Sprint(tickets[index].need)
+		}
+	}
+	var waiting line
+	waiting.add("", tickets)
+	for _, job := range tickets {
+		job.lane.need = job.need
+	}
+	return func(yield func(int, *pass) bool) {
+		for waiting.length > 0 {
+			changed := r.turns.nextChange()
+			waiting.review(r.turns)
+			if next := waiting.first(); next == nil {
+				r.options.OnWait(waiting.apps[0].lanes[0].obstacle.text)
+			} else if pass := r.turns.enter(next.need, r.request); pass != nil {
+				if r.options.OnWait(""); !yield(waiting.take().order, pass) {
+					return
+				}
+				continue
+			}
+			<-changed
+		}
+	}
 }
 
 func (r *Runner) runJob(ctx context.Context, job task, noBrowser error, watch func(journey.Event)) journey.Result {
@@ -140,20 +180,37 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 	}
 	job.Recordings = r.loadRecordings(ctx, job, record)
 	start := time.Now()
-	result := r.drive(ctx, job, record)
+	result := r.driveSignedIn(ctx, job, record)
 	result.StartedAt, result.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
 	return result
 }
 
+// driveSignedIn drives the job with its login. Of a false start, only what it spent on a model remains.
+func (r *Runner) driveSignedIn(ctx context.Context, job task, record *record) (result journey.Result) {
+	follow := func(next journey.Result) {
+		next.ModelCalls += result.ModelCalls
+		next.Usage = next.Usage.Plus(result.Usage)
+		result = next
+	}
+	failure := job.pass.signedIn(ctx, job.Job, record, func(login *journey.Login, emit func(journey.Event)) {
+		job.Login = login
+		follow(r.drive(ctx, job, record, emit))
+	})
+	if failure != nil {
+		follow(journey.Unstarted(job.Journey, failure.Status, failure.Reason))
+	}
+	return result
+}
+
 // drive runs the job in a page of its own, whose last events have been emitted when it returns.
-func (r *Runner) drive(ctx context.Context, job task, record *record) (result journey.Result) {
+func (r *Runner) drive(ctx context.Context, job task, record *record, emit func(journey.Event)) (result journey.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			record.warn(fmt.Sprintf("a bug in Approxima: %v\n%s", cause, debug.Stack()))
 			result = record.abandoned(job.Journey, fmt.Sprintf("Approxima itself broke, which says nothing about the app: %v", cause))
 		}
 	}()
-	page, closePage, err := r.browsers.open(ctx, job.Setup(), record.emit)
+	page, closePage, err := r.browsers.open(ctx, job.Setup(), emit)
 	if err != nil {
 		if ctx.Err() != nil {
 			return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
@@ -164,5 +221,5 @@ func (r *Runner) drive(ctx context.Context, job task, record *record) (result jo
 	if job.filmed {
 		page.Film()
 	}
-	return r.runAgent(ctx, job.Job, page, agent.Options{Emit: record.emit, Redactor: record.redactor, Model: job.model, Budget: job.budget})
+	return r.runAgent(ctx, job.Job, page, agent.Options{Emit: emit, Redactor: record.redactor, Model: job.model, Budget: job.budget})
 }

@@ -19,6 +19,10 @@ import (
 const (
 	mostSessions    = 4
 	sessionPatience = 10 * time.Minute
+	// sessionCourtesy is how long an unused session keeps a credential that a run is waiting for.
+	sessionCourtesy = time.Minute
+	// placePatience covers the editor's closing of one session as it opens the next.
+	placePatience = 2 * time.Second
 	// tryTimeout is short, since a sentence that is being tried often names nothing on the page.
 	tryTimeout = 3 * time.Second
 )
@@ -26,6 +30,7 @@ const (
 var (
 	errSessionClosed = errors.New("the browser was closed")
 	errSessionIdle   = errors.New("the browser was closed, since it had not been used for a while")
+	errSessionWanted = errors.New("the browser was closed, since it was not being used and a run was waiting for its credential")
 )
 
 // noSession is catalog.ErrNotFound in a sentence.
@@ -38,10 +43,12 @@ func (noSession) Unwrap() error { return catalog.ErrNotFound }
 
 // Sessions are the browsers that the editor keeps open.
 type Sessions struct {
-	runner    *Runner
-	workspace *workspace.Workspace
-	hub       *live.Hub
-	patience  time.Duration
+	runner        *Runner
+	workspace     *workspace.Workspace
+	hub           *live.Hub
+	patience      time.Duration
+	courtesy      time.Duration
+	placePatience time.Duration
 
 	mutex sync.Mutex
 	// all includes those that are closing.
@@ -50,7 +57,7 @@ type Sessions struct {
 
 // NewSessions opens none yet. Each has a stream in hub until it is closed.
 func NewSessions(runner *Runner, workspace *workspace.Workspace, hub *live.Hub) *Sessions {
-	return &Sessions{runner: runner, workspace: workspace, hub: hub, patience: sessionPatience, all: map[string]*session{}}
+	return &Sessions{runner: runner, workspace: workspace, hub: hub, patience: sessionPatience, courtesy: sessionCourtesy, placePatience: placePatience, all: map[string]*session{}}
 }
 
 // Open returns at once. The stream shows the steps, and then live.Ready.
@@ -74,7 +81,16 @@ func (s *Sessions) Open(ctx context.Context, request catalog.SessionRequest) (ca
 	if job.model, err = s.workspace.ModelFor(ctx, job.Job); err != nil {
 		return catalog.Session{}, err
 	}
-	return s.start(draft, job)
+	patient, cancel := context.WithTimeout(ctx, s.placePatience)
+	defer cancel()
+	if job.pass, err = s.runner.turns.enterEditor(patient, needOf(job.Job), s.runner.turns.newRequest(s.workspace)); err != nil {
+		return catalog.Session{}, err
+	}
+	opened, err := s.start(draft, job)
+	if err != nil {
+		job.pass.leave()
+	}
+	return opened, err
 }
 
 func (s *Sessions) start(draft catalog.Draft, job task) (catalog.Session, error) {
@@ -90,6 +106,7 @@ func (s *Sessions) start(draft catalog.Draft, job task) (catalog.Session, error)
 	go func() {
 		defer close(opened.gone)
 		opened.live(job)
+		job.pass.leave()
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		delete(s.all, job.ID)

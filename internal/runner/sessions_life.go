@@ -36,6 +36,7 @@ type session struct {
 	isBusy bool
 	user   sync.WaitGroup
 	idle   *time.Timer
+	usedAt time.Time
 }
 
 // newSession opens the stream. The session is busy until live has run its steps.
@@ -54,21 +55,47 @@ func (s *session) isClosed() bool { return s.ctx.Err() != nil }
 func (s *session) live(job task) {
 	s.begin(job)
 	s.release(true)
-	<-s.ctx.Done()
+	s.awaitEnd(job.pass)
 	// Whoever takes the lock after this finds the session closed.
 	s.mutex.Lock()
 	s.idle.Stop()
 	s.mutex.Unlock()
 	s.user.Wait()
+	s.closeBrowser()
+	why := context.Cause(s.ctx).Error()
+	s.sessions.hub.Send(job.ID, live.Update{Kind: live.Ended, Status: s.status, Text: strings.ToUpper(why[:1]) + why[1:] + "."})
+	s.sessions.hub.Close(job.ID)
+}
+
+// awaitEnd ends an unused session early if a run is waiting for its credential.
+func (s *session) awaitEnd(p *pass) {
+	var looks <-chan time.Time
+	if p.need != (need{}) {
+		looks = time.Tick(s.sessions.courtesy / 10)
+	}
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-looks:
+		}
+		isWanted := p.turns.isWanted(p.need.credentialID)
+		s.mutex.Lock()
+		if isWanted && !s.isBusy && time.Since(s.usedAt) >= s.sessions.courtesy {
+			s.end(errSessionWanted)
+		}
+		s.mutex.Unlock()
+	}
+}
+
+func (s *session) closeBrowser() {
 	if s.agent != nil {
 		s.agent.Close()
 	}
 	if s.page != nil {
 		s.closePage()
 	}
-	why := context.Cause(s.ctx).Error()
-	s.sessions.hub.Send(job.ID, live.Update{Kind: live.Ended, Status: s.status, Text: strings.ToUpper(why[:1]) + why[1:] + "."})
-	s.sessions.hub.Close(job.ID)
+	s.agent, s.page = nil, nil
 }
 
 func (s *session) begin(job task) {
@@ -81,14 +108,27 @@ func (s *session) begin(job task) {
 	runner := s.sessions.runner
 	s.record.emit(journey.Started{Name: job.Journey.Name, File: job.Journey.File, Steps: len(job.Journey.Steps)})
 	job.Recordings = runner.loadRecordings(s.ctx, job, s.record)
+	failure := job.pass.signedIn(s.ctx, job.Job, s.record, func(login *journey.Login, emit func(journey.Event)) {
+		s.closeBrowser()
+		job.Login = login
+		s.walk(job, emit)
+	})
+	if failure != nil {
+		s.closeBrowser()
+		s.status, s.reason = failure.Status, failure.Reason
+	}
+}
+
+// walk opens a page and does the job's steps.
+func (s *session) walk(job task, emit func(journey.Event)) {
 	var err error
 	// The stream outlives this fault, so that a viewer who is yet to join learns of it.
-	if s.page, s.closePage, err = runner.browsers.open(s.ctx, job.Setup(), s.record.emit); err != nil {
+	if s.page, s.closePage, err = s.sessions.runner.browsers.open(s.ctx, job.Setup(), emit); err != nil {
 		s.status, s.reason = journey.Indeterminate, "The browser could not open a page: "+err.Error()
 		return
 	}
 	s.page.Film()
-	s.agent = agent.NewSession(job.Job, s.page, agent.Options{Emit: s.record.emit, Redactor: s.record.redactor, Model: job.model})
+	s.agent = agent.NewSession(job.Job, s.page, agent.Options{Emit: emit, Redactor: s.record.redactor, Model: job.model})
 	s.status, s.reason = s.agent.Begin(s.ctx)
 }
 
@@ -129,6 +169,7 @@ func (s *session) release(thenReady bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	defer s.user.Done()
+	s.usedAt = time.Now()
 	s.isBusy, s.idle = false, time.AfterFunc(s.sessions.patience, func() { s.end(errSessionIdle) })
 	if s.isClosed() {
 		s.idle.Stop()

@@ -14,31 +14,56 @@ type spareLine struct {
 	// shadowsOf is the app's id, if these are shadows.
 	shadowsOf string
 	budget    *agent.Budget
+	request   *request
 	waiting   []*ticket
+	// need is that of its last arm to reach the front. While that is held up, so are the others.
+	need need
 }
 
-// next removes the run that a free worker may start, or returns nil. The mutex is held.
+// next finds the run that a free worker may start, or returns nil. The mutex is held.
 func (q *Queue) next() *ticket {
+	turns := q.runner.turns
+	if !turns.hasFreeWorker() {
+		return nil
+	}
 	isClear := func(real *ticket) bool {
 		return !q.anyTaken(func(taken *ticket) bool { return taken.spare != nil && taken.journeyID == real.journeyID })
 	}
-	if at := slices.IndexFunc(q.held, isClear); at >= 0 {
-		next := q.held[at]
-		q.held = slices.Delete(q.held, at, at+1)
-		return next
+	for _, next := range q.held {
+		if isClear(next) && turns.obstacleTo(next.need) == (obstacle{}) {
+			return next
+		}
 	}
-	for q.line.length > 0 {
-		next := q.line.take()
-		if q.announce(1); isClear(next) {
+	for next := q.line.first(); next != nil; next = q.line.first() {
+		if isClear(next) {
 			return next
 		}
 		// Stopping the arm would leave the app half changed, which could sway the real verdict.
-		q.held = append(q.held, next)
+		q.held = append(q.held, q.line.take())
+		q.announce(1)
 	}
-	if len(q.held) > 0 {
+	if q.line.length+len(q.held) > 0 {
 		return nil
 	}
 	return q.nextArm()
+}
+
+// withdraw removes what next has just given from where it waited.
+func (q *Queue) withdraw(next *ticket) {
+	isNext := func(waiting *ticket) bool { return waiting == next }
+	switch line := next.spare; {
+	case line != nil:
+		line.waiting = slices.DeleteFunc(line.waiting, isNext)
+		if q.spare = slices.DeleteFunc(q.spare, func(other *spareLine) bool { return other == line }); len(line.waiting) > 0 {
+			q.spare = append(q.spare, line)
+		}
+	case slices.Contains(q.held, next):
+		q.held = slices.DeleteFunc(q.held, isNext)
+	default:
+		q.line.take()
+		q.line.review(q.runner.turns)
+		q.announce(1)
+	}
 }
 
 // nextArm lets comparisons take turns, and leaves a worker for real runs if there are several.
@@ -52,7 +77,7 @@ func (q *Queue) nextArm() *ticket {
 	if arms >= max(q.runner.options.Workers-1, 1) {
 		return nil
 	}
-	for turn, line := range q.spare {
+	for _, line := range q.spare {
 		// An app's shadows go one at a time, so that each knows how much of the day's cap is left.
 		if line.shadowsOf != "" && q.anyTaken(func(taken *ticket) bool { return taken.spare != nil && taken.spare.shadowsOf == line.shadowsOf }) {
 			continue
@@ -61,12 +86,11 @@ func (q *Queue) nextArm() *ticket {
 		if at < 0 {
 			continue
 		}
-		next := line.waiting[at]
-		line.waiting, q.spare = slices.Delete(line.waiting, at, at+1), slices.Delete(q.spare, turn, turn+1)
-		if len(line.waiting) > 0 {
-			q.spare = append(q.spare, line)
+		o := q.runner.turns.obstacleTo(line.need)
+		if o == (obstacle{}) {
+			return line.waiting[at]
 		}
-		return next
+		q.tellOf(o, line.waiting[at])
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"approxima/internal/journey"
@@ -17,39 +18,31 @@ const (
 	maxDoublings = 6
 )
 
-// work runs one run after another until ctx ends.
+// work starts each run as its turn comes until ctx ends, and returns once they have ended.
 func (q *Queue) work(ctx context.Context) {
+	var runs sync.WaitGroup
+	defer runs.Wait()
 	for {
 		taken, running := q.take(ctx)
 		if taken == nil {
 			return
 		}
-		if taken.spare != nil {
-			q.runArm(ctx, running, taken)
-		} else {
-			q.runTicket(ctx, running, taken)
-		}
-		taken.stop(nil)
-		q.mutex.Lock()
-		delete(q.taken, taken.id)
-		q.arrived.Broadcast()
-		q.mutex.Unlock()
-		close(taken.done)
+		runs.Go(func() { q.runTaken(ctx, running, taken) })
 	}
 }
 
-// take waits for the next run, and returns it with the context that cancelling it ends.
-func (q *Queue) take(ctx context.Context) (*ticket, context.Context) {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	for ; ctx.Err() == nil; q.arrived.Wait() {
-		if next := q.next(); next != nil {
-			running, stop := context.WithCancelCause(ctx)
-			next.stop, next.done, q.taken[next.id] = stop, make(chan struct{}), next
-			return next, running
-		}
+func (q *Queue) runTaken(serving, running context.Context, taken *ticket) {
+	if taken.spare != nil {
+		q.runArm(serving, running, taken)
+	} else {
+		q.runTicket(serving, running, taken)
 	}
-	return nil, nil
+	taken.stop(nil)
+	q.mutex.Lock()
+	delete(q.taken, taken.id)
+	q.mutex.Unlock()
+	taken.pass.leave()
+	close(taken.done)
 }
 
 // runTicket leaves the run ended, unless the server stops while the database cannot be written to.
@@ -90,7 +83,9 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	if result.Status == journey.Passed && result.Discovery == nil && !isPreview(claim) {
 		q.runner.saveRecordings(writing, job, record)
 	}
-	q.shadow(writing, claim, job, result, record.hadRecordings)
+	if !record.wasRefused {
+		q.shadow(writing, claim, job, result, record.hadRecordings)
+	}
 	q.endStream(taken.id, result.Status, result.Reason)
 }
 
@@ -108,7 +103,7 @@ func asStopped(running context.Context, result journey.Result) journey.Result {
 
 // prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.
 func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
-	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget}
+	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget, pass: taken.pass}
 	options, err := q.unsealed(claim.Options, claim.Sealed)
 	if err != nil {
 		return job, err

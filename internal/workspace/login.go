@@ -1,12 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"approxima/internal/catalog"
@@ -36,6 +38,21 @@ func OriginOf(address string) string {
 	}
 	usualPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
 	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), usualPort)
+}
+
+// LoginOrigin is that of a job's start page.
+func LoginOrigin(job journey.Job) string {
+	start := journey.Substitute(job.Journey.Start, func(name string) (string, bool) {
+		value, known := job.Variables[name]
+		// An origin is stored and shown as it is.
+		return value, known && !slices.Contains(job.Secrets, name)
+	})
+	// A path may hold what url.Parse refuses.
+	if scheme, rest, found := strings.Cut(start, "://"); found {
+		host, _, _ := strings.Cut(rest, "/")
+		start = scheme + "://" + host
+	}
+	return cmp.Or(OriginOf(start), OriginOf(job.BaseURL))
 }
 
 // SaveLogin replaces the login that a credential, with its variables filled in, has at an origin.
