@@ -17,17 +17,19 @@ import (
 	"approxima/internal/project"
 	"approxima/internal/report"
 	"approxima/internal/server"
+	"approxima/internal/workspace"
 )
 
 type serveFlags struct {
 	engineFlags
-	addr         string
-	hosts        []string
-	publicURL    string
-	demo         bool
-	dailyCost    string
-	log          logFlags
-	requireToken bool
+	smtpURL, mailFrom string
+	addr              string
+	hosts             []string
+	publicURL         string
+	demo              bool
+	dailyCost         string
+	log               logFlags
+	requireToken      bool
 }
 
 func (p *program) serveCommand() *cobra.Command {
@@ -58,6 +60,8 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	flags.StringArrayVar(&f.hosts, "host", nil, "another `NAME` that the server answers to; repeatable")
 	flags.StringVar(&f.publicURL, "public-url", "", "`URL` at which people reach the server, as through a reverse proxy; links lead there")
 	flags.BoolVar(&f.requireToken, "require-token", false, "ask for a token even on loopback")
+	flags.StringVar(&f.smtpURL, "smtp-url", "", "the mail server for notifications, as a `URL` such as smtp://USER:PASSWORD@HOST:587")
+	flags.StringVar(&f.mailFrom, "mail-from", "", "the `ADDRESS` that their email comes from")
 	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
 	f.registerValues(flags)
 	f.register(flags)
@@ -94,6 +98,8 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	faults = append(faults, err)
 	token, err := p.serverToken()
 	faults = append(faults, err)
+	mail, unusableMail := workspace.MailFlags(f.smtpURL, f.mailFrom)
+	faults = append(faults, unusableMail)
 	given, err := f.options(p.redactor)
 	given.AllowedHosts = commaLists(f.allowedHosts)
 	defaults, unusable := project.Defaults(given)
@@ -103,7 +109,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	return server.Options{
 		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, PublicURL: public, Demo: f.demo, Workers: f.workers, Browser: f.browser,
 		RequireToken: f.requireToken, Token: token,
-		BatchCostLimit: f.runCostLimit, Model: f.config, Defaults: defaults, Getenv: os.Getenv, Version: version(),
+		BatchCostLimit: f.runCostLimit, Model: f.config, Mail: mail, Defaults: defaults, Getenv: os.Getenv, Version: version(),
 		DailyCostLimit: dailyCost, Log: log,
 	}, errors.Join(append(faults, err, unusable)...)
 }

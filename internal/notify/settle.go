@@ -88,20 +88,13 @@ type ending struct {
 	before, after store.SuiteStanding
 	// The first two have failed or have no verdict. Only the last has quarantined runs.
 	newlyFailing, stillFailing, fixed, quarantined []catalog.Run
-	// counts leaves out the quarantined.
-	counts map[journey.Status]int
 }
 
 func compare(batch catalog.Batch, runs []catalog.Run, before store.SuiteStanding) ending {
-	e := ending{batch: batch, after: store.SuiteStanding{Status: batch.Status}, counts: map[journey.Status]int{}}
-	for _, run := range runs {
-		if run.Quarantined && !run.LeftOut {
-			e.quarantined = append(e.quarantined, run)
-		} else {
-			e.counts[run.Status]++
-		}
-	}
-	e.stands = !batch.Preview && batch.Status != journey.Cancelled && !strings.HasPrefix(batch.Reason, catalog.OverlapReason) && !e.onlyQuarantined()
+	e := ending{batch: batch, after: store.SuiteStanding{Status: batch.Status}}
+	// A run that was cancelled, or skipped for the one before it, says nothing of how the suite stands. Nor does one of the quarantined alone.
+	e.stands = !batch.Preview && !batch.Partial && batch.Status != journey.Cancelled &&
+		!strings.HasPrefix(batch.Reason, catalog.OverlapReason) && batch.Reason != journey.OnlyQuarantinedNote
 	if e.stands {
 		e.before = before
 	}
@@ -109,10 +102,13 @@ func compare(batch catalog.Batch, runs []catalog.Run, before store.SuiteStanding
 	for _, id := range e.before.Failing {
 		failedBefore[id] = true
 	}
-	for _, run := range runs {
+	for _, run := range decidingRuns(runs) {
 		failing, failed := report.Troubled(run.Status), failedBefore[run.JourneyID]
 		switch {
-		case run.Quarantined || run.LeftOut:
+		case run.LeftOut:
+			continue
+		case run.Quarantined:
+			e.quarantined = append(e.quarantined, run)
 			continue
 		case failing && (failed || e.before.Status == ""):
 			e.stillFailing = append(e.stillFailing, run)
@@ -129,18 +125,30 @@ func compare(batch catalog.Batch, runs []catalog.Run, before store.SuiteStanding
 	return e
 }
 
-func (e ending) onlyQuarantined() bool {
-	for status := range e.counts {
-		if status != journey.Skipped {
-			return false
+var gravity = map[journey.Status]int{journey.Failed: 3, journey.Indeterminate: 2, journey.Passed: 1}
+
+// decidingRuns has one for each journey: of its retries the one that counts, and of its repeats the worst.
+func decidingRuns(runs []catalog.Run) []catalog.Run {
+	results, journeyOf := make([]journey.Result, len(runs)), map[string]string{}
+	for i, run := range runs {
+		results[i], journeyOf[run.ID] = run.Result, run.JourneyID
+	}
+	var deciding []catalog.Run
+	places := map[string]int{}
+	for _, result := range journey.Fold(results) {
+		run := catalog.Run{Result: result, JourneyID: journeyOf[result.ID]}
+		if place, found := places[run.JourneyID]; !found {
+			places[run.JourneyID], deciding = len(deciding), append(deciding, run)
+		} else if gravity[run.Status] > gravity[deciding[place].Status] {
+			deciding[place] = run
 		}
 	}
-	return len(e.quarantined) > 0
+	return deciding
 }
 
-// troubled includes a suite that ran nothing, which has tested nothing.
+// troubled includes a suite that ran nothing, since that has tested nothing.
 func (e ending) troubled() bool {
-	return e.batch.Status != journey.Passed && e.batch.Status != journey.Cancelled && !e.onlyQuarantined()
+	return e.batch.Status != journey.Passed && e.batch.Status != journey.Cancelled
 }
 
 // changed takes a suite that has never run for one that passes.

@@ -37,6 +37,7 @@ type summary struct {
 	Previous    journey.Status         `json:"previous_status,omitempty"`
 	Changed     bool                   `json:"changed"`
 	Preview     bool                   `json:"preview,omitempty"`
+	Partial     bool                   `json:"partial,omitempty"`
 	Trigger     catalog.Trigger        `json:"trigger,omitempty"`
 	Counts      map[journey.Status]int `json:"counts,omitempty"`
 	EndedAt     time.Time              `json:"ended_at"`
@@ -77,7 +78,7 @@ func (n *Notifier) summarize(ctx context.Context, s *store.Store, app catalog.Ap
 		App: named{app.ID, short(app.Name, nameLetters)}, Suite: named{batch.SuiteID, short(batch.Name, nameLetters)},
 		Environment: batch.Options.Environment, BatchID: batch.ID, URL: n.options.URL + "/batches/" + batch.ID,
 		Status: batch.Status, Reason: short(batch.Reason, textLetters), Previous: e.before.Status, Changed: e.changed(),
-		Preview: batch.Preview, Trigger: batch.Trigger, Counts: e.counts, NewFailures: len(e.newlyFailing),
+		Preview: batch.Preview, Trigger: batch.Trigger, Partial: batch.Partial, Counts: batch.Deciding, NewFailures: len(e.newlyFailing),
 		EndedAt: batch.EndedAt, DurationMS: batch.EndedAt.Sub(batch.CreatedAt).Milliseconds(),
 	}
 	var err error
@@ -148,6 +149,9 @@ func (s summary) Title() string {
 	place := short(s.Environment, nameLetters)
 	if s.Preview {
 		place = "a preview"
+	}
+	if s.Partial {
+		place += ", in part"
 	}
 	return s.Suite.Name + " (" + s.App.Name + ", " + place + ")"
 }

@@ -9,8 +9,6 @@ import (
 	"approxima/internal/workspace"
 )
 
-const overlapReason = "The suite's previous run was still going."
-
 // keepSchedules reads the wall clock at every pulse, since timers stand still while a laptop sleeps.
 func (q *Queue) keepSchedules(ctx context.Context) {
 	lastFault := ""
@@ -64,7 +62,7 @@ func (q *Queue) startSuite(ctx context.Context, w *workspace.Workspace, suite ca
 	}
 	unstarted := catalog.Batch{
 		ID: newID(), AppID: suite.AppID, SuiteID: suite.ID, Name: suite.Name, Trigger: catalog.OnSchedule,
-		Options: catalog.RunOptions{Environment: suite.Environment}, Status: journey.Skipped, Reason: overlapReason, CreatedAt: q.now(),
+		Options: catalog.RunOptions{Environment: suite.Environment}, Status: journey.Skipped, Reason: catalog.OverlapReason, CreatedAt: q.now(),
 	}
 	if !going {
 		var arrived arrival

@@ -70,12 +70,12 @@ func TestASuiteThatIsStillGoingIsNotPiledUp(t *testing.T) {
 	for range 4 {
 		r.tick(time.Hour)
 	}
-	skips := "skipped: " + overlapReason + " This happened 3 times"
+	skips := "skipped: " + catalog.OverlapReason + " This happened 3 times"
 	r.wantHistory(suite, skips, "queued")
 	must(t, r.CancelBatch(t.Context(), r.batchesOf(suite)[1].ID))
 	r.tick(time.Hour)
 	r.tick(time.Hour)
-	r.wantHistory(suite, "skipped: "+overlapReason, "queued", skips, "cancelled")
+	r.wantHistory(suite, "skipped: "+catalog.OverlapReason, "queued", skips, "cancelled")
 
 	again, err := r.AgainBatch(t.Context(), r.batchesOf(suite)[0].ID, false)
 	if err != nil || again.SuiteID != suite.ID || again.Counts[journey.Queued] != 1 {

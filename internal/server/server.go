@@ -17,10 +17,12 @@ import (
 	"time"
 
 	"approxima/browser"
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/live"
 	"approxima/internal/llm"
 	"approxima/internal/monitor"
+	"approxima/internal/notify"
 	"approxima/internal/runner"
 	"approxima/internal/workspace"
 	"approxima/ui"
@@ -60,6 +62,7 @@ type Options struct {
 	// DailyCostLimit, Model, Defaults, Getenv and Now are those of workspace.Options.
 	DailyCostLimit float64
 	Model          llm.Config
+	Mail           catalog.MailSettings
 	Defaults       journey.Job
 	Getenv         func(string) string
 	Now            func() time.Time
@@ -130,7 +133,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	}
 	s.Workspace = workspace.New(workspace.Options{
 		Store: s.Store, Folder: options.Folder, Artifacts: s.Artifacts, DailyCostLimit: options.DailyCostLimit,
-		Getenv: options.Getenv, Model: options.Model, Defaults: options.Defaults, Now: options.Now,
+		Getenv: options.Getenv, Model: options.Model, Mail: options.Mail, Defaults: options.Defaults, Now: options.Now,
 	})
 	watcher := monitor.New(s.Workspace, s.Log, s.Version)
 	s.Metrics = watcher.Handler()
@@ -146,6 +149,8 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	if err := s.Queue.Recover(ctx); err != nil {
 		return fmt.Errorf("take up the queue: %w", err)
 	}
+
+	s.notify(options)
 
 	shops := &demoShops{workspace: s.Workspace}
 	s.onClose(shops.close)
@@ -169,6 +174,18 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	s.onClose(s.Sessions.CloseAll)
 	s.keep(s.Queue.Serve)
 	return nil
+}
+
+// notify is stopped after the queue. What it has not sent by then goes at the next start.
+func (s *Server) notify(options Options) {
+	s.Notifier = notify.New(notify.Options{Workspace: s.Workspace, URL: cmp.Or(options.PublicURL, s.URL), Now: options.Now, Log: s.Log})
+	notifying, stop := context.WithCancel(context.Background())
+	var notifier sync.WaitGroup
+	notifier.Go(func() { s.Notifier.Serve(notifying) })
+	s.onClose(func() {
+		stop()
+		notifier.Wait()
+	})
 }
 
 func (s *Server) listen(addr string) (net.Listener, error) {

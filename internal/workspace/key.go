@@ -91,6 +91,9 @@ func (w *Workspace) checkKey(ctx context.Context) (inUse bool, err error) {
 		return false, err
 	}
 	if len(model.Sealed) == 0 {
+		if inUse, err := w.checkKeyOnMail(ctx); inUse || err != nil {
+			return inUse, err
+		}
 		return w.checkKeyOnLogins(ctx)
 	}
 	_, err = w.Unseal(modelLabel(model), model.Sealed)

@@ -156,3 +156,15 @@ func (w *Workspace) Mail(ctx context.Context, given catalog.MailSettings) (catal
 	}
 	return settings, err
 }
+
+// checkKeyOnMail is checkKey for the mail server's password.
+func (w *Workspace) checkKeyOnMail(ctx context.Context) (inUse bool, err error) {
+	saved, err := w.store.Mail(ctx)
+	if err != nil || len(saved.Sealed) == 0 {
+		return false, err
+	}
+	if _, err := w.Unseal(mailLabel(saved.MailServer), saved.Sealed); err != nil {
+		return true, catalog.Refused(strings.TrimSuffix(err.Error(), startAnew) + " If it is gone for good, forget the mail settings and enter them again.")
+	}
+	return true, nil
+}

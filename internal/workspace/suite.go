@@ -99,6 +99,7 @@ func (w *Workspace) setSuite(ctx context.Context, suite catalog.Suite, fields ca
 		f.add("name", "Another suite is called %s. Choose a different name.", journey.Quote(fields.Name))
 	}
 	f.environment(app, fields.Environment)
+	fields.Notify = f.notifications(fields.Notify)
 	named, overrides := f.journeys("journeys", journeys, journeyIDs(fields)), credentialOverrides(fields)
 	fields.Journeys = nil
 	for _, entry := range named {
@@ -111,6 +112,9 @@ func (w *Workspace) setSuite(ctx context.Context, suite catalog.Suite, fields ca
 		maps.Copy(f, invalid)
 	}
 	if err := f.err(); err != nil {
+		return suite, err
+	}
+	if err := w.keepWebhookSecrets(ctx, suite, fields, others); err != nil {
 		return suite, err
 	}
 	if fields.Schedule != suite.Schedule || fields.Timezone != suite.Timezone || fields.Paused != suite.Paused {

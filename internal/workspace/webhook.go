@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"approxima/internal/catalog"
@@ -79,4 +80,54 @@ func (w *Workspace) RenewSigningSecret(ctx context.Context, suiteID string) (str
 		}
 		return secret, w.store.PutSigningSecret(ctx, suiteID, sealed)
 	})
+}
+
+func (f faults) notifications(given []catalog.Notification) (tidy []catalog.Notification) {
+	if len(given) > catalog.MaxNotifications {
+		f.add("notify", "A suite may have up to %d notifications.", catalog.MaxNotifications)
+		return nil
+	}
+	for i, notification := range given {
+		notification, invalid := notification.Check()
+		for field, fault := range invalid {
+			f.add(fmt.Sprintf("notify.%d.%s", i, field), "%s", fault)
+		}
+		tidy = append(tidy, notification)
+	}
+	return tidy
+}
+
+// keepWebhookSecrets puts variables in place of the addresses and secrets that were typed into a suite's checked fields.
+func (w *Workspace) keepWebhookSecrets(ctx context.Context, former catalog.Suite, fields catalog.SuiteFields, others []catalog.Suite) error {
+	inUse := slices.Clone(fields.Notify)
+	for _, other := range others {
+		inUse = append(inUse, other.Notify...)
+	}
+	names := func(list []catalog.Notification, text string) bool {
+		return slices.ContainsFunc(list, func(n catalog.Notification) bool { return n.Webhook == text || n.Secret == text })
+	}
+	keep := func(text *string, typed TypedSecret) (err error) {
+		if names(former.Notify, *text) {
+			return nil
+		}
+		// A variable is given a new value only if that changes no other notification.
+		if typed.Text = *text; names(inUse, typed.Former) {
+			typed.Former = ""
+		}
+		*text, err = w.KeepSecret(ctx, former.AppID, typed)
+		return err
+	}
+	for i := range fields.Notify {
+		next, was, field := &fields.Notify[i], catalog.Notification{}, fmt.Sprintf("notify.%d.", i)
+		if i < len(former.Notify) {
+			was = former.Notify[i]
+		}
+		if err := keep(&next.Webhook, TypedSecret{Field: field + "webhook", Name: fields.Name + " webhook", Former: was.Webhook, Mixed: true}); err != nil {
+			return err
+		}
+		if err := keep(&next.Secret, TypedSecret{Field: field + "secret", Name: fields.Name + " signing secret", Former: was.Secret}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

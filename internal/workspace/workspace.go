@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"approxima/internal/artifact"
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
 	"approxima/store"
@@ -26,6 +27,8 @@ type Options struct {
 	Getenv func(string) string
 	// Model is what the server's flags say, which outranks the saved settings when its Model is set.
 	Model llm.Config
+	// Mail is what MailFlags gave, which outranks the saved settings.
+	Mail catalog.MailSettings
 	// Defaults are what the server's flags say of every job: Timeout, Mode, Strict,
 	// AllowedHosts, Variables, Secrets, and the journey's Device and Limits.
 	Defaults journey.Job

@@ -61,6 +61,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Credentials").credentials()
 	under("Files").files()
 	under("Suites").suites()
+	under("Notifications").notifications()
 	under("Runs").runs()
 	under("Goals").goals()
 	under("Batches").batches()

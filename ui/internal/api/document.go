@@ -69,6 +69,7 @@ func document(version string) *huma.OpenAPI {
 	for t, required := range map[reflect.Type][]string{
 		reflect.TypeFor[catalog.Document]():       nil,
 		reflect.TypeFor[catalog.Draft]():          nil,
+		reflect.TypeFor[mailEdit]():               nil,
 		reflect.TypeFor[catalog.SessionRequest](): nil,
 		reflect.TypeFor[entryEdit]():              {"revision"},
 		reflect.TypeFor[suiteEdit]():              {"name"},

@@ -15,6 +15,7 @@ type mailTrial struct {
 type mailEdit struct {
 	catalog.MailState
 	Password string `json:"password,omitempty" doc:"Left out, the stored one is kept, unless the host, port, security or user name changes"`
+	To       string `json:"to,omitempty" doc:"Ignored, so that settings can be saved as they were tried"`
 }
 
 type testDeliveries struct {

@@ -10,6 +10,7 @@ import (
 	"approxima/internal/artifact"
 	"approxima/internal/catalog"
 	"approxima/internal/live"
+	"approxima/internal/notify"
 	"approxima/internal/runner"
 	"approxima/internal/workspace"
 	"approxima/store"
@@ -23,6 +24,7 @@ type Backend struct {
 	Queue     *runner.Queue
 	Sessions  *runner.Sessions
 	Hub       *live.Hub
+	Notifier  *notify.Notifier
 	Metrics   http.Handler
 	Tokens    *access.Tokens
 	// OpenDemo starts the built-in shop, and adds its app if that is not there.

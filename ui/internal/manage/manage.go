@@ -8,6 +8,7 @@ import (
 	"github.com/a-h/templ"
 
 	"approxima/ui/internal/backend"
+	"approxima/ui/internal/notifications"
 	"approxima/ui/internal/view"
 )
 
@@ -33,7 +34,7 @@ func Register(pages *view.Router) {
 }
 
 func page(title, tab string, body templ.Component, scripts ...string) view.Page {
-	return view.Page{Title: title, Tab: tab, Body: body, Styles: []string{"manage.css"}, Scripts: scripts}
+	return view.Page{Title: title, Tab: tab, Body: body, Styles: []string{"manage.css", notifications.Style}, Scripts: scripts}
 }
 
 // withQuery adds to a path those of the pairs of names and values that have a value.

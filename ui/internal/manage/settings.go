@@ -23,6 +23,10 @@ func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, 
 }
 
 func (h handlers) settings(request *http.Request) (view.Page, error) {
+	mail, err := h.Workspace.MailState(request.Context())
+	if err != nil {
+		return view.Page{}, err
+	}
 	state, err := h.Workspace.ModelState(request.Context())
 	if err != nil {
 		return view.Page{}, err
@@ -32,6 +36,6 @@ func (h handlers) settings(request *http.Request) (view.Page, error) {
 		return view.Page{}, err
 	}
 	tokens, err := h.Tokens.Tokens(request.Context())
-	body := settingsPage(state, h.Version, tokensCard(tokens), upkeepCards(cost, h.Workspace.KeyIsInEnvironment()))
+	body := settingsPage(state, mail, h.Version, tokensCard(tokens), upkeepCards(cost, h.Workspace.KeyIsInEnvironment()))
 	return page("Settings", "settings", body, "manage-model.js", "manage-tokens.js"), err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"approxima/internal/catalog"
+	"approxima/ui/internal/notifications"
 	"approxima/ui/internal/view"
 )
 
@@ -83,8 +84,12 @@ func (h handlers) suite(request *http.Request) (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
+	notified, err := notifications.OfSuite(request.Context(), h.Backend, suite)
+	if err != nil {
+		return view.Page{}, err
+	}
 	state, err := h.stateOf(request.Context(), suite, view.PagingOf(request))
-	shown := page(suite.Name, "suites", suitePage(app, state, request.URL), "manage-suite-check.js")
+	shown := page(suite.Name, "suites", suitePage(app, state, request.URL, notified), "manage-suite-check.js", notifications.Script)
 	shown.App = &app
 	return shown, err
 }

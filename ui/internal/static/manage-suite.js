@@ -6,6 +6,7 @@ import { valuesOf } from "./forms.js";
 import { describeSelection, preview } from "./manage-preview.js";
 import { onSubmit } from "./manage-submit.js";
 import { toastOnNextPage } from "./notices.js";
+import { notifications } from "./notifications.js";
 
 const form = find("#suite-form", HTMLFormElement);
 const schedule = find("#suite-schedule", HTMLInputElement);
@@ -80,7 +81,7 @@ onSubmit(form, async () => {
   const fields = {
     ...saved, name, paused, tags, environment,
     journeys: journey_ids.map((id) => ({ journey_id: id, credential: overrides.get(id)?.value })),
-    schedule: schedule.value.trim(), timezone: timezone.value.trim(),
+    schedule: schedule.value.trim(), timezone: timezone.value.trim(), notify: notifications(),
   };
   const { app, suite } = form.dataset;
   const { id } = await (suite ? call("PUT", `/suites/${suite}`, fields) : call("POST", `/apps/${app}/suites`, fields));

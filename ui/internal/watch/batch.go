@@ -8,6 +8,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/ui/internal/notifications"
 	"approxima/ui/internal/view"
 )
 
@@ -36,11 +37,12 @@ func (h handlers) batch(request *http.Request) (view.Page, error) {
 		BatchID: batch.ID, Status: only, Paging: catalog.Paging{Page: view.PagingOf(request).Page, PerPage: catalog.MaxPageSize},
 	}, false)
 	running, runningErr := h.Store.Runs(ctx, catalog.RunFilter{BatchID: batch.ID, Status: journey.Running, Paging: catalog.Paging{PerPage: watchable}}, false)
+	notified, notifiedErr := notifications.OfBatch(ctx, h.Backend, batch.ID)
 	return view.Page{
 		Title: view.StatusName(batch.Status) + ": " + batch.Name, App: app, Tab: "runs",
-		Styles: []string{"screen.css", "watch.css"}, Scripts: []string{"watch-batch.js"},
-		Body: batchPage(batchView{batch, request.URL, only, runs, running.Items}),
-	}, errors.Join(appErr, runsErr, runningErr)
+		Styles: []string{"screen.css", "watch.css", notifications.Style}, Scripts: []string{"watch-batch.js"},
+		Body: batchPage(batchView{batch, request.URL, only, runs, running.Items}, notified),
+	}, errors.Join(appErr, notifiedErr, runsErr, runningErr)
 }
 
 func (h handlers) appBatches(request *http.Request, app catalog.App) (view.Page, error) {
