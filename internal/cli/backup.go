@@ -25,7 +25,7 @@ type backupFlags struct {
 }
 
 func (p *program) backupCommand() *cobra.Command {
-	var f backupFlags
+	f := backupFlags{homeFlags: homeFlags{mustExist: true}}
 	command := &cobra.Command{
 		Use:   "backup [flags] FILE",
 		Short: "Write the database, pictures and logs into one zip",

@@ -2,15 +2,24 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"approxima/internal/client"
+	"approxima/store"
 )
 
 // homeFlags say whether a command works on a data folder or through a server.
-type homeFlags struct{ data, server string }
+type homeFlags struct {
+	data, server string
+	// mustExist refuses a folder with no data, which is then a mistyped one.
+	mustExist bool
+}
 
 func (f *homeFlags) register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
@@ -29,6 +38,9 @@ func (p *program) atHome(command *cobra.Command, f *homeFlags, local func(dataFo
 		return err
 	}
 	if f.server == "" || typedData {
+		if _, err := os.Stat(filepath.Join(dataPath(f.data), store.DatabaseName)); f.mustExist && errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no data in %s. Name the data folder with --data", dataPath(f.data))
+		}
 		data, err := openData(command.Context(), f.data)
 		if err != nil {
 			return err

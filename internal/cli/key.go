@@ -13,7 +13,7 @@ import (
 )
 
 func (p *program) keyCommand() *cobra.Command {
-	var f homeFlags
+	f := homeFlags{mustExist: true}
 	rotate := &cobra.Command{
 		Use:   "rotate [flags]",
 		Short: "Seal all secrets and saved logins with a new key",

@@ -199,7 +199,7 @@ func TestRunSharesAServersFolderAndASecondServerDoesNot(t *testing.T) {
 	if strings.Contains(runs, "s3cr3t") {
 		t.Errorf("the secret is in %s", runs)
 	}
-	s.end(os.Interrupt).exits(exitPassed, `^Approxima is ready at http://127.0.0.1:\d+\nIts data is in .*stop.\n$`)
+	s.end(os.Interrupt).exits(exitPassed, `^Approxima is ready at http://127.0.0.1:\d+\nIts data is in .*stop.\n(time=[^\n]* level=INFO [^\n]*\n)+$`)
 }
 
 func TestRunOnAServer(t *testing.T) {
