@@ -80,13 +80,14 @@ func (f *modelFlags) connect(flags *pflag.FlagSet, mode journey.Mode) error {
 
 // givenLimits leaves out the flags' defaults, which must not outrank a project's limits.
 func (f *modelFlags) givenLimits() (given journey.Limits) {
-	if f.flags.Changed("time-limit") {
+	isGiven := func(name string) bool { return f.flags.Changed(name) || os.Getenv(variableOf(name)) != "" }
+	if isGiven("time-limit") {
 		given.Time = f.limits.Time
 	}
-	if f.flags.Changed("turn-limit") {
+	if isGiven("turn-limit") {
 		given.Turns = f.limits.Turns
 	}
-	if f.flags.Changed("cost-limit") {
+	if isGiven("cost-limit") {
 		given.Cost = f.limits.Cost
 	}
 	return given

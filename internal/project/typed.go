@@ -48,7 +48,8 @@ func (l lifter) connection(c *journey.Connection, e environment) {
 	c.BasicAuth.Password = l.password(c.BasicAuth.Password, e.origin("basic_auth.password"), e.name, "basic auth password")
 	for _, name := range slices.Sorted(maps.Keys(c.Headers)) {
 		if SecretHeader(name) {
-			c.Headers[name] = l.template(c.Headers[name], e.name, name)
+			scheme := authSchemePattern.FindString(c.Headers[name])
+			c.Headers[name] = scheme + l.template(c.Headers[name][len(scheme):], e.name, name)
 		} else {
 			l.declareAll(c.Headers[name])
 		}

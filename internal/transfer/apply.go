@@ -16,12 +16,16 @@ import (
 
 const importNote = "Imported"
 
+type stage func(context.Context, *workspace.Workspace) error
+
 // apply carries out a plan with no conflict. Nothing is removed before all that named it has changed.
 func (m *merge) apply(ctx context.Context, w *workspace.Workspace) error {
-	for _, stage := range []func(context.Context, *workspace.Workspace) error{
-		m.applyApp, m.applyVariables, m.applyEntries, m.applyRecordings, m.applySuites, m.removeEntries, m.finishEnvironments, m.applyUploads,
+	for _, do := range []stage{
+		m.applyApp, m.applyVariables, m.applyTypedSecrets, m.applyConnections, m.applySkills, m.applyCredentials, m.applyJourneys,
+		m.applyRecordings, m.applySuites, m.removeEntries(journeyKind), m.removeCredentials, m.removeEntries(skillKind),
+		m.finishEnvironments, m.applyUploads,
 	} {
-		if err := stage(ctx, w); err != nil {
+		if err := do(ctx, w); err != nil {
 			return blame(err, cmp.Or(m.given.settingsPath, wholeFolder))
 		}
 	}
@@ -70,20 +74,32 @@ func (m *merge) applyVariables(ctx context.Context, w *workspace.Workspace) erro
 	return nil
 }
 
-func (m *merge) applyEntries(ctx context.Context, w *workspace.Workspace) error {
+func (m *merge) applySkills(ctx context.Context, w *workspace.Workspace) error {
 	for to := range m.movedFrom {
 		if err := w.Store().MoveEntry(ctx, m.held.entryIDs[to], to); err != nil {
 			return err
 		}
 	}
-	renamed := slices.DeleteFunc(m.of(skillKind), func(d *decision) bool {
+	// Renamed skills go first, since a new one may take a former name.
+	return m.writeEntries(ctx, w, m.usedFirst(slices.Concat(m.renamedSkills(), m.of(skillKind))))
+}
+
+func (m *merge) applyJourneys(ctx context.Context, w *workspace.Workspace) error {
+	return m.writeEntries(ctx, w, m.of(journeyKind))
+}
+
+func (m *merge) renamedSkills() []*decision {
+	return slices.DeleteFunc(m.of(skillKind), func(d *decision) bool {
 		held, found := m.held.skills[d.name]
 		return !found || !d.writes() || held.Name == m.given.skills[d.name].Name
 	})
-	// Renamed skills go first, since a new one may take a former name.
-	for _, d := range m.usedFirst(slices.Concat(renamed, m.of(skillKind, journeyKind))) {
-		// A skill's new name has been written into its users, where the files may have another way to name it.
-		if d.writes() || len(renamed) > 0 && d.outcome == agreed {
+}
+
+func (m *merge) writeEntries(ctx context.Context, w *workspace.Workspace, entries []*decision) error {
+	renames := len(m.renamedSkills())+len(m.renamedFrom) > 0
+	for _, d := range entries {
+		// A skill's or credential's new name has been written into its users, where the files may have another way to name it.
+		if d.writes() || renames && d.outcome == agreed {
 			if err := m.writeEntry(ctx, w, d); err != nil {
 				return err
 			}
@@ -132,18 +148,20 @@ func saveOver(ctx context.Context, w *workspace.Workspace, id string, document c
 	return err
 }
 
-func (m *merge) removeEntries(ctx context.Context, w *workspace.Workspace) error {
-	going := catalog.Bulk{Action: "delete"}
-	for _, d := range m.of(skillKind, journeyKind) {
-		if d.removes() {
-			going.IDs = append(going.IDs, m.held.entryIDs[d.name])
-			delete(m.held.entryIDs, d.name)
+func (m *merge) removeEntries(kind string) stage {
+	return func(ctx context.Context, w *workspace.Workspace) error {
+		going := catalog.Bulk{Action: "delete"}
+		for _, d := range m.of(kind) {
+			if d.removes() {
+				going.IDs = append(going.IDs, m.held.entryIDs[d.name])
+				delete(m.held.entryIDs, d.name)
+			}
 		}
+		if len(going.IDs) == 0 {
+			return nil
+		}
+		return w.ChangeEntries(ctx, m.app.ID, going)
 	}
-	if len(going.IDs) == 0 {
-		return nil
-	}
-	return w.ChangeEntries(ctx, m.app.ID, going)
 }
 
 func (m *merge) applySuites(ctx context.Context, w *workspace.Workspace) error {
@@ -172,11 +190,11 @@ func (m *merge) applySuites(ctx context.Context, w *workspace.Workspace) error {
 func (m *merge) suiteFields(suite project.Suite) catalog.SuiteFields {
 	fields := catalog.SuiteFields{
 		Name: suite.Name, Tags: suite.Tags, Environment: suite.Environment,
-		Schedule: suite.Schedule, Timezone: suite.Timezone, Paused: suite.Paused,
+		Schedule: suite.Schedule, Timezone: suite.Timezone, Paused: suite.Paused, Notify: suite.Notify,
 	}
 	for _, path := range suite.Journeys {
 		if id, exists := m.held.entryIDs[path]; exists {
-			fields.Journeys = append(fields.Journeys, catalog.SuiteEntry{JourneyID: id})
+			fields.Journeys = append(fields.Journeys, catalog.SuiteEntry{JourneyID: id, Credential: suite.Credentials[path]})
 		}
 	}
 	return fields
@@ -206,7 +224,8 @@ func (m *merge) keepSettingsText(ctx context.Context, w *workspace.Workspace) er
 	if m.given.settingsPath == "" {
 		return nil
 	}
-	now := &stored{entryIDs: m.held.entryIDs, suiteIDs: map[string]string{}}
+	now := newStored()
+	now.entryIDs = m.held.entryIDs
 	if err := now.readSettings(ctx, w, m.app); err != nil {
 		return err
 	}

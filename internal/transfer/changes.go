@@ -22,7 +22,7 @@ func (m *merge) changes() []Change {
 	if m.app.ID == "" {
 		changes = append(changes, Change{Kind: appKind, Name: m.app.Name, Action: add})
 	}
-	for _, d := range m.of(appKind, environmentKind, variableKind, skillKind, journeyKind, suiteKind, fileKind) {
+	for _, d := range m.of(appKind, environmentKind, connectionKind, variableKind, skillKind, credentialKind, journeyKind, suiteKind, fileKind) {
 		if change := m.describe(d); change.Action != "" && !m.goesWithoutSaying(d) {
 			changes = append(changes, change)
 		}
@@ -37,6 +37,9 @@ func (m *merge) goesWithoutSaying(d *decision) bool {
 	if d.key == orderKey {
 		held, given := environmentNames(m.held.settings.Environments), environmentNames(m.given.settings.Environments)
 		return d.outcome != taken || slices.Equal(among(held, given), among(given, held))
+	}
+	if d.kind == credentialKind {
+		return m.isRenamed(d.name)
 	}
 	return m.app.ID == "" && d.kind == appKind && d.key != hostsKey
 }
@@ -77,6 +80,11 @@ func (m *merge) describe(d *decision) Change {
 		}
 		if d.files.variable.Secret || d.database.variable.Secret {
 			return change
+		}
+	case credentialKind:
+		if from := m.renamedFrom[d.name]; from != "" {
+			change.Action, change.Reason = update, "renamed from "+from
+			before = m.decisions[key{kind: credentialKind, name: from}].database.text
 		}
 	case journeyKind, skillKind:
 		before, after = m.describeEntry(d, &change)

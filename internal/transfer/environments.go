@@ -69,7 +69,7 @@ func (m *merge) applyApp(ctx context.Context, w *workspace.Workspace) (err error
 			return err
 		}
 		if given := m.given.settings.Environments; len(given) > 0 {
-			if m.app, err = w.SaveEnvironment(ctx, m.app.ID, m.app.Environments[0].Name, given[0], true); err != nil {
+			if m.app, err = w.SaveEnvironment(ctx, m.app.ID, m.app.Environments[0].Name, catalog.Environment{Name: given[0].Name, URL: given[0].URL}, true); err != nil {
 				return err
 			}
 		}
@@ -81,14 +81,36 @@ func (m *merge) applyApp(ctx context.Context, w *workspace.Workspace) (err error
 	if d := m.decisions[hostsKey]; d != nil && d.outcome == taken {
 		fields.AllowedHosts = append([]string{}, m.given.settings.AllowedHosts...)
 	}
+	limits := m.app.Limits
+	for k, limit := range limitsIn(&limits) {
+		if d := m.decisions[k]; d != nil && d.outcome == taken {
+			*limit, fields.Limits = *limitsIn(&m.given.settings.Limits)[k], &limits
+		}
+	}
 	if m.app, err = w.UpdateApp(ctx, m.app.ID, fields); err != nil {
 		return err
 	}
 	for _, e := range m.given.settings.Environments {
 		if m.decisions[key{kind: environmentKind, name: e.Name}].writes() {
+			e.Connection = m.environment(e.Name).Connection
 			if m.app, err = w.SaveEnvironment(ctx, m.app.ID, m.environment(e.Name).Name, e, false); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// applyConnections comes after the variables, which they name.
+func (m *merge) applyConnections(ctx context.Context, w *workspace.Workspace) (err error) {
+	for _, given := range m.given.settings.Environments {
+		d, e := m.decisions[key{kind: connectionKind, name: given.Name}], m.environment(given.Name)
+		if d == nil || d.outcome != taken || e.Name == "" {
+			continue
+		}
+		e.Connection = given.Connection
+		if m.app, err = w.SaveEnvironment(ctx, m.app.ID, e.Name, e, false); err != nil {
+			return blame(err, m.given.settingsPath, d.String())
 		}
 	}
 	return nil

@@ -64,16 +64,31 @@ func TestAnyExportSurvivesAnEmptyDatabase(t *testing.T) {
 		defer func() { must(nil, w.DeleteApp(ctx, app.ID)) }()
 		var skills []catalog.Step
 		for number := range rapid.IntRange(0, 3).Draw(r, "size") {
-			app, err = w.SaveEnvironment(ctx, app.ID, "", catalog.Environment{Name: name(number), URL: "https://a.com/b"}, rapid.Bool().Draw(r, "default"))
+			line := func() string { return strings.ReplaceAll(text.Draw(r, "line"), "\n", "$") }
+			password := func() string { return hidden + strings.ReplaceAll(line(), "{{", "$$") }
+			connection := rapid.SampledFrom([]journey.Connection{{}, {SelfSigned: true}, {
+				BasicAuth: journey.BasicAuth{Username: "007", Password: password()}, Proxy: "socks5://me:" + hidden + "%40@b.com:1",
+				Headers: map[string]string{"Authorization": "Bearer " + hidden, "X-Note": strings.ReplaceAll(line(), "$", "")},
+			}}).Draw(r, "connection")
+			must(w.UpdateApp(ctx, app.ID, catalog.AppFields{Limits: &catalog.LimitFields{TimeLimit: "90s", CostLimit: rapid.SampledFrom([]catalog.Amount{"", "$0.50", "1"}).Draw(r, "cost")}}))
+			app, err = w.SaveEnvironment(ctx, app.ID, "", catalog.Environment{Name: name(number), URL: "https://a.com/b", Connection: connection}, rapid.Bool().Draw(r, "default"))
 			must(nil, err)
 			environment := rapid.SampledFrom(append(environmentNames(app.Environments), "")).Draw(r, "environment")
 			must(nil, w.SetVariable(ctx, app.ID, catalog.Variable{Name: fmt.Sprint("V ", number), Environment: environment, Value: text.Draw(r, "value")}))
-			must(nil, w.SetVariable(ctx, app.ID, catalog.Variable{Name: "PIN", Environment: environment, Value: "hunter-22", Secret: true}))
+			must(nil, w.SetVariable(ctx, app.ID, catalog.Variable{Name: "PIN", Environment: environment, Value: hidden, Secret: true}))
 			must(nil, w.PutFile(ctx, app.ID, fmt.Sprint("files/é ", number, rapid.SampledFrom([]string{".png", ".yaml"}).Draw(r, "type")), []byte(text.Draw(r, "content"))))
 			skill, err := w.CreateEntry(ctx, app.ID, catalog.Skill, "", catalog.Document{Name: name(number), Steps: skills, Expect: "Hi"}, "")
 			must(nil, err)
 			skills = append(skills, catalog.Step{Skill: skill.Name})
+			fields := rapid.SampledFrom([]catalog.CredentialFields{{}, {Skill: skill.Name, Check: line() + " 1"}, {
+				Login: "/in#a", Username: "yes" + strings.ReplaceAll(line(), "$", ""), Password: password(), TOTP: hiddenKey, Hosts: []string{"*.c.com", "d.com:1"}, MaxSessions: 2,
+			}}).Draw(r, "credential")
+			fields.Name, fields.Check = name(number), strings.ReplaceAll(fields.Check, "$", "")
+			credential, err := w.CreateCredential(ctx, app.ID, fields)
+			must(nil, err)
+			mayName := rapid.SampledFrom([]string{"", credential.Name})
 			entry, err := w.CreateEntry(ctx, app.ID, catalog.Journey, "", catalog.Document{
+				Credential: mayName.Draw(r, "own"), Quarantined: rapid.Bool().Draw(r, "quarantined"),
 				Name: name(0), Description: text.Draw(r, "description"), Disabled: rapid.Bool().Draw(r, "disabled"),
 				Steps: append([]catalog.Step{{Text: text.Draw(r, "step")}}, skills[:number]...),
 			}, "")
@@ -87,16 +102,25 @@ func TestAnyExportSurvivesAnEmptyDatabase(t *testing.T) {
 			}
 			must(nil, w.Store().SaveRecordings(ctx, entry.ID, recorded, expanded.RecordingKeys()))
 			must(w.CreateSuite(ctx, app.ID, catalog.SuiteFields{
-				Name: name(number), Journeys: []catalog.SuiteEntry{{JourneyID: entry.ID}}, Tags: []string{name(0)},
+				Name: name(number), Journeys: []catalog.SuiteEntry{{JourneyID: entry.ID, Credential: mayName.Draw(r, "override")}}, Tags: []string{name(0)},
+				Notify: []catalog.Notification{
+					{When: "change", Email: []string{"a@b.com", "o'c@b.com"}}, {Webhook: "https://b.com/" + hidden}, {When: "always", Webhook: "https://b.com", Secret: hidden},
+				}[:rapid.IntRange(0, 1).Draw(r, "notifications")],
 				Environment: environment, Schedule: "@daily", Paused: rapid.Bool().Draw(r, "paused"),
 			}))
 		}
 		exported := first.export()
+		if all := fmt.Sprint(exported); strings.Contains(all, hidden) || strings.Contains(all, hiddenKey) {
+			r.Fatalf("a secret is among %q", exported)
+		}
 		report, err := Import(ctx, second.w, exported.fs(), Options{})
 		must(nil, err)
 		defer func() { must(nil, second.w.DeleteApp(ctx, report.App.ID)) }()
 		if again := second.export(); !maps.Equal(again, exported) {
 			r.Fatalf("exported %q\nand then %q", exported, again)
+		}
+		if want, got := first.access(), second.access(); got != want {
+			r.Fatalf("the app had %s\nand now has %s", want, got)
 		}
 		for _, d := range []dashboard{first, second} {
 			if report, err := Import(ctx, d.w, exported.fs(), Options{}); err != nil || len(report.Changes) > 0 {
@@ -104,7 +128,7 @@ func TestAnyExportSurvivesAnEmptyDatabase(t *testing.T) {
 			}
 		}
 		if len(skills) > 0 {
-			must(project.LoadFS(exported.fs(), project.Options{}))
+			must(project.LoadFS(exported.fs(), project.Options{StandIns: true}))
 		}
 	})
 }

@@ -51,7 +51,8 @@ func (m *merge) guardRevisions(ctx context.Context, w *workspace.Workspace) erro
 // guardSecrets protects values, which neither the files nor any history hold.
 func (m *merge) guardSecrets() {
 	for _, d := range m.of(variableKind) {
-		if v := d.database.variable; d.outcome == taken && v.Secret && !v.Unset {
+		// What a file spelt out is that file's to take back, until an export has put a name in its place.
+		if v := d.database.variable; d.outcome == taken && v.Secret && !v.Unset && (d.origin != absent || !m.asImported(v)) {
 			d.outcome, d.reason = disputed, "no longer a secret in the files, and its value would be lost"
 		}
 	}
@@ -88,20 +89,24 @@ func (m *merge) refuseRemoval(d *decision, because string) {
 }
 
 func (m *merge) guardEnvironments() {
-	for _, d := range m.of(variableKind, suiteKind) {
+	for _, d := range m.of(variableKind, connectionKind, suiteKind) {
 		user, name := d.result(), d.environment
-		if d.kind == suiteKind {
+		what := journey.Quote(d.name)
+		switch d.kind {
+		case suiteKind:
 			name = user.suite.Environment
+		case connectionKind:
+			name, what = d.name, "a connection"
 		}
 		environment := m.decisions[key{kind: environmentKind, name: name}]
 		switch {
 		case user.version == absent || environment == nil || environment.result().version != absent:
 		case environment.outcome == kept && d.outcome != kept:
-			environment.outcome, environment.reason = disputed, "deleted in the dashboard, but the files use it for "+journey.Quote(d.name)
+			environment.outcome, environment.reason = disputed, "deleted in the dashboard, but the files use it for "+what
 		case d.kind == suiteKind:
 			m.refuseRemoval(environment, "the suite "+journey.Quote(d.name)+" runs in it")
 		case environment.outcome == taken:
-			environment.outcome, environment.reason = disputed, "removed from the files, but the dashboard gave it "+journey.Quote(d.name)
+			environment.outcome, environment.reason = disputed, "removed from the files, but the dashboard gave it "+what
 		}
 	}
 }
@@ -141,6 +146,11 @@ func (m *merge) guardDeletedSkills() {
 			need(m.given.documents(d.kind)[d.name])
 		}
 	}
+	for _, d := range m.of(credentialKind) {
+		if d.writes() {
+			need(signIn(d.files.credential))
+		}
+	}
 }
 
 func (m *merge) guardSkills() {
@@ -162,6 +172,9 @@ func (m *merge) guardSkills() {
 		for _, path := range slices.Sorted(maps.Keys(documents)) {
 			protect(documents[path])
 		}
+	}
+	for _, d := range m.of(credentialKind) {
+		protect(signIn(d.result().credential))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"approxima/internal/catalog"
 	"approxima/internal/project"
@@ -23,6 +24,8 @@ type ledger struct {
 	Sources map[string]source `json:"sources"`
 	// Texts has the digests of every text that was imported from a path, or exported to it.
 	Texts map[string][]string `json:"texts"`
+	// Typed has, for each secret that a file spelt out, when the database was given that value.
+	Typed map[string]time.Time `json:"typed,omitempty"`
 }
 
 // source is the text of a file that had one version of a journey or skill, or the settings.

@@ -23,6 +23,10 @@ type merge struct {
 	decisions map[key]*decision
 	// movedFrom has the former path of each entry that moves.
 	movedFrom map[string]string
+	// renamedFrom has the former name of each credential that is renamed.
+	renamedFrom map[string]string
+	// typed are the secrets that take the value which the files spell out, and confirmed those that have it already.
+	typed, confirmed []string
 	// recordings are what each journey whose recordings change will have.
 	recordings map[string]map[string]journey.Recording
 	// others are the changes that belong to no item.
@@ -163,10 +167,16 @@ func (m *merge) plan(ctx context.Context, w *workspace.Workspace) error {
 	m.force()
 	m.guardSuites()
 	m.guardEnvironments()
+	m.followRenamedCredentials()
+	m.guardCredentials()
+	m.force()
 	m.guardDeletedSkills()
 	m.force()
 	m.guardSkills()
 	m.guardUploads()
+	if err := m.planTypedSecrets(ctx, w); err != nil {
+		return err
+	}
 	return m.planRecordings(ctx, w)
 }
 
@@ -175,7 +185,7 @@ func (m *merge) speaksOf(k key) bool {
 	switch {
 	case k == nameKey:
 		return m.given.settings.Name != ""
-	case k == defaultKey, k == orderKey, k.kind == environmentKind:
+	case k == defaultKey, k == orderKey, k.kind == environmentKind, k.kind == connectionKind:
 		return len(m.given.settings.Environments) > 0
 	default:
 		return true

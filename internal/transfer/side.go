@@ -42,6 +42,8 @@ func (s side) documents(kind string) map[string]catalog.Document {
 const (
 	appKind         = "app"
 	environmentKind = "environment"
+	connectionKind  = "connection"
+	credentialKind  = "credential"
 	variableKind    = "variable"
 	journeyKind     = string(catalog.Journey)
 	skillKind       = string(catalog.Skill)
@@ -51,7 +53,7 @@ const (
 )
 
 // kinds is the order in which changes are listed.
-var kinds = []string{appKind, environmentKind, variableKind, skillKind, journeyKind, recordingsKind, suiteKind, fileKind}
+var kinds = []string{appKind, environmentKind, connectionKind, variableKind, skillKind, credentialKind, journeyKind, recordingsKind, suiteKind, fileKind}
 
 // key names an item. Only a variable has an environment.
 type key struct{ kind, name, environment string }
@@ -63,6 +65,15 @@ var (
 	defaultKey = key{kind: appKind, name: "default environment"}
 	orderKey   = key{kind: appKind, name: "order of environments"}
 )
+
+// limitsIn gives each of an app's limits under its key.
+func limitsIn(limits *catalog.LimitFields) map[key]*catalog.Amount {
+	return map[key]*catalog.Amount{
+		{kind: appKind, name: "time limit"}: &limits.TimeLimit,
+		{kind: appKind, name: "turn limit"}: &limits.TurnLimit,
+		{kind: appKind, name: "cost limit"}: &limits.CostLimit,
+	}
+}
 
 // String is the key's form in the ledger and the sums file.
 func (k key) String() string {
@@ -77,9 +88,10 @@ func (k key) String() string {
 type item struct {
 	version string
 	// text is what a diff shows.
-	text     string
-	variable catalog.Variable
-	suite    project.Suite
+	text       string
+	variable   catalog.Variable
+	suite      project.Suite
+	credential catalog.CredentialFields
 }
 
 // absent is the version of an item that a side lacks.
@@ -150,6 +162,17 @@ func settingsItems(s project.Settings) map[key]item {
 	}
 	for _, e := range s.Environments {
 		items[key{kind: environmentKind, name: e.Name}] = lines(e.URL)
+		if text := project.RenderConnection(e.Connection); text != "" {
+			items[key{kind: connectionKind, name: e.Name}] = item{version: versionOf(e.Connection), text: text}
+		}
+	}
+	for k, limit := range limitsIn(&s.Limits) {
+		if *limit != "" {
+			items[k] = lines(string(*limit))
+		}
+	}
+	for _, c := range s.Credentials {
+		items[key{kind: credentialKind, name: c.Name}] = item{version: versionOf(c), text: project.RenderCredential(c), credential: c}
 	}
 	for _, v := range s.Variables {
 		listed := lines(v.Value)
@@ -183,12 +206,12 @@ func variableName(v catalog.Variable) string {
 // stored is the database's side, with the ids that changing it takes.
 type stored struct {
 	side
-	// entryIDs are by path, and suiteIDs by name.
-	entryIDs, suiteIDs map[string]string
+	// entryIDs are by path, and the others by name.
+	entryIDs, suiteIDs, credentialIDs map[string]string
 }
 
 func newStored() *stored {
-	return &stored{side: newSide(), entryIDs: map[string]string{}, suiteIDs: map[string]string{}}
+	return &stored{side: newSide(), entryIDs: map[string]string{}, suiteIDs: map[string]string{}, credentialIDs: map[string]string{}}
 }
 
 func readStored(ctx context.Context, w *workspace.Workspace, app catalog.App) (*stored, error) {
@@ -220,9 +243,16 @@ func readStored(ctx context.Context, w *workspace.Workspace, app catalog.App) (*
 }
 
 func (s *stored) readSettings(ctx context.Context, w *workspace.Workspace, app catalog.App) (err error) {
-	s.settings = project.Settings{Name: app.Name, Environments: slices.Clone(app.Environments), AllowedHosts: app.AllowedHosts}
+	s.settings = project.Settings{Name: app.Name, Environments: slices.Clone(app.Environments), AllowedHosts: app.AllowedHosts, Limits: app.Limits}
 	if s.settings.Variables, err = w.Variables(ctx, app.ID); err != nil {
 		return err
+	}
+	credentials, err := w.Store().Credentials(ctx, app.ID)
+	if err != nil {
+		return err
+	}
+	for _, c := range credentials {
+		s.settings.Credentials, s.credentialIDs[c.Name] = append(s.settings.Credentials, c.CredentialFields), c.ID
 	}
 	paths := map[string]string{}
 	for path, id := range s.entryIDs {
@@ -232,10 +262,13 @@ func (s *stored) readSettings(ctx context.Context, w *workspace.Workspace, app c
 	for _, suite := range suites {
 		listed := project.Suite{
 			Name: suite.Name, Tags: suite.Tags, Environment: suite.Environment,
-			Schedule: suite.Schedule, Timezone: suite.Timezone, Paused: suite.Paused,
+			Schedule: suite.Schedule, Timezone: suite.Timezone, Paused: suite.Paused, Notify: suite.Notify, Credentials: map[string]string{},
 		}
 		for _, entry := range suite.Journeys {
 			listed.Journeys = append(listed.Journeys, paths[entry.JourneyID])
+			if entry.Credential != "" {
+				listed.Credentials[paths[entry.JourneyID]] = entry.Credential
+			}
 		}
 		s.settings.Suites, s.suiteIDs[suite.Name] = append(s.settings.Suites, listed), suite.ID
 	}

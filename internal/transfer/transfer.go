@@ -63,7 +63,7 @@ func (r Report) Conflicts() int {
 
 // Change is what becomes of one thing.
 type Change struct {
-	// Kind is "app", "environment", "variable", "secret", "journey", "skill", "suite", "recordings" or "file".
+	// Kind is "app", "environment", "connection", "variable", "secret", "credential", "journey", "skill", "suite", "recordings" or "file".
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Path is the file of a journey or skill.
