@@ -27,6 +27,11 @@ type Page interface {
 	Protect(guard journey.Guard)
 	// KeepSignals asks for the signals of each action's element in its outcome.
 	KeepSignals()
+	// Door reads what the page shows of signing in and out.
+	Door(ctx context.Context, query journey.DoorQuery) (journey.Door, error)
+	SaveLogin(ctx context.Context) (journey.Login, error)
+	// RestoreLogin is for a page that has opened nothing yet.
+	RestoreLogin(ctx context.Context, login journey.Login) error
 }
 
 // Options connect a run to its surroundings.
@@ -60,8 +65,11 @@ type run struct {
 	reached  []*step
 	recorded journey.Recorded
 	// trail is nil unless a goal has been explored.
-	trail  *trail
-	result journey.Result
+	trail *trail
+	// signing is nil except in the run that signs in for another, and account is nil until a run is signed in.
+	signing *signing
+	account *account
+	result  journey.Result
 }
 
 func newRun(job journey.Job, page Page, options Options) *run {
@@ -111,6 +119,12 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 func (r *run) walk(ctx context.Context) (journey.Status, string) {
 	start := journey.Op{Kind: journey.Open, Values: []string{r.job.Journey.Start}}
 	r.current = &step{run: r, result: &journey.StepResult{}}
+	if r.job.Credential != nil {
+		if status, reason := r.enter(ctx); status != journey.Passed {
+			return status, reason
+		}
+		return r.walkFrom(ctx, 0)
+	}
 	if opened := r.current.perform(ctx, []journey.Op{start}, r.job.Timeout); opened.Cause != "" {
 		return conclude(ctx, faultOf(opened), "the start")
 	}
@@ -124,7 +138,7 @@ func (r *run) walkFrom(ctx context.Context, first int) (journey.Status, string) 
 		result, began := &r.result.Steps[index], time.Now()
 		r.current = &step{run: r, Step: sentence, index: index, result: result}
 		r.reached = append(r.reached, r.current)
-		err := r.current.do(ctx)
+		err := r.current.mindingSession(ctx, r.current.do(ctx))
 		status, reason := conclude(ctx, err, fmt.Sprint("step ", index+1))
 		result.Status, result.DurationMS = status, time.Since(began).Milliseconds()
 		if f, isFault := errors.AsType[*fault](err); isFault && ctx.Err() == nil {

@@ -110,6 +110,9 @@ func (c *conversation) talk(ctx context.Context) error {
 	view.Text = opening() + "\n\n" + view.Text
 	input := llm.Input{Parts: []llm.Part{view}}
 	for turn := range turnsPerConversation {
+		if err := c.mayGoOn(ctx); err != nil {
+			return err
+		}
 		reply, err := c.ask(ctx, thread, input)
 		if problem, isModels := errors.AsType[*llm.Error](err); isModels && problem.Kind == llm.ContextFull && turn > 0 {
 			return nil
@@ -141,6 +144,9 @@ func (c *conversation) carryOut(ctx context.Context, calls []llm.Call) (llm.Inpu
 	// The page may have changed while the model thought.
 	c.latest = nil
 	for _, call := range calls {
+		if err := c.mayGoOn(ctx); err != nil {
+			return input, err
+		}
 		answer, err := llm.Part{}, refuse("not run, because an earlier call did not work")
 		if !isHalted && c.isGoal {
 			answer, err = c.pursue(ctx, call)
@@ -208,7 +214,7 @@ func (s *step) ask(ctx context.Context, thread llm.Conversation, input llm.Input
 	}
 	redact := func(parts []llm.Part) {
 		for i := range parts {
-			parts[i].Text = s.options.Redactor.Redact(parts[i].Text)
+			parts[i].Text = s.redact(parts[i].Text)
 		}
 	}
 	redact(input.Parts)

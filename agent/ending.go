@@ -16,6 +16,11 @@ type fault struct {
 	reason string
 }
 
+// lostSession is the fault of a step that met a login page.
+type lostSession struct{ *fault }
+
+func (l lostSession) Unwrap() error { return l.fault }
+
 func (f *fault) Error() string { return f.reason }
 
 func faultOf(outcome journey.Outcome) error {
@@ -33,6 +38,8 @@ const (
 	costLimitReached = "Cost limit reached"
 	modelError       = "Model error"
 	interrupted      = "Interrupted"
+	loginFailed      = "Login failed"
+	sessionExpired   = "Session expired or login required"
 )
 
 // stop ends a journey with no verdict, for a reason that says nothing about the app.
@@ -48,6 +55,9 @@ func conclude(ctx context.Context, err error, where string) (journey.Status, str
 	f, isFault := errors.AsType[*fault](err)
 	if ctx.Err() != nil && (!isFault || f.status != journey.Failed) {
 		err, isFault = context.Cause(ctx), false
+	}
+	if _, isLost := errors.AsType[lostSession](err); isLost {
+		return f.status, fmt.Sprintf("%s at %s: %s", sessionExpired, where, f.reason)
 	}
 	if isFault {
 		return f.status, fmt.Sprintf("%s: %s", strings.NewReplacer("step", "Step", "the start", "Start").Replace(where), f.reason)

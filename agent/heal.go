@@ -55,7 +55,9 @@ func (s *step) healLiteral(ctx context.Context, op journey.Op, outcome journey.O
 		return faultOf(outcome)
 	}
 	if err := s.refuseHealing(missed); err != nil {
-		s.noteRename(ctx, missed)
+		if !s.meetsLogin(ctx) {
+			s.noteRename(ctx, missed)
+		}
 		return err
 	}
 	// The last passing run knows which controls were there beside this one.

@@ -22,7 +22,14 @@ func (r *run) allows(address string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.job.AllowedHosts, func(allowed string) bool {
+	return isAmong(r.job.AllowedHosts, parsed)
+}
+
+// isAmong reports whether an address is on one of hosts, each "host", "host:port" or "*.domain".
+func isAmong(hosts []string, parsed *url.URL) bool {
+	host := strings.ToLower(parsed.Hostname())
+	return slices.ContainsFunc(hosts, func(allowed string) bool {
+		allowed = strings.ToLower(allowed)
 		domain, isWildcard := strings.CutPrefix(allowed, "*")
 		return isWildcard && strings.HasSuffix(host, domain) || allowed == host || allowed == strings.ToLower(parsed.Host)
 	})

@@ -94,7 +94,7 @@ func (s *step) replayOp(ctx context.Context, op journey.Op) (journey.Outcome, er
 	if outcome.Cause == journey.Covered && s.dismissKnownBanners(ctx) {
 		return s.again(ctx, op), nil
 	}
-	if outcome.Cause != journey.Missing || op.Target.Signals == nil {
+	if outcome.Cause != journey.Missing || op.Target.Signals == nil || s.meetsLogin(ctx) {
 		return outcome, nil
 	}
 	resolved, err := s.resolve(op)

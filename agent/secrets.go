@@ -28,6 +28,9 @@ func (r *run) guardSecrets() {
 			r.options.Redactor.Add(name, value)
 		}
 	}
+	for _, held := range r.accountSecrets() {
+		r.options.Redactor.Add(held.name, held.value)
+	}
 	for index, step := range r.steps {
 		if !secret.NamesPassword(step.Text) {
 			continue
@@ -68,7 +71,11 @@ func (r *run) learnPassword(value string) {
 
 func (r *run) protect() {
 	var hidden []string
-	for _, value := range r.options.Redactor.Values() {
+	values := r.options.Redactor.Values()
+	if r.signing != nil {
+		values = append(values, r.signing.private.Values()...)
+	}
+	for _, value := range values {
 		encoded := url.QueryEscape(value)
 		quoted := strconv.Quote(value)
 		hidden = append(hidden, value, quoted[1:len(quoted)-1], encoded, strings.ReplaceAll(encoded, "+", "%20"), base64.RawStdEncoding.EncodeToString([]byte(value)))
@@ -88,6 +95,14 @@ func (r *run) vetTyping(text, address string, isPassword bool) error {
 	var guarded []string
 	for _, name := range r.job.Secrets {
 		guarded = append(guarded, r.variables[name])
+	}
+	for _, held := range r.accountSecrets() {
+		guarded = append(guarded, held.value)
+	}
+	if r.signing != nil {
+		if err := r.signing.vetTyping(text, address); err != nil {
+			return err
+		}
 	}
 	// Where a password that is no declared secret may go is the author's choice, but not the model's.
 	if s.result.By != journey.ByLiteral {

@@ -22,14 +22,14 @@ const (
 
 // cut redacts before it cuts, so that no part of a secret is left.
 func (s *step) cut(text string, length int) string {
-	if runes := []rune(s.options.Redactor.Redact(text)); len(runes) > length {
+	if runes := []rune(s.redact(text)); len(runes) > length {
 		return string(runes[:length]) + "…"
 	}
-	return s.options.Redactor.Redact(text)
+	return s.redact(text)
 }
 
 func (s *step) excerpt(text string, length int) string {
-	return s.cut(strings.Join(strings.Fields(s.options.Redactor.Redact(text)), " "), length)
+	return s.cut(strings.Join(strings.Fields(s.redact(text)), " "), length)
 }
 
 var pageMarks = strings.NewReplacer("\n", " ", "<page", `<\page`, "</page", `<\/page`)

@@ -71,6 +71,7 @@ const calls = {
   curtained: ref => isBehindCurtain(heldAs(ref).el),
   hide,
   outline: outlinePage,
+  door: readDoor,
 
   /** @param {number} ref of the outline @param {Wish & {acts: boolean, at?: Spot}} wish */
   address(ref, wish) {

@@ -93,7 +93,7 @@ function maskField(el) {
   if (!FIELD_TAGS.has(el.localName) || el.matches('[type=checkbox], [type=radio], [type=hidden]')) return;
   const value = (el instanceof HTMLSelectElement ? el.textContent ?? '' : /** @type {HTMLInputElement} */ (el).value).toLowerCase();
   // While a secret is being typed, the field holds only its beginning.
-  const isSecret = value.search(hiddenPattern ?? '') >= 0 || value !== '' && el === focusedElement() && hiddenTexts.some(text => text.startsWith(value)) || isReshapedSecret(value);
+  const isSecret = value.search(hiddenPattern ?? '') >= 0 || value !== '' && el === focusedElement() && hiddenTexts.some(text => text.startsWith(value)) || isReshapedSecret(value) || value.length === 1 && isInBoxedSecret(el);
   if (isSecret === coveredFields.has(el)) return;
   if (isSecret) coveredFields.set(el, el.animate([{ color: 'transparent', textShadow: 'none', backgroundColor: '#555' }], { fill: 'forwards' }));
   else {
@@ -107,4 +107,11 @@ function isReshapedSecret(value) {
   const ungrouped = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, '');
   const held = ungrouped(value);
   return held.length >= 6 && hiddenTexts.some(text => ungrouped(text).startsWith(held));
+}
+
+/** A code may be spread over a row of boxes, a character in each. @param {Element} el */
+function isInBoxedSecret(el) {
+  const boxes = lineage(el).take(4).map(above => [...above.querySelectorAll('input')].filter(box => box.type !== 'hidden')).find(found => found.length >= 3) ?? [];
+  const spelled = boxes.filter(box => takesText(box) && box.value.length === 1).map(box => box.value.toLowerCase()).join('');
+  return spelled !== '' && hiddenTexts.some(text => text.startsWith(spelled) || text.length === 2 * spelled.length && text.endsWith(spelled));
 }

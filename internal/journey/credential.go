@@ -31,6 +31,10 @@ type Login struct {
 	State json.RawMessage `json:"state"`
 	// Secrets are the tokens in State, which must reach no sink.
 	Secrets []string `json:"secrets,omitempty"`
+	// OffersSignIn says that the app shows a "Log in" control even to this login, so that one is no sign of its expiry.
+	OffersSignIn bool `json:"offers_sign_in,omitempty"`
+	// Forbids says that the app answered HTTP 403 until this login was made.
+	Forbids bool `json:"forbids,omitempty"`
 }
 
 // SignedIn carries the login that a job has just made, before its first step.
@@ -53,3 +57,20 @@ type LoginExpired struct{}
 func (SignedIn) event()     {}
 func (SignInFailed) event() {}
 func (LoginExpired) event() {}
+
+// signInTask is what a model is asked to do with a form that the engine does not understand.
+const signInTask = "Sign in to the app, going on from the page as it is. Type $USERNAME as the user name and $PASSWORD as the password, " +
+	"and $TOTP if that variable is listed and a one-time code is asked for. Send the password only once. Never create an account or reset a password."
+
+// SignInSteps are the sentences that signing in may need: those of the skill, or else
+// one task for a model, and then the check if there is one. None shares its recording with a journey's step.
+func (c Credential) SignInSteps(device Device) Journey {
+	steps := []Step{{Text: signInTask}}
+	if c.Skill != nil {
+		steps = c.Skill.Sentences()
+	}
+	for i := range steps {
+		steps[i].Origin.Skill = "sign-in " + steps[i].Origin.Skill
+	}
+	return Journey{Name: "Sign in", Steps: steps, Expect: Step{Text: c.Check, Origin: Origin{Skill: "sign-in"}}, Device: device}
+}
