@@ -49,6 +49,8 @@ func fill(t *testing.T, value reflect.Value, serial *int, above ...reflect.Type)
 		value.SetFloat(float64(*serial) / 7)
 	case value.Kind() == reflect.Bool:
 		value.SetBool(true)
+	case value.Type() == reflect.TypeFor[[]journey.Result]():
+		// Attempts are stored as runs of their own.
 	case value.Kind() == reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 3, 3))
 		fallthrough
@@ -77,6 +79,8 @@ func fill(t *testing.T, value reflect.Value, serial *int, above ...reflect.Type)
 func TestRunsAreReadBackWhole(t *testing.T) {
 	var full journey.Result
 	fill(t, reflect.ValueOf(&full).Elem(), new(int))
+	// Flaky is read off the status, which is no pass here.
+	full.Flaky = false
 	unstarted := journey.Unstarted(journey.Journey{Steps: []journey.Step{{Text: "Reload"}}}, journey.Skipped, "stopped")
 	unstarted.ID = "unstarted"
 	runs := []journey.Result{full, unstarted, {ID: "empty", Steps: []journey.StepResult{}}}

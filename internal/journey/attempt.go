@@ -67,9 +67,9 @@ type Flakiness struct {
 	// Runs leaves out the repeats that were skipped.
 	Runs  int  `json:"runs"`
 	Flaky bool `json:"flaky"`
+	// Summary is such as "7 of 10 passed".
+	Summary string `json:"summary"`
 }
-
-func (f Flakiness) String() string { return fmt.Sprintf("%d of %d passed", f.Passed, f.Runs) }
 
 // FlakinessOf sums up the journeys that were repeated, in their order.
 func FlakinessOf(results []Result) []Flakiness {
@@ -87,7 +87,7 @@ func FlakinessOf(results []Result) []Flakiness {
 		if sum.Runs++; result.Status == Passed {
 			sum.Passed++
 		}
-		sum.Flaky = sum.Passed > 0 && sum.Passed < sum.Runs
+		sum.Flaky, sum.Summary = sum.Passed > 0 && sum.Passed < sum.Runs, fmt.Sprintf("%d of %d passed", sum.Passed, sum.Runs)
 	}
 	return all
 }

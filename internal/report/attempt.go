@@ -91,7 +91,7 @@ func (t transcript) repeats(results []journey.Result) string {
 		} else if each.Passed > 0 {
 			status = journey.Passed
 		}
-		fmt.Fprintf(&out, "%s %s  %s%s\n", t.mark(status), OneLine(each.Name), each, remark)
+		fmt.Fprintf(&out, "%s %s  %s%s\n", t.mark(status), OneLine(each.Name), each.Summary, remark)
 	}
 	if out.Len() > 0 {
 		out.WriteString("\n")

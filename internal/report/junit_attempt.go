@@ -67,7 +67,7 @@ func suiteProperties(results []journey.Result) []junitProperty {
 		properties = append(properties, junitProperty{"note", note})
 	}
 	for i, each := range journey.FlakinessOf(results) {
-		properties = append(properties, junitProperty{fmt.Sprint("flakiness.", i+1), OneLine(each.Name) + ": " + each.String()})
+		properties = append(properties, junitProperty{fmt.Sprint("flakiness.", i+1), OneLine(each.Name) + ": " + each.Summary})
 	}
 	return properties
 }

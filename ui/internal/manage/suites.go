@@ -23,7 +23,7 @@ type suiteState struct {
 	history catalog.Paged[catalog.Batch]
 }
 
-func (h handlers) stateOf(ctx context.Context, suite catalog.Suite, paging catalog.Paging) (suiteState, error) {
+func (h handlers) stateOf(ctx context.Context, suite catalog.Suite, shown catalog.BatchFilter) (suiteState, error) {
 	selection, err := h.Workspace.Select(ctx, catalog.Request{AppID: suite.AppID, SuiteID: suite.ID, Unchecked: true})
 	state := suiteState{Suite: suite, journeys: selection.Journeys}
 	if errors.As(err, new(catalog.Invalid)) || errors.As(err, new(catalog.Refused)) {
@@ -36,7 +36,8 @@ func (h handlers) stateOf(ctx context.Context, suite catalog.Suite, paging catal
 			state.skipped++
 		}
 	}
-	state.history, err = h.Store.Batches(ctx, catalog.BatchFilter{AppID: suite.AppID, SuiteID: suite.ID, Paging: paging})
+	shown.AppID, shown.SuiteID = suite.AppID, suite.ID
+	state.history, err = h.Store.Batches(ctx, shown)
 	return state, err
 }
 
@@ -63,7 +64,7 @@ func (h handlers) suites(request *http.Request, app catalog.App) (view.Page, err
 	}
 	states := make([]suiteState, len(suites))
 	for i, suite := range suites {
-		if states[i], err = h.stateOf(request.Context(), suite, catalog.Paging{PerPage: 1}); err != nil {
+		if states[i], err = h.stateOf(request.Context(), suite, catalog.BatchFilter{Telling: true, Paging: catalog.Paging{PerPage: 1}}); err != nil {
 			return view.Page{}, err
 		}
 	}
@@ -88,7 +89,7 @@ func (h handlers) suite(request *http.Request) (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
-	state, err := h.stateOf(request.Context(), suite, view.PagingOf(request))
+	state, err := h.stateOf(request.Context(), suite, catalog.BatchFilter{Paging: view.PagingOf(request)})
 	shown := page(suite.Name, "suites", suitePage(app, state, request.URL, notified), "manage-suite-check.js", notifications.Script)
 	shown.App = &app
 	return shown, err

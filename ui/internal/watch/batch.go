@@ -22,6 +22,8 @@ type batchView struct {
 	only    journey.Status
 	runs    catalog.Paged[catalog.Run]
 	running []catalog.Run
+	// results has one for each journey or repeat, once the batch has ended.
+	results []journey.Result
 }
 
 func (h handlers) batch(request *http.Request) (view.Page, error) {
@@ -37,12 +39,24 @@ func (h handlers) batch(request *http.Request) (view.Page, error) {
 		BatchID: batch.ID, Status: only, Paging: catalog.Paging{Page: view.PagingOf(request).Page, PerPage: catalog.MaxPageSize},
 	}, false)
 	running, runningErr := h.Store.Runs(ctx, catalog.RunFilter{BatchID: batch.ID, Status: journey.Running, Paging: catalog.Paging{PerPage: watchable}}, false)
+	var all []catalog.Run
+	if !batch.Status.Open() {
+		if all, err = h.Store.BatchRuns(ctx, batch.ID); err != nil {
+			return view.Page{}, err
+		}
+	}
 	notified, notifiedErr := notifications.OfBatch(ctx, h.Backend, batch.ID)
 	return view.Page{
 		Title: view.StatusName(batch.Status) + ": " + batch.Name, App: app, Tab: "runs",
 		Styles: []string{"screen.css", "watch.css", notifications.Style}, Scripts: []string{"watch-batch.js"},
-		Body: batchPage(batchView{batch, request.URL, only, runs, running.Items}, notified),
+		Body: batchPage(batchView{batch, request.URL, only, runs, running.Items, catalog.Results(all)}, notified),
 	}, errors.Join(appErr, notifiedErr, runsErr, runningErr)
+}
+
+// canNarrow reports whether some journeys are still to be shown to work, and others are not.
+func (b batchView) canNarrow() bool {
+	return slices.ContainsFunc(b.results, journey.Result.Unsettled) &&
+		slices.ContainsFunc(b.results, func(result journey.Result) bool { return !result.Unsettled() })
 }
 
 func (h handlers) appBatches(request *http.Request, app catalog.App) (view.Page, error) {

@@ -20,6 +20,7 @@ type runView struct {
 	batch    *catalog.Batch
 	lastPass *catalog.Run
 	finding  *catalog.Finding
+	attempts []catalog.Run
 	// suggested is set once the run has ended.
 	suggested templ.Component
 }
@@ -41,6 +42,9 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 	}
 	shown := runView{Run: run, journey: entry, batch: batch}
 	if shown.finding, err = optional(ctx, h.Store.Finding, run.ID); err != nil {
+		return view.Page{}, err
+	}
+	if shown.attempts, err = h.Store.Attempts(ctx, run.FirstAttempt()); err != nil {
 		return view.Page{}, err
 	}
 	page := view.Page{

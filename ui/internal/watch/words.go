@@ -86,27 +86,47 @@ func endedRuns(batch catalog.Batch) int {
 }
 
 func unpassedRuns(batch catalog.Batch) int {
-	return batch.Counts[journey.Failed] + batch.Counts[journey.Indeterminate] + batch.Counts[journey.Cancelled]
+	return batch.Deciding[journey.Failed] + batch.Deciding[journey.Indeterminate] + batch.Deciding[journey.Cancelled]
 }
 
-// batchHeadline tells a batch in a few words. Skipped journeys are no part of its verdict.
+// batchHeadline tells a batch in a few words. Skipped and quarantined journeys are no part of its verdict.
 func batchHeadline(batch catalog.Batch) string {
-	skipped := batch.Counts[journey.Skipped]
-	ran := view.Count(batch.Total-skipped, "journey")
-	switch batch.Status {
-	case journey.Queued, journey.Running:
-		return fmt.Sprintf("%d of %s done", endedRuns(batch)-skipped, ran)
-	case journey.Passed:
-		return ran + " passed"
-	case journey.Failed:
-		return fmt.Sprintf("%d of %s failed", batch.Counts[journey.Failed], ran)
-	case journey.Skipped:
-		return "Nothing was run"
-	case journey.Cancelled:
-		return fmt.Sprintf("%d of %s cancelled", batch.Counts[journey.Cancelled], ran)
+	noun, skipped := "journey", batch.Counts[journey.Skipped]
+	if batch.Options.Repeat > 1 || batch.Status.Open() && batch.Options.Retries > 0 {
+		noun = "run"
 	}
-	if batch.Total == 0 {
+	ran := view.Count(batch.Deciding[journey.Passed]+unpassedRuns(batch), noun)
+	switch {
+	case batch.Status.Open():
+		return fmt.Sprintf("%d of %s done", endedRuns(batch)-skipped, view.Count(batch.Total-skipped, noun))
+	case batch.Status == journey.Skipped:
+		return "Nothing was run"
+	case batch.Total == 0:
 		return "It could not start"
+	case batch.Deciding[journey.Passed]+unpassedRuns(batch) == 0:
+		return "No journey counts"
+	case batch.Status == journey.Passed:
+		return ran + " passed"
+	case batch.Status == journey.Failed:
+		return fmt.Sprintf("%d of %s failed", batch.Deciding[journey.Failed], ran)
+	case batch.Status == journey.Cancelled:
+		return fmt.Sprintf("%d of %s cancelled", batch.Deciding[journey.Cancelled], ran)
 	}
 	return fmt.Sprintf("No verdict for %d of %s", unpassedRuns(batch), ran)
+}
+
+// labelsOf says what sets a batch apart from a plain run of its journeys.
+func labelsOf(batch catalog.Batch) []string {
+	var labels []string
+	add := func(holds bool, label string) {
+		if holds {
+			labels = append(labels, label)
+		}
+	}
+	add(batch.Preview, "preview")
+	add(batch.Partial, "part of the suite")
+	add(batch.Options.Repeat > 1, fmt.Sprint(batch.Options.Repeat, " times each"))
+	add(batch.Flaky > 0, fmt.Sprint(batch.Flaky, " flaky"))
+	add(batch.Quarantined > 0, fmt.Sprint(batch.Quarantined, " quarantined"))
+	return labels
 }
