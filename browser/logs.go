@@ -109,7 +109,7 @@ func (t *tab) handleNetwork(message *cdproto.Message) {
 			log.end(event.RequestID, "")
 		}
 		if event.Type == "Document" && event.FrameID == t.mainID() {
-			t.nextStatus = 0
+			t.nextStatus, t.nextBarrier = 0, ""
 		}
 		t.page.since.requested = t.page.since.requested || event.Type == "XHR" || event.Type == "Fetch"
 		if event.Type != "Ping" && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, event.Request.Method) {

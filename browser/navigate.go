@@ -59,13 +59,18 @@ func (a *attempt) open() error {
 		return err
 	}
 	// An answer with an error status and no body is still the app's answer.
-	if arrived.ErrorText != "" && arrived.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+	if arrived.ErrorText != "" && arrived.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && a.page.connection.barrierBehind("", arrived.ErrorText) == "" {
 		return finalFault(journey.Broken, "could not reach %s (%s); check that the app is running and that --url names it", address, arrived.ErrorText)
 	}
 	if err := a.page.await(ctx, func() bool {
 		return t.frame(t.mainID()).startedAt.IsZero() || t.closed || t.crashed || a.page.dialog != nil
 	}); err != nil {
 		return err
+	}
+	if barrier := peek(a.page, func() string {
+		return cmp.Or(t.barrier, a.page.connection.barrierBehind(address.String(), arrived.ErrorText))
+	}); barrier != "" {
+		return finalFault(journey.Broken, "%s", barrier)
 	}
 	status := peek(a.page, func() int { return t.status })
 	a.outcome.Evidence.Seen = fmt.Sprint("HTTP ", status)
@@ -77,6 +82,9 @@ func (a *attempt) open() error {
 
 // unreachable is the fault of a tab that shows the browser's error page.
 func (a *attempt) unreachable(t *tab, address string) error {
+	if barrier := peek(a.page, func() string { return t.barrier }); barrier != "" {
+		return finalFault(journey.Broken, "%s", barrier)
+	}
 	if status := peek(a.page, func() int { return t.status }); status >= 400 {
 		return finalFault(journey.Mismatch, "%s answered HTTP %d with no page", address, status)
 	}

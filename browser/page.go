@@ -21,13 +21,14 @@ import (
 // Page is one journey's browser: a context of its own with the tabs in it. One
 // goroutine at a time may use it.
 type Page struct {
-	browser   *instance
-	contextID cdp.BrowserContextID
-	device    journey.Device
-	outbox    *outbox
-	camera    *camera
-	log       *networkLog
-	emit      func(journey.Event)
+	browser    *instance
+	contextID  cdp.BrowserContextID
+	device     journey.Device
+	connection *connection
+	outbox     *outbox
+	camera     *camera
+	log        *networkLog
+	emit       func(journey.Event)
 	// emitNow goes past the outbox, for events that must keep their place among the agent's.
 	emitNow       func(journey.Event)
 	keepsPictures atomic.Bool
@@ -75,10 +76,10 @@ type sinceAction struct {
 	drag         *dragData
 }
 
-func openPage(ctx context.Context, browser *instance, device journey.Device, emit func(journey.Event)) (*Page, error) {
+func openPage(ctx context.Context, browser *instance, connection *connection, emit func(journey.Event)) (*Page, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, errSlowStart)
 	defer cancel()
-	created, err := send(browser.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)}).wait(ctx)
+	created, err := send(browser.root, target.CreateBrowserContext, connection.contextParams()).wait(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("opening a browser context: %w", err)
 	}
@@ -86,11 +87,11 @@ func openPage(ctx context.Context, browser *instance, device journey.Device, emi
 	emit = outbox.post
 	p := &Page{
 		outbox: outbox, emitNow: emitNow,
-		browser: browser, contextID: created.BrowserContextID, device: device, emit: emit,
+		browser: browser, contextID: created.BrowserContextID, device: connection.Device, connection: connection, emit: emit,
 		camera: &camera{emit: emit}, log: newNetworkLog(emit), changed: make(chan struct{}),
 		located: map[string]bool{}, frameIDs: map[cdp.FrameID]bool{}, viewport: desktop, since: sinceAction{sightings: map[*world][]string{}},
 	}
-	if device.Mobile {
+	if p.device.Mobile {
 		p.viewport = mobile
 	}
 	browser.mu.Lock()

@@ -57,12 +57,16 @@ func (p *Pool) Warm(ctx context.Context) error {
 // Open returns a blank page that shares no cookies or storage with any other.
 // emit gets its pictures and log lines, from any goroutine, until Close returns.
 func (p *Pool) Open(ctx context.Context, setup journey.Setup, emit func(journey.Event)) (*Page, error) {
+	connection, err := newConnection(setup)
+	if err != nil {
+		return nil, err
+	}
 	for retried := false; ; retried = true {
 		browser, err := p.running(ctx)
 		if err != nil {
 			return nil, err
 		}
-		page, err := openPage(ctx, browser, setup.Device, emit)
+		page, err := openPage(ctx, browser, connection, emit)
 		if retried || !errors.Is(err, errBrowserGone) && !errors.Is(err, errSlowStart) {
 			return page, err
 		}
@@ -139,10 +143,12 @@ func startInstance(ctx context.Context, options Options) (*instance, error) {
 	return b, nil
 }
 
-// autoAttach holds new targets of one type until their scripts are in place.
-func autoAttach(kind string) target.SetAutoAttachParams {
-	filter := make(target.Filter, 1)
-	filter[0].Type = kind
+// autoAttach holds new targets of some types until their scripts are in place.
+func autoAttach(kinds ...string) target.SetAutoAttachParams {
+	filter := make(target.Filter, len(kinds))
+	for i, kind := range kinds {
+		filter[i].Type = kind
+	}
 	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter}
 }
 

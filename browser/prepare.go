@@ -106,7 +106,12 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 		add(b, page.AddScriptToEvaluateOnNewDocument, maskScript(hidden))
 	}
 	add(b, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	add(b, target.SetAutoAttach, autoAttach("iframe"))
+	children := []string{"iframe"}
+	if p.connection.intercepts() {
+		children = append(children, "service_worker")
+	}
+	add(b, target.SetAutoAttach, autoAttach(children...))
+	p.connection.prepare(b)
 	if p.device.Mobile || p.device.Locale != "" {
 		add(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: p.userAgent(), AcceptLanguage: p.device.Locale})
 	}

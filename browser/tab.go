@@ -38,6 +38,8 @@ type tab struct {
 	unreachable string
 	// status is the HTTP status of the document, and nextStatus that of one on its way.
 	status, nextStatus int
+	// barrier says which setting the document is withheld for, and nextBarrier the same of one on its way.
+	barrier, nextBarrier string
 }
 
 // frame is the main frame of a tab, or an iframe at any depth.
@@ -119,10 +121,15 @@ func (t *tab) handle(from session, message *cdproto.Message) {
 		t.frameArrived(from, message.Params)
 		return
 	}
+	if message.Method.Domain() == "Fetch" {
+		p.connection.handle(from, message)
+		return
+	}
 	p.update(func() {
 		switch message.Method.Domain() {
 		case "Network":
 			if !t.isBackstage {
+				t.noteBarrier(message)
 				t.handleNetwork(message)
 			}
 		case "Runtime":
@@ -137,6 +144,10 @@ func (t *tab) handle(from session, message *cdproto.Message) {
 			on(message, page.WindowOpen, func(page.EventWindowOpen) { p.since.tabAwaitedAt = time.Now() })
 		default:
 			on(message, target.AttachedToTarget, func(event target.EventAttachedToTarget) {
+				if event.TargetInfo.Type == "service_worker" {
+					p.adoptWorker(session{from.conn, event.SessionID})
+					return
+				}
 				if event.TargetInfo.ParentFrameID != "" {
 					t.frame(cdp.FrameID(event.TargetInfo.TargetID)).parent = event.TargetInfo.ParentFrameID
 				}
@@ -197,7 +208,10 @@ func (t *tab) handleNavigation(message *cdproto.Message) {
 		}
 		if event.Frame.ID == t.mainID() {
 			t.url, t.unreachable = event.Frame.URL+event.Frame.URLFragment, event.Frame.UnreachableURL
-			t.status = t.nextStatus
+			t.status, t.barrier, t.nextBarrier = t.nextStatus, t.nextBarrier, ""
+			if t.barrier != "" && t.unreachable == "" {
+				t.unreachable = t.url
+			}
 			t.page.log.abandon(t, event.Frame.LoaderID)
 		}
 	})
