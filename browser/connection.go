@@ -1,12 +1,16 @@
 package browser
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -17,6 +21,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
+	"golang.org/x/net/http/httpguts"
 
 	"approxima/internal/journey"
 )
@@ -29,15 +34,30 @@ type connection struct {
 	answered sync.Map
 }
 
+// proxyHost leaves out the signs with which a browser's proxy setting lists rules.
+var proxyHost = regexp.MustCompile(`^([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?$`)
+
+// newConnection refuses what the browser would pass over in silence. It quotes no value.
 func newConnection(setup journey.Setup) (*connection, error) {
-	if err := setup.Connection.Usable(); err != nil {
-		return nil, err
+	for name, value := range setup.Connection.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, errors.New("one of the environment's headers cannot be sent; write each as one word and a value of one line")
+		}
 	}
-	c := &connection{Setup: setup}
-	if setup.Connection.Proxy != "" {
-		c.proxy, _ = url.Parse(setup.Connection.Proxy) // Usable has parsed it.
+	if setup.Connection.Proxy == "" {
+		return &connection{Setup: setup}, nil
 	}
-	return c, nil
+	proxy, err := url.Parse(setup.Connection.Proxy)
+	if err == nil {
+		_, err = strconv.ParseUint(cmp.Or(proxy.Port(), "0"), 10, 16)
+	}
+	if err != nil || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme) || !proxyHost.MatchString(proxy.Host) || len(proxy.Path) > 1 {
+		return nil, errors.New("the environment's proxy is no http, https or socks5 address; write it as http://host:3128")
+	}
+	if proxy.Scheme == "socks5" && proxy.User != nil {
+		return nil, errors.New("the browser cannot give a socks5 proxy a user name and password; use an http or https proxy")
+	}
+	return &connection{Setup: setup, proxy: proxy}, nil
 }
 
 func (c *connection) contextParams() target.CreateBrowserContextParams {
@@ -67,7 +87,7 @@ func (c *connection) prepare(b *batch) {
 	}
 }
 
-// adoptWorker is for a service worker, which makes requests in its pages' stead.
+// adoptWorker lets a worker run. A service worker makes requests in its pages' stead, past their sessions.
 func (p *Page) adoptWorker(attached session) {
 	p.sessions = append(p.sessions, attached)
 	attached.listen(func(message *cdproto.Message) { p.connection.handle(attached, message) })
@@ -81,7 +101,14 @@ func (p *Page) adoptWorker(attached session) {
 func (c *connection) handle(from session, message *cdproto.Message) {
 	on(message, fetch.RequestPaused, func(event fetch.EventRequestPaused) {
 		params := fetch.ContinueRequestParams{RequestID: event.RequestID, Headers: c.headersFor(event.Request)}
-		go func() { send(from, fetch.ContinueRequest, params).drop() }()
+		go func() {
+			ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
+			defer cancel()
+			// A request with a header that the browser refuses would wait for ever.
+			if _, err := send(from, fetch.ContinueRequest, params).wait(ctx); isRefusal(err) {
+				send(from, fetch.FailRequest, fetch.FailRequestParams{RequestID: event.RequestID, ErrorReason: "BlockedByClient"}).drop()
+			}
+		}()
 	})
 	on(message, fetch.AuthRequired, func(event fetch.EventAuthRequired) {
 		params := fetch.ContinueWithAuthParams{RequestID: event.RequestID, AuthChallengeResponse: c.answer(from, event)}
@@ -144,10 +171,12 @@ func (c *connection) barrierBehind(address, code string) string {
 		return c.challenge(address)
 	case strings.HasPrefix(code, "net::ERR_CERT_"):
 		return fmt.Sprintf("the certificate of %s is not trusted (%s); to accept it, set self_signed for the environment", address, code)
+	case code == "net::ERR_BLOCKED_BY_CLIENT" && len(c.Connection.Headers) > 0:
+		return "the browser refuses to send one of the environment's headers; remove those that it sets itself"
 	case c.proxy == nil:
 		return ""
 	case code == "net::ERR_PROXY_CERTIFICATE_INVALID":
-		return fmt.Sprintf("the certificate of the proxy %s is not trusted; to accept it, set self_signed for the environment", c.proxy.Host)
+		return fmt.Sprintf("the certificate of the proxy %s is not trusted, and self_signed does not cover a proxy; have this machine trust it, or use an http proxy", c.proxy.Host)
 	case strings.Contains(code, "PROXY") || strings.Contains(code, "TUNNEL") || strings.Contains(code, "SOCKS"):
 		return fmt.Sprintf("could not reach %s through the proxy %s (%s); check the environment's proxy", address, c.proxy.Host, code)
 	}

@@ -65,10 +65,12 @@ func TestConnectionReachesOnlyTheApp(t *testing.T) {
 		switch r.URL.Path {
 		case "/locked":
 			challenge(w, "Who are you?")
+		case "/working":
+			fmt.Fprint(w, `<!doctype html><body><script>new Worker(URL.createObjectURL(new Blob(["postMessage(1)"]))).onmessage = () => document.body.append("Worked")</script>`)
 		case "/back":
 			http.Redirect(w, r, app+"/returned", http.StatusFound)
 		default:
-			fmt.Fprintf(w, `<link rel="icon" href="data:,"><img src="%s/nested">`, app)
+			fmt.Fprintf(w, `<!doctype html><link rel="icon" href="data:,"><img src="%s/nested">`, app)
 		}
 	}).URL, "127.0.0.1", "localhost", 1)
 	api = quietServer(t, false, func(w http.ResponseWriter, r *http.Request) {
@@ -82,7 +84,10 @@ func TestConnectionReachesOnlyTheApp(t *testing.T) {
 			return
 		}
 		body, _ := io.ReadAll(r.Body)
-		own.add(r.URL.Path + string(body) + " " + r.Header.Get("X-Preview"))
+		// The browser looks for a newer service worker by itself, out of reach.
+		if line := r.URL.Path + string(body) + " " + r.Header.Get("X-Preview"); line != "/service.js " {
+			own.add(line)
+		}
 		if strings.HasSuffix(r.URL.Path, ".js") {
 			w.Header().Set("Content-Type", "text/javascript")
 		}
@@ -108,6 +113,7 @@ func TestConnectionReachesOnlyTheApp(t *testing.T) {
 	v.do(app, `I see "Ready"`, `Download "Link"`, `Click "Tab"`, `I see "At /tab"`, `Close the tab`, `Click "Pop"`, `I see "At /popup"`, `Close the tab`,
 		`Click "Away"`, app+"/round", `I see "At /returned"`)
 	v.cannot(other+"/locked", "add it to allowed_hosts")
+	v.close()
 	expect := func(seen *journal, want ...string) {
 		t.Helper()
 		if got := slices.Compact(slices.Sorted(slices.Values(seen.take()))); !slices.Equal(got, want) {
@@ -129,7 +135,8 @@ func TestConnectionReachesOnlyTheApp(t *testing.T) {
 	v = newVisitor(t, journey.Setup{})
 	v.cannot(app, "give the environment a basic_auth")
 	v.cannot(app+"/empty", "give the environment a basic_auth")
-	v.do(other)
+	// Workers run on a page with no connection too.
+	v.do(other+"/working", `I see "Worked"`)
 }
 
 func join(client net.Conn, address string) {
@@ -194,7 +201,7 @@ func TestProxiesAndCertificates(t *testing.T) {
 		return newVisitor(t, journey.Setup{Connection: journey.Connection{Proxy: proxy, SelfSigned: selfSigned}})
 	}
 	through("http://bob:p%40ss@"+proxy, true).do(secure.URL, `Download "File"`, `Click "Tab"`, `I see "Hello /tab"`, plain.URL, `I see "Hello / proxy."`)
-	through("https://bob:p%40ss@"+secureProxy, true).do(plain.URL, `I see "Hello / proxy."`)
+	through("https://bob:p%40ss@"+secureProxy, true).cannot(plain.URL, "self_signed does not cover a proxy")
 	v := through("http://bob:wrong@"+proxy, false)
 	v.cannot(plain.URL, "the proxy turned down")
 	v.cannot(secure.URL, "proxy")
@@ -209,11 +216,9 @@ func TestProxiesAndCertificates(t *testing.T) {
 func TestUnusableConnectionIsRefused(t *testing.T) {
 	for want, connections := range map[string][]journey.Connection{
 		"no http, https or socks5": {{Proxy: "file:///tmp/proxy.pac"}, {Proxy: "host:3128"}, {Proxy: "http://a;direct"}, {Proxy: "http://u:hush/@host"}},
-		"port":                     {{Proxy: "http://host:99999"}},
+		"as http://host:3128":      {{Proxy: "http://host:99999"}},
 		"cannot give a socks5":     {{Proxy: "socks5://u:hush@host"}},
-		"no header's name":         {{Headers: map[string]string{"X Y": "hush"}}},
-		"browser's to set":         {{Headers: map[string]string{"Host": "hush"}}},
-		"line break":               {{Headers: map[string]string{"X": "hush\r\nY: 1"}}},
+		"cannot be sent":           {{Headers: map[string]string{"X Y": "hush"}}, {Headers: map[string]string{"X": "hush\r\nY: 1"}}},
 	} {
 		for _, connection := range connections {
 			_, err := pool.Open(t.Context(), journey.Setup{Connection: connection}, func(journey.Event) {})

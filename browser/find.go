@@ -59,7 +59,7 @@ func Find(path string) (string, error) {
 // withWindow swaps a headless shell for a browser that can show a window.
 func withWindow(path string) (string, error) {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return "", errors.New("--headed needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set")
+		return "", errors.New("a window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set")
 	}
 	if !strings.Contains(filepath.Base(path), "headless") {
 		return path, nil
@@ -67,5 +67,5 @@ func withWindow(path string) (string, error) {
 	if found, ok := firstInstalled(fullBrowsers()); ok {
 		return found, nil
 	}
-	return "", errors.New("--headed needs Chrome, Chromium or Edge, and only a headless shell was found")
+	return "", errors.New("a window needs Chrome, Chromium or Edge, and only a headless shell was found")
 }

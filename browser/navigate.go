@@ -58,10 +58,6 @@ func (a *attempt) open() error {
 	if err != nil || arrived.IsDownload {
 		return err
 	}
-	// An answer with an error status and no body is still the app's answer.
-	if arrived.ErrorText != "" && arrived.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && a.page.connection.barrierBehind("", arrived.ErrorText) == "" {
-		return finalFault(journey.Broken, "could not reach %s (%s); check that the app is running and that --url names it", address, arrived.ErrorText)
-	}
 	if err := a.page.await(ctx, func() bool {
 		return t.frame(t.mainID()).startedAt.IsZero() || t.closed || t.crashed || a.page.dialog != nil
 	}); err != nil {
@@ -71,6 +67,10 @@ func (a *attempt) open() error {
 		return cmp.Or(t.barrier, a.page.connection.barrierBehind(address.String(), arrived.ErrorText))
 	}); barrier != "" {
 		return finalFault(journey.Broken, "%s", barrier)
+	}
+	// An answer with an error status and no body is still the app's answer.
+	if arrived.ErrorText != "" && arrived.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+		return finalFault(journey.Broken, "could not reach %s (%s); check that the app is running and that --url names it", address, arrived.ErrorText)
 	}
 	status := peek(a.page, func() int { return t.status })
 	a.outcome.Evidence.Seen = fmt.Sprint("HTTP ", status)

@@ -106,7 +106,8 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 		add(b, page.AddScriptToEvaluateOnNewDocument, maskScript(hidden))
 	}
 	add(b, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	children := []string{"iframe"}
+	// A worker is held at its start whether or not it is asked for.
+	children := []string{"iframe", "worker"}
 	if p.connection.intercepts() {
 		children = append(children, "service_worker")
 	}
@@ -124,7 +125,9 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 		add(shared, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: p.device.Timezone})
 	}
 	if isMain {
-		b.resize(size)
+		if size != (viewport{}) {
+			b.resize(size)
+		}
 		add(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 		if p.keepsPictures.Load() {
 			send(attached, page.StartScreencast, p.screencast()).drop()

@@ -144,7 +144,7 @@ func (t *tab) handle(from session, message *cdproto.Message) {
 			on(message, page.WindowOpen, func(page.EventWindowOpen) { p.since.tabAwaitedAt = time.Now() })
 		default:
 			on(message, target.AttachedToTarget, func(event target.EventAttachedToTarget) {
-				if event.TargetInfo.Type == "service_worker" {
+				if event.TargetInfo.Type != "iframe" {
 					p.adoptWorker(session{from.conn, event.SessionID})
 					return
 				}

@@ -1,17 +1,5 @@
 package journey
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
-	"maps"
-	"net/url"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-)
-
 // Connection is how a browser reaches one environment. Its texts may hold variables, which a job has filled in.
 type Connection struct {
 	// BasicAuth and Headers go to the app's hosts only.
@@ -54,40 +42,4 @@ func (j Job) Setup() Setup {
 // IsApp reports whether an address may be sent the connection's basic auth and headers.
 func (s Setup) IsApp(address string) bool {
 	return OnHosts(address, s.OwnHosts) || OnHosts(address, s.AllowedHosts) && !OnHosts(address, s.ProviderHosts)
-}
-
-var (
-	headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
-	// browsersHeader is one that a browser refuses to have set.
-	browsersHeader = regexp.MustCompile(`(?i)^(host|content-length|connection|keep-alive|te|trailer|transfer-encoding|upgrade|cookie2?|set-cookie|proxy-.*)$`)
-	// proxyHost leaves out the signs with which a browser's proxy setting lists rules.
-	proxyHost = regexp.MustCompile(`^([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?$`)
-)
-
-// Usable says what a browser could not do with a connection whose variables are filled in. It quotes no value.
-func (c Connection) Usable() error {
-	for _, name := range slices.Sorted(maps.Keys(c.Headers)) {
-		switch {
-		case !headerName.MatchString(name):
-			return fmt.Errorf("%q is no header's name; write one such as X-Preview-Token", name)
-		case browsersHeader.MatchString(name):
-			return fmt.Errorf("the header %s is the browser's to set; remove it from the environment's headers", name)
-		case strings.ContainsAny(c.Headers[name], "\r\n\x00"):
-			return fmt.Errorf("the header %s has a line break in its value; remove it", name)
-		}
-	}
-	if c.Proxy == "" {
-		return nil
-	}
-	proxy, err := url.Parse(c.Proxy)
-	if err != nil || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme) || !proxyHost.MatchString(proxy.Host) || len(proxy.Path) > 1 {
-		return errors.New("the proxy is no http, https or socks5 address; write it as http://host:3128, with any signs in a password percent-encoded")
-	}
-	if port, _ := strconv.Atoi(cmp.Or(proxy.Port(), "1")); port < 1 || port > 65535 {
-		return errors.New("the proxy's port must be from 1 to 65535")
-	}
-	if proxy.Scheme == "socks5" && proxy.User != nil {
-		return errors.New("the browser cannot give a socks5 proxy a user name and password; use an http or https proxy")
-	}
-	return nil
 }
