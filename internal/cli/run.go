@@ -184,9 +184,11 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 	// Warnings wait until the end, where live progress cannot draw over them.
 	var mutex sync.Mutex
 	var warnings []string
+	progress := report.NewProgress(p.stdout, isTerminal(p.stdout), len(jobs), data.artifacts.Path)
 	r := runner.New(runner.Options{
 		Browser: f.browser, Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
 		Workspace: data.workspace(), Owner: f.owner, Fresh: f.fresh, Series: f.series.Series, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
+		OnWait: progress.Waiting,
 		Warn: func(message string) {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -196,7 +198,6 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 	defer r.Close()
 
 	start := time.Now()
-	progress := report.NewProgress(p.stdout, isTerminal(p.stdout), len(jobs), data.artifacts.Path)
 	progress.NameData(f.data)
 	changes := make([]journey.Recorded, len(jobs))
 	results := r.Run(ctx, jobs, func(index int, event journey.Event) {

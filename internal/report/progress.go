@@ -29,6 +29,7 @@ type Progress struct {
 	printed  map[int]bool
 	drawn    int // lines of the live area now on screen
 	finished bool
+	waiting  string
 }
 
 type runningJourney struct {
@@ -77,6 +78,16 @@ func (p *Progress) Event(run int, e journey.Event) {
 		return
 	}
 	p.show("")
+}
+
+// Waiting shows why the remaining journeys do not start, until it is called with "".
+func (p *Progress) Waiting(why string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if why != p.waiting {
+		p.waiting = why
+		p.show("")
+	}
 }
 
 // Finish prints the journeys that have not been shown, and then the totals.
@@ -138,6 +149,9 @@ func (p *Progress) liveLines(width, height int) []string {
 		}
 	}
 	lines = append(lines, p.style.paint(dim, fmt.Sprintf("%d of %d done, %d running", len(p.printed), p.total, len(p.running))))
+	if p.waiting != "" {
+		lines[len(lines)-1] += p.style.paint(dim, ". "+text(p.waiting))
+	}
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, width-1, "…")
 	}

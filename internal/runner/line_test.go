@@ -33,6 +33,23 @@ func TestAppsTakeTurnsAndSoDoTheirBatches(t *testing.T) {
 	}
 }
 
+func TestRunsOfSeveralCredentialsKeepTheirTurns(t *testing.T) {
+	var l line
+	for _, batch := range [][]*ticket{ticketsOf("a1", "b2", "a3", "b4"), ticketsOf("b5", "a6")} {
+		for _, run := range batch {
+			run.laneKey = run.id[:1]
+		}
+		l.add("shop", batch)
+	}
+	var order []string
+	for l.length > 0 {
+		order = append(order, l.take().id)
+	}
+	if got := strings.Join(order, " "); got != "a1 b5 b2 a6 a3 b4" {
+		t.Errorf("the order is %s", got)
+	}
+}
+
 func TestPlacesInLineComeTrue(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 200 {
@@ -42,20 +59,33 @@ func TestPlacesInLineComeTrue(t *testing.T) {
 			for i := range random.IntN(6) {
 				ids = append(ids, fmt.Sprint(batch, "-", i))
 			}
-			l.add(fmt.Sprint(random.IntN(3)), ticketsOf(ids...))
+			tickets := ticketsOf(ids...)
+			for _, run := range tickets {
+				run.laneKey = fmt.Sprint(random.IntN(3))
+			}
+			l.add(fmt.Sprint(random.IntN(3)), tickets)
 			l.remove(map[string]bool{fmt.Sprint(random.IntN(12), "-", random.IntN(3)): true})
 			if l.length > 0 && random.IntN(2) == 0 {
 				l.take()
+			}
+		}
+		heldUp := 0
+		for lane := range l.lanes() {
+			if random.IntN(3) == 0 {
+				lane.obstacle.text = "full"
+				for range lane.inOrder() {
+					heldUp++
+				}
 			}
 		}
 		var foretold, taken []string
 		for _, waiting := range l.inOrder() {
 			foretold = append(foretold, waiting.id)
 		}
-		for len(l.apps) > 0 {
+		for l.first() != nil {
 			taken = append(taken, l.take().id)
 		}
-		if !slices.Equal(foretold, taken) {
+		if !slices.Equal(foretold, taken) || l.length != heldUp {
 			t.Fatalf("foretold %v, and took %v", foretold, taken)
 		}
 	}

@@ -22,6 +22,7 @@ type club struct{ tries, season atomic.Int32 }
 func (c *club) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	token := fmt.Sprint("k3Yq8ZpL0vXw5TnB7cRd2MhJ", c.season.Load())
 	cookie, _ := request.Cookie("session")
+	w.Header().Set("Content-Type", "text/html")
 	switch {
 	case request.Method == http.MethodPost:
 		if c.tries.Add(1); request.FormValue("password") == clubPassword {
