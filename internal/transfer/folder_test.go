@@ -105,7 +105,7 @@ func TestAnyExportSurvivesAnEmptyDatabase(t *testing.T) {
 				Name: name(number), Journeys: []catalog.SuiteEntry{{JourneyID: entry.ID, Credential: mayName.Draw(r, "override")}}, Tags: []string{name(0)},
 				Notify: []catalog.Notification{
 					{When: "change", Email: []string{"a@b.com", "o'c@b.com"}}, {Webhook: "https://b.com/" + hidden}, {When: "always", Webhook: "https://b.com", Secret: hidden},
-				}[:rapid.IntRange(0, 1).Draw(r, "notifications")],
+				}[:rapid.IntRange(0, 3).Draw(r, "notifications")],
 				Environment: environment, Schedule: "@daily", Paused: rapid.Bool().Draw(r, "paused"),
 			}))
 		}
