@@ -10,11 +10,16 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/gofrs/flock"
 )
 
 // Folder holds artifacts on disk. No key reaches outside it, even through a
 // symbolic link. It is safe for concurrent use.
-type Folder struct{ root *os.Root }
+type Folder struct {
+	root  *os.Root
+	claim *flock.Flock
+}
 
 // Open creates the folder if need be, and makes sure that it can be written to.
 func Open(directory string) (*Folder, error) {
@@ -39,6 +44,7 @@ func Open(directory string) (*Folder, error) {
 
 // Close releases the folder.
 func (f *Folder) Close() error {
+	f.release()
 	if err := f.root.Close(); err != nil {
 		return fmt.Errorf("close the artifact folder: %w", err)
 	}

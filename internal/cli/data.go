@@ -47,6 +47,10 @@ func openArtifacts(folder string) (*artifact.Folder, error) {
 	if err != nil {
 		return nil, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
 	}
+	if err := artifacts.Claim(); err != nil {
+		_ = artifacts.Close()
+		return nil, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
+	}
 	return artifacts, nil
 }
 

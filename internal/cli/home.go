@@ -51,12 +51,7 @@ func (p *program) atHome(command *cobra.Command, f *homeFlags, local func(dataFo
 	if err != nil {
 		return err
 	}
-	if err = remote(api); errors.Is(err, client.ErrUnreachable) {
-		p.say("error", err)
-		p.exitCode = exitNoVerdict
-		return nil
-	}
-	return err
+	return p.unlessUnreachable(remote(api))
 }
 
 // group is a command that only holds others. Unlike cobra's own, it fails on one that it does not have.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/report"
@@ -30,6 +31,7 @@ type serveFlags struct {
 	dailyCost         string
 	log               logFlags
 	requireToken      bool
+	retention         catalog.RetentionChange
 }
 
 func (p *program) serveCommand() *cobra.Command {
@@ -63,6 +65,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	flags.StringVar(&f.smtpURL, "smtp-url", "", "the mail server for notifications, as a `URL` such as smtp://USER:PASSWORD@HOST:587")
 	flags.StringVar(&f.mailFrom, "mail-from", "", "the `ADDRESS` that their email comes from")
 	flags.BoolVar(&f.demo, "demo", false, "start with the built-in shop and its journeys")
+	registerRetention(flags, &f.retention)
 	f.registerValues(flags)
 	f.register(flags)
 	flags.StringVar(&f.dailyCost, "daily-cost-limit", "", "`USD` that all of the server may spend on models in a day (default: as in its settings)")
@@ -108,7 +111,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	p.warnOfUnknownPrice(f.model)
 	return server.Options{
 		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, PublicURL: public, Demo: f.demo, Workers: f.workers, Browser: f.browser,
-		RequireToken: f.requireToken, Token: token,
+		RequireToken: f.requireToken, Token: token, Retention: f.retention,
 		BatchCostLimit: f.runCostLimit, Model: f.config, Mail: mail, Defaults: defaults, Getenv: os.Getenv, Version: version(),
 		DailyCostLimit: dailyCost, Log: log,
 	}, errors.Join(append(faults, err, unusable)...)

@@ -12,6 +12,7 @@ import (
 
 	"approxima/internal/access"
 	"approxima/internal/catalog"
+	"approxima/internal/client"
 	"approxima/internal/report"
 )
 
@@ -23,52 +24,26 @@ type tokenHome interface {
 }
 
 func (p *program) tokenCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "token",
-		Short: "Create, list and revoke the tokens that admit to a server",
-		Long:  "Token works on a data folder, even while it is being served, or on --server.",
-		Example: `  approxima token create "Nightly CI"
-  approxima token revoke "Nightly CI" --server https://qa.example.com`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(
+	return group("token", "Create, list and revoke the tokens that admit to a server",
 		p.tokenSubcommand("create NAME", "Create a token, and print it this once", p.createToken),
 		p.tokenSubcommand("list", "List the tokens, and when each was last used", p.listTokens),
 		p.tokenSubcommand("revoke NAME", "End a token at once, with its sign-ins and streams", p.revokeToken),
 	)
-	return command
 }
 
 func (p *program) tokenSubcommand(use, short string, work func(ctx context.Context, home tokenHome, name string) error) *cobra.Command {
-	var folder, address string
+	var f homeFlags
 	command := &cobra.Command{Use: use, Short: short, RunE: func(command *cobra.Command, arguments []string) error {
 		if len(arguments) != strings.Count(use, " ") {
 			return fmt.Errorf("write it as: approxima token %s. A name with spaces needs quotes", use)
 		}
-		ctx, name, typedData := command.Context(), strings.Join(arguments, ""), command.Flags().Changed("data")
-		if typedData && command.Flags().Changed("server") {
-			return errors.New("--data and --server each say where the tokens are kept. Give one of them")
-		}
-		if err := applyEnvironment(command.Flags()); err != nil {
-			return err
-		}
-		if address == "" || typedData {
-			data, err := openData(ctx, folder)
-			if err != nil {
-				return err
-			}
+		ctx, name := command.Context(), strings.Join(arguments, "")
+		return p.atHome(command, &f, func(data dataFolder) error {
 			fmt.Fprintf(p.stderr, "Using the data folder %s\n", report.OneLine(data.path))
-			return errors.Join(work(ctx, access.New(data.store, nil), name), data.close())
-		}
-		api, err := p.client(address)
-		if err != nil {
-			return err
-		}
-		return p.unlessUnreachable(work(ctx, api, name))
+			return work(ctx, access.New(data.store, nil), name)
+		}, func(api *client.Client) error { return work(ctx, api, name) })
 	}}
-	command.Flags().StringVar(&folder, "data", "", dataUsage)
-	command.Flags().StringVar(&address, "server", "", "`URL` of an approxima serve, in place of --data")
+	f.register(command.Flags())
 	return command
 }
 

@@ -63,6 +63,8 @@ type Result struct {
 	Screenshot string `json:"screenshot,omitempty"`
 	ConsoleLog string `json:"console_log,omitempty"`
 	NetworkLog string `json:"network_log,omitempty"`
+	// Pruned says that its pictures and logs were removed to save room. It then has no artifact keys.
+	Pruned bool `json:"pruned,omitempty"`
 	// LeftOut marks a journey that was skipped for being disabled or empty, and not for being stopped.
 	LeftOut bool `json:"left_out,omitempty"`
 	// Quarantined repeats the journey's mark. Such a result is no part of a combined verdict.

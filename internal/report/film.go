@@ -29,6 +29,7 @@ type film struct {
 	Frames     []frame
 	// Thinned and Unreadable count the pictures left out for room, and for damage.
 	Thinned, Unreadable int
+	Pruned              bool
 }
 
 type frame struct {
@@ -45,7 +46,7 @@ type frame struct {
 // makeFilm keeps the pictures of a journey within budget bytes of the page. It
 // drops repeats, then shrinks, and only then thins out.
 func makeFilm(id int, result journey.Result, read readArtifact, budget int) film {
-	var f film
+	f := film{Pruned: result.Pruned}
 	if result.Screenshot != "" {
 		data, _ := read(result.Screenshot) // No data is no picture, which is counted.
 		if shot, err := fitPicture(data, budget/2); err == nil {

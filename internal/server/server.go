@@ -53,6 +53,8 @@ type Options struct {
 	RequireToken bool
 	// Token, if set, is added to the tokens unless it was before.
 	Token string
+	// Retention is saved over the limits that the folder has.
+	Retention catalog.RetentionChange
 	// Demo opens the demo before the first request.
 	Demo    bool
 	Workers int
@@ -159,6 +161,9 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return fmt.Errorf("open the demo: %w", err)
 	}
 
+	if err := s.startRetention(ctx, options); err != nil {
+		return err
+	}
 	if err := s.prepareTokens(ctx, options); err != nil {
 		return err
 	}

@@ -71,6 +71,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Agents").agents()
 	under("Tokens").tokens()
 	under("Server").server()
+	under("Server").retention()
 	under("Upkeep").upkeep()
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

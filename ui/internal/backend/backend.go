@@ -11,6 +11,7 @@ import (
 	"approxima/internal/catalog"
 	"approxima/internal/live"
 	"approxima/internal/notify"
+	"approxima/internal/retention"
 	"approxima/internal/runner"
 	"approxima/internal/workspace"
 	"approxima/store"
@@ -27,6 +28,7 @@ type Backend struct {
 	Notifier  *notify.Notifier
 	Metrics   http.Handler
 	Tokens    *access.Tokens
+	Retention *retention.Keeper
 	// OpenDemo starts the built-in shop, and adds its app if that is not there.
 	OpenDemo func(context.Context) (catalog.App, error)
 	// Streaming ends when the server shuts down, and all streams with it.
