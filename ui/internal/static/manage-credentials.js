@@ -6,6 +6,7 @@ import "./manage-edit.js";
 import { toast } from "./notices.js";
 import { refresh } from "./regions.js";
 import { Screen } from "./screen.js";
+import { proof } from "./sign-in-form.js";
 
 function offerCapture() {
   const environment = find("#capture-environment", HTMLSelectElement);
@@ -63,7 +64,7 @@ function offerTrial() {
       return;
     }
     // keepalive lets the request outlive the page.
-    const close = () => fetch(`/api/v1${path}`, { method: "DELETE", keepalive: true }).catch(() => {});
+    const close = () => fetch(`/api/v1${path}`, { method: "DELETE", headers: proof(), keepalive: true }).catch(() => {});
     if (signal.aborted) return void close();
     signal.addEventListener("abort", close);
     find(".screen", HTMLElement, dialog).hidden = false;
