@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -171,7 +172,7 @@ func TestAppSettingsChangeAndDeleteAnApp(t *testing.T) {
 		`The name of the downloaded file ends with ".zip"`,
 	)
 	app = uitest.Call[catalog.App](t, server, "GET /apps/"+app.ID, nil)
-	if !slices.Equal(app.Environments, []catalog.Environment{{Name: "staging", URL: server.Shop}}) || !slices.Equal(app.AllowedHosts, []string{"login.example.com"}) {
+	if !reflect.DeepEqual(app.Environments, []catalog.Environment{{Name: "staging", URL: server.Shop}}) || !slices.Equal(app.AllowedHosts, []string{"login.example.com"}) {
 		t.Errorf("the app is %+v", app)
 	}
 	if _, content := server.Send(t, "GET /apps/"+app.ID+"/file?path=journeys/menu.txt", nil); string(content) != "rye" {
