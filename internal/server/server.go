@@ -152,7 +152,8 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return fmt.Errorf("take up the queue: %w", err)
 	}
 
-	s.notify(options)
+	s.Notifier = notify.New(notify.Options{Workspace: s.Workspace, URL: cmp.Or(options.PublicURL, s.URL), Now: options.Now, Log: s.Log})
+	s.keep(s.Notifier.Serve)
 
 	shops := &demoShops{workspace: s.Workspace}
 	s.onClose(shops.close)
@@ -179,18 +180,6 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	s.onClose(s.Sessions.CloseAll)
 	s.keep(s.Queue.Serve)
 	return nil
-}
-
-// notify is stopped after the queue. What it has not sent by then goes at the next start.
-func (s *Server) notify(options Options) {
-	s.Notifier = notify.New(notify.Options{Workspace: s.Workspace, URL: cmp.Or(options.PublicURL, s.URL), Now: options.Now, Log: s.Log})
-	notifying, stop := context.WithCancel(context.Background())
-	var notifier sync.WaitGroup
-	notifier.Go(func() { s.Notifier.Serve(notifying) })
-	s.onClose(func() {
-		stop()
-		notifier.Wait()
-	})
 }
 
 func (s *Server) listen(addr string) (net.Listener, error) {

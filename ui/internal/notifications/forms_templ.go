@@ -327,7 +327,7 @@ func MailSettings(state catalog.MailState, writeOnly templ.Attributes) templ.Com
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<form class=\"stack\" data-api=\"PUT /settings/mail\" data-done=\"The mail settings are stored.\" autocomplete=\"off\" novalidate><div class=\"mail-server\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<form class=\"stack\" data-api=\"PUT /settings/mail\" data-done=\"Saved.\" autocomplete=\"off\" novalidate><div class=\"mail-server\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -636,7 +636,7 @@ func MailSettings(state catalog.MailState, writeOnly templ.Attributes) templ.Com
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "</div><div class=\"actions\"><button class=\"primary\">Store the mail settings</button> <button data-api=\"POST /settings/mail/try\" data-then=\"stay\" data-done=\"The mail server took the test message.\">Send a test</button> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "</div><div class=\"actions\"><button class=\"primary\">Save the mail settings</button> <button data-api=\"POST /settings/mail/try\" data-then=\"stay\" data-done=\"The mail server took the test message.\">Send a test</button> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
