@@ -61,8 +61,7 @@ func (s *step) loginMet(ctx context.Context) (string, error) {
 	}
 	why, isSure := s.asks(door, s.account.login)
 	// Another site's sign-in is no concern of this login, unless the app has sent the journey there.
-	isElsewhere := !s.allows(door.URL) && !s.isAtProvider(door.URL)
-	if why == "" || isElsewhere && (!isSure || s.opened(door.URL)) || s.expectsLogin(door) || !isSure && s.isStillSignedIn(ctx, door) {
+	if why == "" || !s.allows(door.URL) && (!isSure || s.opened(door.URL)) || s.expectsLogin(door) || !isSure && s.isStillSignedIn(ctx, door) {
 		return "", nil
 	}
 	return why, nil

@@ -33,6 +33,7 @@ func newGuardedApp(t *testing.T, door string, steps ...string) *app {
 		}
 		document.body.append(document.importNode($(document.cookie.includes('f81d4fae') ? '#members' : '#door').content, true));
 	</script>`, steps...)
+	a.job.Timeout = 4 * time.Second
 	a.job.Credential = &journey.Credential{Name: "staff", Username: userName, Password: password}
 	return a
 }

@@ -78,7 +78,7 @@ func (s *step) slotted(op journey.Op, isPageText bool) journey.Op {
 	if op.Target != nil && op.Target.Signals != nil {
 		// Signals are optional, so one that would give a secret away is left out.
 		signals := op.Target.Signals
-		isTelling := func(text string) bool { return s.options.Redactor.Redact(text) != text }
+		isTelling := func(text string) bool { return s.redact(text) != text }
 		signals.Rivals, signals.Marks = slices.DeleteFunc(signals.Rivals, isTelling), slices.DeleteFunc(signals.Marks, isTelling)
 		if isTelling(signals.Section) {
 			signals.Section = ""

@@ -23,8 +23,18 @@ func (r *Runner) loadRecordings(ctx context.Context, job task, record *record) m
 	}
 	maps.Copy(recordings, job.Recordings)
 	record.hadRecordings = len(recordings) > 0
+	if job.Credential != nil {
+		shared, err := r.options.Store.Recordings(context.WithoutCancel(ctx), signInOwner(job.Job))
+		if err != nil {
+			record.warn(fmt.Sprintf("it signs in without its credential's recordings: %v", err))
+		}
+		maps.Copy(recordings, shared)
+	}
 	return recordings
 }
+
+// signInOwner owns the recordings of a sign-in, which serve whichever journey signs in next.
+func signInOwner(job journey.Job) string { return "credential " + job.Credential.ID }
 
 // saveRecordings stores and announces what a run that passed has changed. The record must be closed.
 func (r *Runner) saveRecordings(ctx context.Context, job task, record *record) {
@@ -32,6 +42,15 @@ func (r *Runner) saveRecordings(ctx context.Context, job task, record *record) {
 		return
 	}
 	changes := record.redactedRecordings(job.Job)
+	if job.Credential != nil {
+		steps := job.Credential.SignInSteps(job.Journey.Device)
+		keys := slices.Concat(steps.RecordingKeysOn(false), steps.RecordingKeysOn(true))
+		// Each owner keeps only the recordings with its own keys.
+		if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), signInOwner(job.Job), changes, keys); err != nil {
+			record.lost("its credential's new recordings", err)
+		}
+		changes.Made = slices.DeleteFunc(changes.Made, func(made journey.Recording) bool { return slices.Contains(keys, made.Key) })
+	}
 	current := slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true))
 	if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), job.owner, changes, current); err != nil {
 		record.lost("its new recordings", err)
