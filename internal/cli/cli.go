@@ -54,7 +54,7 @@ A journey is a YAML file:
 	}
 	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
 		p.backupCommand(), p.restoreCommand(), p.keyCommand())
-	root.AddCommand(p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
+	root.AddCommand(p.credentialCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
 	})

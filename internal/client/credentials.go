@@ -22,3 +22,9 @@ func (c *Client) SaveLogin(ctx context.Context, credentialID string, login catal
 	}
 	return call[catalog.Credential](ctx, c, http.MethodPut, "/credentials/"+url.PathEscape(credentialID)+"/login", body)
 }
+
+// ForgetLogins clears all that a credential has saved.
+func (c *Client) ForgetLogins(ctx context.Context, credentialID string) error {
+	_, err := c.fetch(ctx, http.MethodDelete, "/credentials/"+url.PathEscape(credentialID)+"/login", nil)
+	return err
+}

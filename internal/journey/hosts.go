@@ -24,11 +24,12 @@ func hostAndPort(address string) (host, port string) {
 	return strings.ToLower(parsed.Hostname()), cmp.Or(parsed.Port(), defaultPorts[parsed.Scheme])
 }
 
-// OnHosts reports whether an address is on one of hosts, each in lower case:
+// OnHosts reports whether an address is on one of hosts, each written as
 // "host" on any port, "host:port", or "*.domain" for all its subdomains.
 func OnHosts(address string, hosts []string) bool {
 	host, port := hostAndPort(address)
 	return host != "" && slices.ContainsFunc(hosts, func(listed string) bool {
+		listed = strings.ToLower(listed)
 		if domain, isWildcard := strings.CutPrefix(listed, "*"); isWildcard {
 			return strings.HasSuffix(host, domain)
 		}
