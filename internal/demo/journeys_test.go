@@ -24,9 +24,9 @@ var caughtAt = map[string]int{
 }
 
 type document struct {
-	Name, Start, Expect string
-	Steps               []any
-	Variables           map[string]string
+	Name, Start, Expect, Credential string
+	Steps                           []any
+	Variables                       map[string]string
 }
 
 func readDocument(path string) document {
@@ -50,6 +50,9 @@ func allJourneys() []document {
 func (d document) sentences() []string {
 	variables := readDocument("approxima.yaml").Variables
 	var sentences []string
+	if d.Credential != "" {
+		sentences = append(readDocument("skills/sign-in.yaml").sentences(), "Go to "+d.Start)
+	}
 	for _, step := range d.Steps {
 		if text, isText := step.(string); isText {
 			sentences = append(sentences, journey.Substitute(text, func(name string) (string, bool) {
