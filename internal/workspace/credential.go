@@ -122,6 +122,8 @@ func (w *Workspace) setCredential(ctx context.Context, former catalog.Credential
 	if next.CredentialFields, err = w.checkCredential(ctx, former, given); err != nil {
 		return former, err
 	}
+	// This is told before a typed secret goes into its variable, whose name may stay the same.
+	isOtherAccount := next.Username != former.Username || next.Password != former.Password || next.TOTP != former.TOTP
 	renamed := former.Name != "" && former.Name != next.Name
 	if renamed {
 		next.FormerName = former.Name
@@ -136,7 +138,7 @@ func (w *Workspace) setCredential(ctx context.Context, former catalog.Credential
 	if err == nil && renamed {
 		err = w.renameCredential(ctx, former, next.Name)
 	}
-	if err == nil && (next.Username != former.Username || next.Password != former.Password || next.TOTP != former.TOTP) {
+	if err == nil && isOtherAccount {
 		err = w.ForgetLogins(ctx, next.ID)
 	}
 	if err != nil {
