@@ -22,12 +22,17 @@ func (s *Store) Credential(ctx context.Context, id string) (catalog.Credential, 
 	return oneOf(ctx, s, "the credential", credentialColumns, selectCredentials+` WHERE id = ?`, id)
 }
 
-// PutCredential adds or changes one.
+// PutCredential adds or changes one. Its name no longer finds another that once had it.
 func (s *Store) PutCredential(ctx context.Context, c catalog.Credential) error {
-	return s.alter(ctx, "the credential", `
-		INSERT INTO credentials (id, app_id, fields, former_name) VALUES (?1, ?2, ?3, ?4)
-		ON CONFLICT (id) DO UPDATE SET fields = ?3, former_name = ?4`,
-		c.ID, c.AppID, inJSON{c.CredentialFields}, c.FormerName)
+	return s.withStatements(ctx, nil, func(db *statements) error {
+		if err := db.exec(ctx, `UPDATE credentials SET former_name = '' WHERE app_id = ? AND former_name = ? COLLATE NOCASE`, c.AppID, c.Name); err != nil {
+			return err
+		}
+		return db.exec(ctx, `
+			INSERT INTO credentials (id, app_id, fields, former_name) VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT (id) DO UPDATE SET fields = ?3, former_name = ?4`,
+			c.ID, c.AppID, inJSON{c.CredentialFields}, c.FormerName)
+	})
 }
 
 // DeleteCredential removes one.
