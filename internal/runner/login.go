@@ -23,6 +23,8 @@ type request struct {
 	// logins are those that its jobs have used. One is saved for each door, so without
 	// these two accounts behind one door would keep undoing each other's. The mutex of turns guards them.
 	logins map[account]*journey.Login
+	// signsInAfresh passes over every login that a job could make for itself.
+	signsInAfresh bool
 }
 
 // account is who signs in at a door.
@@ -44,7 +46,7 @@ func (t *turns) newRequest(saved *workspace.Workspace) *request {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.requests++
-	return &request{t.requests, saved, map[account]*journey.Login{}}
+	return &request{number: t.requests, saved: saved, logins: map[account]*journey.Login{}}
 }
 
 // unaskedRequest is for jobs that nobody asks for, such as shadows.
@@ -101,7 +103,7 @@ func (p *pass) signedIn(ctx context.Context, job journey.Job, record *record, st
 
 // find gives a login that the job has not seen expire, or nil.
 func (s *signIn) find(ctx context.Context) *journey.Login {
-	if len(s.expired) >= mostFalseStarts {
+	if len(s.expired) >= mostFalseStarts || s.request.signsInAfresh && !s.credential.ByHand() {
 		return nil
 	}
 	var saved *journey.Login

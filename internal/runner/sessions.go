@@ -70,6 +70,10 @@ func (s *Sessions) Open(ctx context.Context, request catalog.SessionRequest) (ca
 	if request.Through == 0 {
 		draft.Document.Goal = ""
 	}
+	return s.open(ctx, draft, s.runner.turns.newRequest(s.workspace))
+}
+
+func (s *Sessions) open(ctx context.Context, draft catalog.Draft, asker *request) (catalog.Session, error) {
 	expanded, err := s.workspace.Expand(ctx, draft)
 	if err != nil {
 		return catalog.Session{}, err
@@ -83,7 +87,7 @@ func (s *Sessions) Open(ctx context.Context, request catalog.SessionRequest) (ca
 	}
 	patient, cancel := context.WithTimeout(ctx, s.placePatience)
 	defer cancel()
-	if job.pass, err = s.runner.turns.enterEditor(patient, needOf(job.Job), s.runner.turns.newRequest(s.workspace)); err != nil {
+	if job.pass, err = s.runner.turns.enterEditor(patient, needOf(job.Job), asker); err != nil {
 		return catalog.Session{}, err
 	}
 	opened, err := s.start(draft, job)

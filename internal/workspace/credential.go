@@ -203,7 +203,7 @@ func (w *Workspace) CaptureLogin(ctx context.Context, id string, captured catalo
 		if err != nil {
 			return credential, err
 		}
-		if err := w.SaveLogin(ctx, *job.Credential, job.BaseURL, captured.Login, true); err != nil {
+		if err := w.SaveLogin(ctx, *job.Credential, LoginOrigin(job), captured.Login, true); err != nil {
 			return credential, err
 		}
 		return w.Credential(ctx, id)

@@ -12,6 +12,10 @@ const maxLogin = 32 << 20
 // credentialEdit takes all that a read returns, of which the credential's fields count.
 type credentialEdit struct{ catalog.Credential }
 
+type credentialTrial struct {
+	Environment string `json:"environment,omitempty"`
+}
+
 func (r routes) credentials() {
 	answer(r, "GET /apps/{id}/credentials", "List credentials", func(ctx context.Context, in *listing) (catalog.Paged[catalog.Credential], error) {
 		credentials, err := r.Workspace.Credentials(ctx, in.ID)
@@ -28,6 +32,10 @@ func (r routes) credentials() {
 	})
 	do(r, "DELETE /credentials/{id}", "Delete a credential", func(ctx context.Context, in *Identified) error {
 		return r.Workspace.DeleteCredential(ctx, in.ID)
+	})
+
+	create(r, "POST /credentials/{id}/try", "Try a credential", func(ctx context.Context, in *given[credentialTrial]) (catalog.Session, error) {
+		return r.Sessions.TryCredential(ctx, in.ID, in.Body.Environment)
 	})
 
 	capture := r.operation("PUT /credentials/{id}/login", "Save a captured login")
