@@ -10,7 +10,6 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/notify/mailtest"
-	"approxima/internal/server"
 	"approxima/ui/internal/uitest"
 )
 
@@ -24,7 +23,7 @@ func TestNotificationsAreSetUpAndFollowed(t *testing.T) {
 		}
 	}))
 	defer hook.Close()
-	s := uitest.Start(t, func(_ testing.TB, o *server.Options) { o.PublicURL = "http://qa.example" })
+	s := uitest.Start(t)
 	app := s.AddApp(t, "Bakery")
 	s.AddJourney(t, app, "Delivery", "Type $UNKNOWN into Town")
 	s.Journey(t, "/settings",
@@ -56,7 +55,7 @@ func TestNotificationsAreSetUpAndFollowed(t *testing.T) {
 		_, listed := s.Send(t, "GET /suites/"+suite.ID+"/deliveries", nil)
 		return strings.Count(string(listed), `"delivered"`) == 4
 	})
-	if report := mail.Messages()[0]; !report.SignedIn || !strings.Contains(report.Raw, "Subject: No verdict: Nightly") || !strings.Contains(report.Raw, "http://qa.example/batches/") {
+	if report := mail.Messages()[0]; !report.SignedIn || !strings.Contains(report.Raw, "Subject: No verdict: Nightly") || !strings.Contains(report.Raw, s.URL+"/batches/") {
 		t.Errorf("the report is %+v", report)
 	}
 	_, settings := s.Send(t, "GET /settings/mail", nil)
