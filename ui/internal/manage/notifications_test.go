@@ -34,7 +34,7 @@ func TestNotificationsAreSetUpAndFollowed(t *testing.T) {
 		`Type "`+mailtest.Password+`" into Password`,
 		`Type "qa@shop.example" into Sender`,
 		`Click "Save the mail settings"`,
-		`I should see "Email goes through 127.0.0.1"`,
+		fmt.Sprintf(`I should see "Email goes through 127.0.0.1:%d"`, mail.Settings.Port),
 		`Go to /apps/`+app.ID+`/suites/new`,
 		`Type "Nightly" into Name`,
 		`Click "Add an email"`,
