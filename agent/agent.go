@@ -64,6 +64,8 @@ type run struct {
 	current  *step
 	reached  []*step
 	recorded journey.Recorded
+	// isActing says that Acting has been emitted.
+	isActing bool
 	// trail is nil unless a goal has been explored.
 	trail *trail
 	// signing is nil except in the run that signs in for another, and account is nil until a run is signed in.

@@ -141,6 +141,10 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 			return unsure(op, err)
 		}
 	}
+	// Whoever hears of the first action stops the run if it cannot be recorded.
+	if s.announceActing(choices); ctx.Err() != nil {
+		return unsure(choices[0], context.Cause(ctx))
+	}
 	s.typing = choices[0]
 	began := time.Now()
 	outcome := s.performConfined(ctx, resolved, timeout)

@@ -31,6 +31,8 @@ type Claim struct {
 	// Options and Sealed are its batch's.
 	Options catalog.RunOptions
 	Sealed  []byte
+	// Restarts counts the crashes that it has been started again after.
+	Restarts int
 }
 
 func (db *statements) keepOpen(ctx context.Context, run NewRun) error {
@@ -80,6 +82,9 @@ func (s *Store) ClaimRun(ctx context.Context, id string, now time.Time) (claim C
 		if err := db.exec(ctx, `UPDATE runs SET status = 'running', started_at = ? WHERE id = ?`, instant(now), id); err != nil {
 			return err
 		}
+		if err := db.exec(ctx, `UPDATE open_runs SET acted = 0 WHERE run_id = ?`, id); err != nil {
+			return err
+		}
 		claim, err = db.claimOf(ctx, id)
 		return err
 	})
@@ -98,8 +103,8 @@ func (s *Store) PeekRun(ctx context.Context, id string) (claim Claim, err error)
 func (db *statements) claimOf(ctx context.Context, id string) (claim Claim, err error) {
 	var expanded, options []byte
 	err = db.tx.QueryRowContext(ctx, `
-		SELECT runs.app_id, journey_id, journey, options, sealed FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
-		WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options, &claim.Sealed)
+		SELECT runs.app_id, journey_id, journey, options, sealed, restarts FROM runs JOIN open_runs ON run_id = runs.id JOIN batches ON batches.id = batch_id
+		WHERE runs.id = ?`, id).Scan(&claim.AppID, &claim.JourneyID, &expanded, &options, &claim.Sealed, &claim.Restarts)
 	if err != nil {
 		return claim, err
 	}

@@ -19,7 +19,7 @@ func TestEveryColumnOfBytesIsResealedOrPlain(t *testing.T) {
 	if err != nil || !slices.Contains(columns, "variables.sealed") {
 		t.Fatalf("got %q, %v", columns, err)
 	}
-	plain := []string{"files.content", "ledgers.ledger"}
+	plain := []string{"files.content", "ledgers.ledger", "tokens.hash", "token_cookies.hash"}
 	for _, name := range columns {
 		if !strings.Contains(name, ".sealed") && name != "pairs.conditions" && !slices.Contains(plain, name) {
 			t.Errorf("a change of key would pass over %s", name)

@@ -14,6 +14,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
 
@@ -65,7 +66,7 @@ func (s *Store) Size(ctx context.Context) (int64, error) {
 	return oneOf(ctx, s, "the database's size", itself[int64], `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)
 }
 
-// Abandon ends every open run with no verdict, and tells nobody of it.
+// Abandon ends every open run with no verdict, and drops the notifications that have yet to be sent.
 func (s *Store) Abandon(ctx context.Context, reason string, now time.Time) error {
 	return s.Atomically(ctx, func(s *Store) error {
 		ids, err := listOf(ctx, s, "the open runs", itself[string], `SELECT run_id FROM open_runs`)
@@ -74,6 +75,11 @@ func (s *Store) Abandon(ctx context.Context, reason string, now time.Time) error
 				_, err = s.EndRuns(ctx, ids, Ending{From: from, To: journey.Indeterminate, Reason: reason, At: now})
 			}
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return s.withStatements(ctx, nil, func(db *statements) error {
+			return errors.Join(db.exec(ctx, `DELETE FROM awaited_batches`), db.exec(ctx, `DELETE FROM deliveries WHERE state = ?`, catalog.Pending))
+		})
 	})
 }

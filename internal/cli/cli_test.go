@@ -71,6 +71,11 @@ func app(folder string) http.Handler {
 			if err := os.WriteFile(filepath.Join(folder, "visited"), nil, 0o600); err != nil {
 				fmt.Fprint(w, err)
 			}
+		case "/held":
+			for ticks := time.Tick(20 * time.Millisecond); os.Remove(filepath.Join(folder, "release")) != nil && r.Context().Err() == nil; {
+				<-ticks
+			}
+			fmt.Fprint(w, "<p>Released</p>")
 		case "/visits":
 			fmt.Fprint(w, "<p>Visit ", visits.Add(1), "</p>")
 		case "/device":

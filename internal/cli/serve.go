@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,6 +30,7 @@ type serveFlags struct {
 	publicURL         string
 	demo              bool
 	dailyCost         string
+	drain             time.Duration
 	log               logFlags
 	requireToken      bool
 	retention         catalog.RetentionChange
@@ -53,7 +55,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 			if err != nil {
 				return err
 			}
-			return p.serve(command.Context(), options)
+			return p.serve(command.Context(), options, f.drain)
 		},
 	}
 	flags := command.Flags()
@@ -69,6 +71,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	f.registerValues(flags)
 	f.register(flags)
 	flags.StringVar(&f.dailyCost, "daily-cost-limit", "", "`USD` that all of the server may spend on models in a day (default: as in its settings)")
+	flags.DurationVar(&f.drain, "drain-timeout", journey.DefaultLimits.Time, "`TIME` that running journeys get to end after SIGTERM")
 	f.log.register(flags)
 	return command
 }
@@ -117,10 +120,11 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	}, errors.Join(append(faults, err, unusable)...)
 }
 
-func (p *program) serve(ctx context.Context, options server.Options) error {
-	ctx, stop := untilInterrupted(ctx)
-	defer stop()
-	s, err := server.Start(context.WithoutCancel(ctx), options)
+func (p *program) serve(ctx context.Context, options server.Options, drain time.Duration) error {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+	s, err := server.Start(ctx, options)
 	switch {
 	case errors.Is(err, server.ErrAddress):
 		return fmt.Errorf("%w. If Approxima is serving there already, use that one. Otherwise choose another --addr", err)
@@ -138,7 +142,16 @@ func (p *program) serve(ctx context.Context, options server.Options) error {
 	fmt.Fprintf(p.stdout, "Approxima is ready at %s\nIts data is in %s\nPress Ctrl-C to stop.\n", s.URL, report.OneLine(options.Folder))
 	options.Log.Info("server started", "url", s.URL, "version", options.Version, "workers", options.Workers)
 	defer options.Log.Info("server stopped")
-	<-ctx.Done()
+	if <-signals == syscall.SIGTERM {
+		options.Log.Info("draining: the runs that are going may end, and no others start", "timeout", drain.String())
+		draining, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		draining, cancel := context.WithTimeout(draining, drain)
+		s.Queue.Drain(draining)
+		cancel()
+		stop()
+	}
+	// One more signal ends the process at once.
+	signal.Stop(signals)
 	if err := s.Close(); err != nil {
 		p.say("warning", err)
 	}

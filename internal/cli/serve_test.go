@@ -86,7 +86,7 @@ func (m machine) start(arguments ...string) *process {
 		m.Fatal(err)
 	}
 	p := &process{machine: m, command: command, log: filepath.Base(log.Name())}
-	m.Cleanup(func() { p.end(syscall.SIGTERM) })
+	m.Cleanup(func() { p.end(os.Interrupt) })
 	return p
 }
 
@@ -162,7 +162,7 @@ func (m machine) wantJSON(text, path, want string) {
 }
 
 const (
-	stuckJourney = `{"name": "A stuck", "start": "/mark", "expect": "The page shows \"Never\"", "tags": ["slow"]}`
+	stuckJourney = `{"name": "A stuck", "steps": ["Go to /mark"], "expect": "The page shows \"Never\"", "tags": ["slow"]}`
 	soundJourney = `{"name": "B sound", "expect": "The page shows \"Front desk\"", "tags": ["slow", "green", "red"]}`
 )
 
@@ -179,6 +179,19 @@ func TestAKilledServerLosesNothing(t *testing.T) {
 	ci.exits(exitNoVerdict, "B sound")
 	m.wantJSON(m.read("report.json"), "journeys.#.status", `["indeterminate","passed"]`)
 	m.wantJSON(second.call("GET "+desk+"/journeys", "").Raw, "items.2.name", "Saved last")
+}
+
+func TestSIGTERMLetsRunningJourneysEndAndStartsNoOthers(t *testing.T) {
+	m := newMachine(t)
+	first := m.serve("--workers", "1", "--timeout", "5m")
+	desk := first.addDesk("Desk", `{"name": "A held", "steps": ["Go to /mark", "Go to /held"], "expect": "The page shows \"Released\""}`, soundJourney)
+	first.add(desk+"/runs", "")
+	m.awaitVisit()
+	_ = first.command.Process.Signal(syscall.SIGTERM)
+	m.eventually("the drain", func() bool { return strings.Contains(m.read(first.log), "draining") })
+	m.wantJSON(first.call("GET /runs", "").Raw, "items.#.status", `["queued","running"]`)
+	m.write("release", "")
+	first.exits(exitPassed, `draining[^\n]*\n[^\n]*journey="A held".* status=passed[^\n]*\n[^\n]*server stopped`)
 }
 
 func TestRunSharesAServersFolderAndASecondServerDoesNot(t *testing.T) {

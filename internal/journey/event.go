@@ -31,6 +31,9 @@ type Aimed struct{ Box Rect }
 // Until its receiver returns, nothing is done. A run that ends before it can be run again.
 type Acting struct{}
 
+// Restarted says that a run starts again, since its browser crashed before Acting.
+type Restarted struct{}
+
 // Evidenced is the end of one op of the step at Index. StepEnded repeats its evidence.
 type Evidenced struct {
 	Index    int
@@ -91,6 +94,7 @@ func (StepStarted) event() {}
 func (Captioned) event()   {}
 func (Aimed) event()       {}
 func (Acting) event()      {}
+func (Restarted) event()   {}
 func (Evidenced) event()   {}
 func (Framed) event()      {}
 func (StepEnded) event()   {}

@@ -17,7 +17,7 @@ func (q *Queue) take(ctx context.Context) (*ticket, context.Context) {
 	for ctx.Err() == nil {
 		q.line.review(turns)
 		next := q.next()
-		if next == nil {
+		if next == nil || q.isDraining {
 			read = nil
 			q.announceObstacles()
 			q.arrived.Wait()

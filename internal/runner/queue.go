@@ -44,7 +44,8 @@ type Queue struct {
 	// spare holds the arms, which run only while no real run waits.
 	spare []*spareLine
 	// taken holds the runs that workers have, by id.
-	taken map[string]*ticket
+	taken      map[string]*ticket
+	isDraining bool
 	// moves counts how far the line has moved since all of it was told.
 	moves int
 }

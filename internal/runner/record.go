@@ -26,11 +26,14 @@ type record struct {
 	watch     func(journey.Event)
 	onWarning func(string)
 
-	closed atomic.Bool
+	closed, acted atomic.Bool
+	// crashed says that the browser of its last start did.
+	crashed bool
 
 	mutex sync.Mutex
 	// keys holds the artifact key of each picture name that has been mentioned.
-	keys map[string]string
+	keys      map[string]string
+	spentKeys int
 	// saved holds the keys of the pictures that are on disk.
 	saved        map[string]bool
 	pictureFault error
@@ -98,6 +101,15 @@ func (r *record) emit(event journey.Event) {
 		event.URL = shortened(event.URL)
 		r.network.add(event)
 		r.send(event)
+	case journey.Acting:
+		r.acted.Store(true)
+		r.send(event)
+	case journey.Restarted:
+		clear(r.steps)
+		// A new page names its pictures from the beginning, and a key is never given twice.
+		r.spentKeys += len(r.keys)
+		clear(r.keys)
+		r.send(event)
 	case journey.Recorded:
 		r.recorded = &event
 	case journey.StepStarted:
@@ -133,7 +145,7 @@ func (r *record) send(event journey.Event) {
 // keyOf numbers pictures, so that a key needs no redaction and is known before its picture arrives.
 func (r *record) keyOf(name string) string {
 	if name != "" && r.artifacts != nil && r.keys[name] == "" {
-		r.keys[name] = fmt.Sprintf("%s/%04d.jpg", r.id, len(r.keys)+1)
+		r.keys[name] = fmt.Sprintf("%s/%04d.jpg", r.id, r.spentKeys+len(r.keys)+1)
 	}
 	return r.keys[name]
 }

@@ -7,11 +7,14 @@ import (
 	"approxima/store"
 )
 
-const crashedReason = "The server ended unexpectedly while this run was going. It is not run again, since it may already have acted on the app."
+const crashedReason = "The server ended unexpectedly while this run was going. It is not run again, since it may already have acted on the app, or has been restarted three times."
 
-// Recover ends the runs that an earlier process left running, and takes up those that it left queued.
+// Recover takes up the runs that an earlier process left queued, or running before their first action, and ends the others.
 // Call it before anything else, and from one process for each data folder.
 func (q *Queue) Recover(ctx context.Context) error {
+	if err := q.store.RequeueUnacted(ctx, mostRestarts); err != nil {
+		return err
+	}
 	batchIDs, queued, err := sortOut(ctx, q, q.store.OpenRuns, func(run store.OpenRun) (string, string, journey.Status) {
 		return run.ID, run.BatchID, run.Status
 	})

@@ -76,6 +76,8 @@ type task struct {
 	model  llm.Model
 	budget *agent.Budget
 	pass   *pass
+	// restarts counts the crashes that it has been started again after.
+	restarts int
 	// earlier are the attempts before this one, in Run.
 	earlier []journey.Result
 }
@@ -175,29 +177,25 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 	if r.hasFailed.Load() && len(job.earlier) == 0 {
 		return journey.Unstarted(job.Journey, journey.Skipped, journey.FailFastReason)
 	}
-	if noBrowser != nil {
+	// One that crashed as it started gets its further tries when the page is opened.
+	if noBrowser != nil && !browser.IsCrash(noBrowser) {
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "No browser: "+noBrowser.Error())
 	}
 	job.Recordings = r.loadRecordings(ctx, job, record)
 	start := time.Now()
-	result := r.driveSignedIn(ctx, job, record)
+	result := r.driveThroughCrashes(ctx, job, record)
 	result.StartedAt, result.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
 	return result
 }
 
-// driveSignedIn drives the job with its login. Of a false start, only what it spent on a model remains.
+// driveSignedIn drives the job with its login.
 func (r *Runner) driveSignedIn(ctx context.Context, job task, record *record) (result journey.Result) {
-	follow := func(next journey.Result) {
-		next.ModelCalls += result.ModelCalls
-		next.Usage = next.Usage.Plus(result.Usage)
-		result = next
-	}
 	failure := job.pass.signedIn(ctx, job.Job, record, func(login *journey.Login, emit func(journey.Event)) {
 		job.Login = login
-		follow(r.drive(ctx, job, record, emit))
+		result = after(result, r.drive(ctx, job, record, emit))
 	})
 	if failure != nil {
-		follow(journey.Unstarted(job.Journey, failure.Status, failure.Reason))
+		result = after(result, journey.Unstarted(job.Journey, failure.Status, failure.Reason))
 	}
 	return result
 }
@@ -215,11 +213,22 @@ func (r *Runner) drive(ctx context.Context, job task, record *record, emit func(
 		if ctx.Err() != nil {
 			return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
 		}
+		record.crashed = browser.IsCrash(err)
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "The browser could not open a page: "+err.Error())
 	}
 	defer closePage()
 	if job.filmed {
 		page.Film()
 	}
-	return r.runAgent(ctx, job.Job, page, agent.Options{Emit: emit, Redactor: record.redactor, Model: job.model, Budget: job.budget})
+	hear := func(event journey.Event) {
+		// A crash says nothing of the password, and must not end all who wait for this login.
+		if failure, is := event.(journey.SignInFailed); is && failure.Status != journey.Failed && page.Crashed() {
+			failure.Submitted = false
+			event = failure
+		}
+		emit(event)
+	}
+	result = r.runAgent(ctx, job.Job, page, agent.Options{Emit: hear, Redactor: record.redactor, Model: job.model, Budget: job.budget})
+	record.crashed = page.Crashed()
+	return result
 }

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -45,7 +46,7 @@ func (q *Queue) runTaken(serving, running context.Context, taken *ticket) {
 	close(taken.done)
 }
 
-// runTicket leaves the run ended, unless the server stops while the database cannot be written to.
+// runTicket leaves the run ended, unless the server stops before its first action, or while the database cannot be written to.
 func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	writing := context.WithoutCancel(serving)
 	var claim store.Claim
@@ -58,7 +59,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	}
 
 	job, unprepared := q.prepareReal(running, taken, claim)
-	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken.id, event) }, q.runner.options.Warn)
+	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken, event) }, q.runner.options.Warn)
 	var result journey.Result
 	if unprepared != nil {
 		result = journey.Unstarted(claim.Journey, journey.Indeterminate, "The run could not start: "+unprepared.Error())
@@ -66,6 +67,10 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		result = q.runner.attempt(running, job, q.runner.browsers.warm(running), record)
 	}
 	result = record.close(asStopped(running, result))
+	if result.Reason == serverStoppedReason && !record.acted.Load() && claim.Restarts < mostRestarts {
+		// The next start finds it running, and queues it again.
+		return
+	}
 	q.keepSuggestions(writing, claim, job, result, record)
 
 	var validationID string
@@ -94,6 +99,8 @@ func asStopped(running context.Context, result journey.Result) journey.Result {
 	switch {
 	case errors.Is(context.Cause(running), errCancelled):
 		result.Status, result.Reason = journey.Cancelled, cancelledReason
+	case errors.Is(context.Cause(running), errUnrecorded):
+		result.Status, result.Reason = journey.Indeterminate, context.Cause(running).Error()
 	// A failure at such a moment may come of the stop, which can take the app or the browser with it.
 	case running.Err() != nil && result.Status != journey.Passed:
 		result.Status, result.Reason = journey.Indeterminate, serverStoppedReason
@@ -103,7 +110,7 @@ func asStopped(running context.Context, result journey.Result) journey.Result {
 
 // prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.
 func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
-	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget, pass: taken.pass}
+	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget, pass: taken.pass, restarts: claim.Restarts}
 	options, err := q.unsealed(claim.Options, claim.Sealed)
 	if err != nil {
 		return job, err
@@ -124,9 +131,17 @@ func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (
 }
 
 // follow stores a step's progress before viewers hear of it. The result replaces it all, so a failure loses little.
-func (q *Queue) follow(ctx context.Context, id string, event journey.Event) {
+func (q *Queue) follow(ctx context.Context, taken *ticket, event journey.Event) {
+	id := taken.id
 	var err error
 	switch event := event.(type) {
+	case journey.Acting:
+		// Without the mark, a crash would have the action done twice.
+		if err := q.store.MarkActing(ctx, id); err != nil {
+			taken.stop(fmt.Errorf("%w: %w", errUnrecorded, err))
+		}
+	case journey.Restarted:
+		err = q.store.CountRestart(ctx, id)
 	case journey.StepStarted:
 		err = q.store.StartStep(ctx, id, event.Index, event.Text)
 	case journey.StepEnded:

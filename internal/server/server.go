@@ -100,7 +100,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	return s, nil
 }
 
-// Close ends the running journeys as indeterminate, and leaves the queued ones for the next start.
+// Close ends the journeys that have begun to act as indeterminate, and leaves the others for the next start.
 func (s *Server) Close() error {
 	var faults []error
 	for _, undo := range slices.Backward(s.closers) {

@@ -1,0 +1,16 @@
+package agent
+
+import (
+	"slices"
+
+	"approxima/internal/journey"
+)
+
+// announceActing comes before every op. Opening the start page and signing in are no actions, since to do them again changes nothing.
+func (r *run) announceActing(choices []journey.Op) {
+	mayChange := func(op journey.Op) bool { return !op.IsCheck() && op.Kind != journey.Wait && op.Kind != journey.Store }
+	if !r.isActing && len(r.reached) > 0 && slices.ContainsFunc(choices, mayChange) {
+		r.isActing = true
+		r.options.Emit(journey.Acting{})
+	}
+}

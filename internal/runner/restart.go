@@ -1,0 +1,58 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"approxima/internal/journey"
+)
+
+// mostRestarts is how often one run starts again after a crash, be it the browser's or the server's.
+const mostRestarts = 3
+
+var errUnrecorded = errors.New("The run was stopped before its first action, since that could not be stored") //nolint:staticcheck // It is a run's reason.
+
+// driveThroughCrashes starts the job again if its browser crashed before it had acted. A verdict is final.
+func (r *Runner) driveThroughCrashes(ctx context.Context, job task, record *record) journey.Result {
+	result := r.driveSignedIn(ctx, job, record)
+	for ; result.Status == journey.Indeterminate && record.crashed && !record.acted.Load() && ctx.Err() == nil; job.restarts++ {
+		if job.restarts >= mostRestarts {
+			result.Reason += fmt.Sprintf(" (after %d restarts)", mostRestarts)
+			break
+		}
+		record.restart()
+		result = after(result, r.driveSignedIn(ctx, job, record))
+	}
+	return result
+}
+
+// after is the result of a start that followed a false one, of which only what it spent on a model remains.
+func after(falseStart, result journey.Result) journey.Result {
+	result.ModelCalls += falseStart.ModelCalls
+	result.Usage = result.Usage.Plus(falseStart.Usage)
+	return result
+}
+
+func (r *record) restart() {
+	r.crashed = false
+	r.emit(journey.Restarted{})
+	r.emit(journey.Captioned{Caption: "The browser crashed before the first action. Starting again"})
+}
+
+// Drain starts no more runs, and returns once those that are going have ended, or ctx has. Others wait for the next start.
+func (q *Queue) Drain(ctx context.Context) {
+	q.mutex.Lock()
+	q.isDraining = true
+	var going []chan struct{}
+	for _, run := range q.taken {
+		going = append(going, run.done)
+	}
+	q.mutex.Unlock()
+	for _, done := range going {
+		select {
+		case <-done:
+		case <-ctx.Done():
+		}
+	}
+}
