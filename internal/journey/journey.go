@@ -20,7 +20,9 @@ type Journey struct {
 	Goal  string `json:"goal,omitempty"`
 	Steps []Step `json:"steps,omitempty"`
 	// Expect is the closing check. Its Text is empty when there is none.
-	Expect Step     `json:"expect,omitzero"`
+	Expect Step `json:"expect,omitzero"`
+	// After clean up, whatever the verdict.
+	After  []Step   `json:"after,omitempty"`
 	Tags   []string `json:"tags,omitempty"`
 	Device Device   `json:"device,omitzero"`
 	// AsTask gives the model the name, all steps and the expectation as one task.
@@ -67,13 +69,16 @@ func (l Limits) Or(others Limits) Limits {
 	return Limits{cmp.Or(l.Time, others.Time), cmp.Or(l.Turns, others.Turns), cmp.Or(l.Cost, others.Cost)}
 }
 
-// Step is one sentence, or a reference to a skill.
+// Step is one sentence, a reference to a skill, or a Form.
 type Step struct {
 	// Text keeps its variables unresolved.
 	Text string `json:"text,omitempty"`
 	// Skill names the skill that stands in this place until it is expanded.
-	Skill  string `json:"skill,omitempty"`
-	Origin Origin `json:"origin,omitzero"`
+	Skill string `json:"skill,omitempty"`
+	// With has the arguments of a skill.
+	With   map[string]string `json:"with,omitempty"`
+	Form   *Form             `json:"form,omitempty"`
+	Origin Origin            `json:"origin,omitzero"`
 	// Implied says that it was made from a skill's start or goal, and stands in no list of steps.
 	Implied bool `json:"implied,omitempty"`
 	// Closing says that it is a skill's expect, where only one sentence can stand.
@@ -138,6 +143,8 @@ type Job struct {
 	Validating bool `json:"validating,omitempty"`
 	// Dismissed are the IDs of suggestions that are not to be made again.
 	Dismissed []string `json:"dismissed,omitempty"`
+	// AllowScripts permits the steps that run on this machine or open its files.
+	AllowScripts bool `json:"allow_scripts,omitempty"`
 	// Confined keeps the job away from this machine's files, since whoever wrote
 	// it may have no right to them: it uploads only Files, and opens only http and https.
 	Confined bool `json:"confined,omitempty"`

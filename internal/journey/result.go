@@ -96,6 +96,8 @@ type StepResult struct {
 	Miss string `json:"miss,omitempty"`
 	// Suggestion is the model's wording for a step that failed.
 	Suggestion string `json:"suggestion,omitempty"`
+	// Steps are those inside an if or a loop, as they ran. A loop has one for each round, which holds that round's.
+	Steps []StepResult `json:"steps,omitempty"`
 }
 
 // Usage is what model calls were billed.

@@ -51,7 +51,7 @@ func TestTheDemoOutlastsARestartWithItsEdits(t *testing.T) {
 	second := start(t, Options{Folder: folder})
 	apps, err := second.Workspace.Apps(ctx)
 	check(t, err)
-	if len(apps) != 1 || apps[0].Environments[2] != own {
+	if len(apps) != 1 || apps[0].Environments[2].URL != own.URL {
 		t.Fatalf("got %+v", apps)
 	}
 	suites, err := second.Workspace.Suites(ctx, app.ID)

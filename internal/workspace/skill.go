@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"approxima/internal/catalog"
@@ -229,7 +230,7 @@ func (w *Workspace) rekeyRecordings(ctx context.Context, id string, before journ
 			after.Steps[index].Origin.Skill = name
 		}
 	}
-	if slices.Equal(before.Steps, after.Steps) {
+	if reflect.DeepEqual(before.Steps, after.Steps) {
 		return nil
 	}
 	recordings, err := w.store.Recordings(ctx, id)

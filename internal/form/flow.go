@@ -1,0 +1,3 @@
+package form
+
+func flowKinds() []Kind { return nil }

@@ -1,0 +1,3 @@
+package form
+
+func outsideKinds() []Kind { return nil }

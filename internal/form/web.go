@@ -1,0 +1,3 @@
+package form
+
+func webKinds() []Kind { return nil }
