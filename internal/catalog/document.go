@@ -8,21 +8,24 @@ import (
 
 // Document is a journey or skill as its author wrote it: the fields of a journey file.
 type Document struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description,omitempty"`
-	Start       string   `json:"start,omitempty"`
-	Goal        string   `json:"goal,omitempty"`
-	Steps       []Step   `json:"steps,omitempty"`
-	Expect      string   `json:"expect,omitempty"`
-	Tags        []string `json:"tags,omitempty"`
-	Viewport    string   `json:"viewport,omitempty"`
-	Locale      string   `json:"locale,omitempty"`
-	Timezone    string   `json:"timezone,omitempty"`
-	AsTask      bool     `json:"as_task,omitempty"`
-	TimeLimit   Amount   `json:"time_limit,omitempty"`
-	TurnLimit   Amount   `json:"turn_limit,omitempty"`
-	CostLimit   Amount   `json:"cost_limit,omitempty"`
-	Credential  string   `json:"credential,omitempty"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	// CaseID and Preconditions come from a test manager. They are kept and shown, and never run.
+	CaseID        string   `json:"case_id,omitempty"`
+	Preconditions string   `json:"preconditions,omitempty"`
+	Start         string   `json:"start,omitempty"`
+	Goal          string   `json:"goal,omitempty"`
+	Steps         []Step   `json:"steps,omitempty"`
+	Expect        string   `json:"expect,omitempty"`
+	Tags          []string `json:"tags,omitempty"`
+	Viewport      string   `json:"viewport,omitempty"`
+	Locale        string   `json:"locale,omitempty"`
+	Timezone      string   `json:"timezone,omitempty"`
+	AsTask        bool     `json:"as_task,omitempty"`
+	TimeLimit     Amount   `json:"time_limit,omitempty"`
+	TurnLimit     Amount   `json:"turn_limit,omitempty"`
+	CostLimit     Amount   `json:"cost_limit,omitempty"`
+	Credential    string   `json:"credential,omitempty"`
 	// Quarantined has it run and reported without counting towards a combined verdict.
 	Quarantined bool `json:"quarantined,omitempty"`
 	// Disabled has it skipped wherever it is selected.

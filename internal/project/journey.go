@@ -18,6 +18,7 @@ var (
 	journeyKeys = []string{
 		"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone",
 		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled", "should_fail", "shadow", "credential", "quarantined",
+		"case_id", "preconditions",
 	}
 	reservedSteps = []string{"if", "repeat", "each", "request"}
 )
@@ -59,6 +60,10 @@ func (w *written) set(d *document, f field) {
 		w.Name = strings.Join(strings.Fields(d.text(f)), " ")
 	case "description":
 		w.typed.Description = d.text(f)
+	case "case_id":
+		w.typed.CaseID = oneLine(d.text(f))
+	case "preconditions":
+		w.typed.Preconditions = d.text(f)
 	case "start":
 		w.Start, w.startLine = d.start(f), f.line
 	case "steps":

@@ -15,6 +15,8 @@ func RenderDocument(d catalog.Document) []byte {
 	var y yamlText
 	y.optional(0, "name", d.Name)
 	y.optional(0, "description", d.Description)
+	y.optional(0, "case_id", d.CaseID)
+	y.optional(0, "preconditions", d.Preconditions)
 	y.flag(0, "disabled", d.Disabled)
 	y.flag(0, "quarantined", d.Quarantined)
 	y.flag(0, "should_fail", d.ShouldFail)

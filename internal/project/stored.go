@@ -25,6 +25,7 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	f, d := faults{}, given
 	d.Name = strings.Join(strings.Fields(f.text("name", d.Name)), " ")
 	d.Description, d.Goal, d.Expect = f.text("description", d.Description), f.text("goal", d.Goal), f.text("expect", d.Expect)
+	d.CaseID, d.Preconditions = oneLine(f.text("case_id", d.CaseID)), f.text("preconditions", d.Preconditions)
 	d.Credential = oneLine(f.text("credential", d.Credential))
 	d.Steps, d.Tags = f.steps(d.Steps), f.tags(d.Tags)
 	if d.Goal != "" && len(d.Steps) > 0 {
@@ -124,7 +125,7 @@ func checkLimit[T any](f faults, key string, typed catalog.Amount, parse func(st
 // longestField names the field to shorten in a document that is too large.
 func longestField(d catalog.Document) string {
 	key, most := "steps", maxFileSize/3
-	for _, field := range [][2]string{{"name", d.Name}, {"description", d.Description}, {"start", d.Start}, {"goal", d.Goal}, {"expect", d.Expect}} {
+	for _, field := range [][2]string{{"name", d.Name}, {"description", d.Description}, {"case_id", d.CaseID}, {"preconditions", d.Preconditions}, {"start", d.Start}, {"goal", d.Goal}, {"expect", d.Expect}} {
 		if len(field[1]) > most {
 			key, most = field[0], len(field[1])
 		}
