@@ -1,6 +1,10 @@
 package journey
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"iter"
+	"slices"
+)
 
 // Form is a step that is no sentence. Its Step's Text is its title.
 type Form struct {
@@ -12,3 +16,39 @@ type Form struct {
 	Steps []Step `json:"steps,omitempty"`
 	Else  []Step `json:"else,omitempty"`
 }
+
+// MaxDepth is how deep steps may be nested.
+const MaxDepth = 20
+
+// Walk yields each of steps and, straight after it, all that it holds, in the order that they are written.
+func Walk(steps []Step) iter.Seq[*Step] {
+	return walk(steps, func(step *Step) [][]Step {
+		if step.Form == nil {
+			return nil
+		}
+		return [][]Step{step.Form.Steps, step.Form.Else}
+	})
+}
+
+// WalkResults yields each of results and, straight after it, all that ran inside it.
+func WalkResults(results []StepResult) iter.Seq[*StepResult] {
+	return walk(results, func(result *StepResult) [][]StepResult { return [][]StepResult{result.Steps} })
+}
+
+func walk[T any](items []T, inside func(*T) [][]T) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		var visit func(items []T) bool
+		visit = func(items []T) bool {
+			for at := range items {
+				if !yield(&items[at]) || slices.ContainsFunc(inside(&items[at]), func(list []T) bool { return !visit(list) }) {
+					return false
+				}
+			}
+			return true
+		}
+		visit(items)
+	}
+}
+
+// AllSteps yields every step of the journey, nested or not: its Sentences, and then its After.
+func (j Journey) AllSteps() iter.Seq[*Step] { return Walk(append(j.Sentences(), j.After...)) }
