@@ -33,6 +33,8 @@ type step struct {
 
 func (r *run) readings(index int) ([]journey.Plan, error) {
 	switch {
+	case r.steps[index].Form != nil:
+		return nil, errors.New("it is no sentence")
 	case r.isClosingCheck(index):
 		return literal.ReadCheck(r.steps[index].Text)
 	case r.job.Journey.IsTask(index):
@@ -61,6 +63,9 @@ func (s *step) do(ctx context.Context) error {
 
 // doByFirstMeans takes the recording, else the literal reading, else the model.
 func (s *step) doByFirstMeans(ctx context.Context) error {
+	if s.Form != nil {
+		return s.doForm(ctx)
+	}
 	readings, refusal := s.readings(s.index)
 	recording, isRecorded := s.job.Recordings[s.keys[s.index]]
 	if isRecorded && !recording.Literal && s.job.Mode != journey.ModeModel {
@@ -158,9 +163,7 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 			outcome.Cause, outcome.Reason, outcome.Evidence.Status = journey.Mismatch, err.Error(), journey.Failed
 			return outcome
 		}
-		if s.variables[taken.Value()] = value; !slices.Contains(s.stored, taken.Value()) {
-			s.stored = append(s.stored, taken.Value())
-		}
+		s.define(taken.Value(), value)
 	}
 	return outcome
 }

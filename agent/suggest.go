@@ -73,7 +73,7 @@ func (r *run) recordReview(key string, review *journey.Review) {
 // draft returns nil if the step has no better wording.
 func (s *step) draft() *draft {
 	// A step that spells out a password could be neither shown nor found again by its text.
-	if s.job.Journey.IsTask(s.index) || s.Implied || s.options.Redactor.Redact(s.Text) != s.Text {
+	if s.Form != nil || s.job.Journey.IsTask(s.index) || s.Implied || s.options.Redactor.Redact(s.Text) != s.Text {
 		return nil
 	}
 	readings, refusal := s.readings(s.index)

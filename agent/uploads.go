@@ -50,11 +50,7 @@ func (s *step) staged(op journey.Op) (journey.Op, error) {
 }
 
 func (s *step) stage(name string) (string, error) {
-	name = filepath.ToSlash(name)
-	key := path.Join(path.Dir(filepath.ToSlash(s.Origin.File)), name)
-	if _, isBeside := s.job.Files[key]; !isBeside || path.IsAbs(name) {
-		key = path.Clean(name)
-	}
+	key := s.fileKey(name)
 	content, known := s.job.Files[key]
 	if !known {
 		return "", fmt.Errorf("there is no file %s to upload; add it to the app's files", journey.Quote(name))

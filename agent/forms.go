@@ -1,0 +1,125 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"approxima/internal/form"
+	"approxima/internal/journey"
+)
+
+// leaves do the steps that are no sentences and hold no others, by the type of their fields.
+var leaves = map[reflect.Type]func(*step, context.Context, form.Fields) error{}
+
+// leaf registers the doing of one kind, as in var _ = leaf((*step).log). Its fields have no faults, and
+// their variables are unresolved. An error from failure is about the app, and any other gives no verdict.
+func leaf[F form.Fields](do func(*step, context.Context, F) error) bool {
+	leaves[reflect.TypeFor[F]()] = func(s *step, ctx context.Context, fields form.Fields) error { return do(s, ctx, fields.(F)) }
+	return true
+}
+
+var _ = leaf((*step).log)
+
+func (s *step) doForm(ctx context.Context) error {
+	_, fields, faults := form.Read(s.Form.Fields)
+	if len(faults) > 0 {
+		return errors.New(form.Joined(faults))
+	}
+	if user, may := fields.(form.HostUser); may && user.UsesHost() && !s.job.AllowScripts {
+		return errors.New("this step runs on the machine or opens its files, which needs --allow-scripts")
+	}
+	s.result.By = journey.ByLiteral
+	do := leaves[reflect.TypeOf(fields)]
+	if do == nil {
+		return fmt.Errorf("this version cannot do a step of the kind %s", s.Form.Kind)
+	}
+	s.options.Emit(journey.Captioned{Index: s.index, Caption: s.Text})
+	return do(s, ctx, fields)
+}
+
+func (s *step) log(_ context.Context, fields *form.Log) error {
+	text, err := s.fill(fields.Log)
+	if err == nil {
+		s.note(journey.Evidence{Caption: text})
+	}
+	return err
+}
+
+// failure is the error of a check that does not hold.
+func failure(format string, values ...any) error {
+	return &fault{journey.Failed, fmt.Sprintf(format, values...)}
+}
+
+// fill fills in a text's variables, all of which must have values.
+func (s *step) fill(text string) (string, error) {
+	for _, name := range journey.VariablesIn(text) {
+		if _, known := s.lookup(name); !known {
+			return "", fmt.Errorf("the variable %s has no value", name)
+		}
+	}
+	return s.filled(text), nil
+}
+
+// fillAll is fill for several texts, in place.
+func (s *step) fillAll(texts ...*string) (err error) {
+	for _, text := range texts {
+		if *text, err = s.fill(*text); err != nil {
+			break
+		}
+	}
+	return err
+}
+
+// define gives a variable a value for the rest of the run.
+func (s *step) define(name, value string) {
+	if s.variables[name] = value; !slices.Contains(s.stored, name) {
+		s.stored = append(s.stored, name)
+	}
+}
+
+// note leaves evidence. Unless it says otherwise, it has passed and bears the step's kind and title.
+func (s *step) note(evidence journey.Evidence) {
+	evidence.Op, evidence.Status = cmp.Or(evidence.Op, journey.Kind(s.Form.Kind)), cmp.Or(evidence.Status, journey.Passed)
+	evidence.Caption = cmp.Or(evidence.Caption, s.Text)
+	s.result.Evidence = append(s.result.Evidence, evidence)
+	s.options.Emit(journey.Evidenced{Index: s.index, Evidence: evidence})
+}
+
+// act comes before anything that may change the app or the world, which must not be done if it returns an error.
+func (s *step) act(ctx context.Context) error {
+	s.announceActing([]journey.Op{{Kind: journey.Click}})
+	return context.Cause(ctx)
+}
+
+// openFile opens a file that a step names: beside the step or at the project's root, or among a confined job's own.
+func (s *step) openFile(name string) (*os.File, error) {
+	var err error
+	switch {
+	case s.job.Confined:
+		if _, known := s.job.Files[s.fileKey(name)]; !known {
+			return nil, fmt.Errorf("there is no file %s; add it to the app's files", journey.Quote(name))
+		}
+		if name, err = s.stage(name); err != nil {
+			return nil, err
+		}
+	case !filepath.IsAbs(name):
+		name = s.onDisk(name)
+	}
+	return os.Open(name)
+}
+
+func (s *step) fileKey(name string) string {
+	name = filepath.ToSlash(name)
+	key := path.Join(path.Dir(filepath.ToSlash(s.Origin.File)), name)
+	if _, isBeside := s.job.Files[key]; !isBeside || path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return key
+}
