@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build demo test bench lint generate browser
+.PHONY: build demo test bench soak lint generate browser
 
 build:
 	go build -o approxima .
@@ -13,7 +13,10 @@ test: browser
 	go test -vet=off -p 3 ./...
 
 bench: browser
-	go test ./bench -run '^$$' -bench . -benchtime 100x
+	go test ./bench -run '^$$' -bench . -skip Soak -benchtime 100x
+
+soak: browser
+	go test ./bench -run '^$$' -bench Soak -benchtime 1x -timeout 1h
 
 lint:
 	@sh scripts/lint.sh

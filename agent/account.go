@@ -162,7 +162,7 @@ func (r *run) startAddress() string {
 func (r *run) isAtProvider(address string) bool {
 	at, err := url.Parse(address)
 	home, homeErr := url.Parse(r.startAddress())
-	return err == nil && homeErr == nil && at.Host != home.Host && isAmong(r.job.Credential.Hosts, at)
+	return err == nil && homeErr == nil && at.Host != home.Host && journey.OnHosts(address, r.job.Credential.Hosts)
 }
 
 func (r *run) isLoginPage(address string) bool {

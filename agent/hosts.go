@@ -3,8 +3,9 @@ package agent
 import (
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
+
+	"approxima/internal/journey"
 )
 
 // allows reports whether an address is on the start URL's host, one of its
@@ -22,17 +23,7 @@ func (r *run) allows(address string) bool {
 			return true
 		}
 	}
-	return isAmong(r.job.AllowedHosts, parsed)
-}
-
-// isAmong reports whether an address is on one of hosts, each "host", "host:port" or "*.domain".
-func isAmong(hosts []string, parsed *url.URL) bool {
-	host := strings.ToLower(parsed.Hostname())
-	return slices.ContainsFunc(hosts, func(allowed string) bool {
-		allowed = strings.ToLower(allowed)
-		domain, isWildcard := strings.CutPrefix(allowed, "*")
-		return isWildcard && strings.HasSuffix(host, domain) || allowed == host || allowed == strings.ToLower(parsed.Host)
-	})
+	return journey.OnHosts(address, r.job.AllowedHosts)
 }
 
 func hostRefusal(action, address string) string {

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -34,7 +35,7 @@ type process struct {
 
 // serve returns once the server answers as healthy.
 func serve(b *testing.B, program, folder string) *process {
-	p := &process{Cmd: exec.Command(program, "serve", "--addr", "127.0.0.1:0", "--data", folder)}
+	p := &process{Cmd: exec.Command(program, "serve", "--addr", "127.0.0.1:0", "--data", folder, "--log-level", "warn")}
 	p.Stderr = os.Stderr
 	output, err := p.StdoutPipe()
 	if err != nil {
@@ -58,15 +59,17 @@ func (p *process) stop() {
 	}
 }
 
-func (p *process) get(b *testing.B, path string) {
+func (p *process) get(b *testing.B, path string) string {
 	response, err := http.Get(p.url + path)
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer response.Body.Close()
-	if _, err := bufio.NewReader(response.Body).WriteTo(new(strings.Builder)); err != nil || response.StatusCode != http.StatusOK {
+	answer, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
 		b.Fatalf("%s: status %d, %v", path, response.StatusCode, err)
 	}
+	return string(answer)
 }
 
 // create posts JSON to the API and returns the id of what it made.

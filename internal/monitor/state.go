@@ -25,6 +25,7 @@ var (
 	suitePassed   = prometheus.NewDesc("approxima_suite_last_run_passed", "Whether that run passed.", []string{"app", "suite"}, nil)
 	spentToday    = prometheus.NewDesc("approxima_cost_today_dollars", "What models have cost today.", nil, nil)
 	dailyCap      = prometheus.NewDesc("approxima_daily_cost_cap_dollars", "The daily cap, or 0.", nil, nil)
+	deliveries    = prometheus.NewDesc("approxima_notifications", "Notifications that are waiting to be sent, or were given up.", []string{"state"}, nil)
 	databaseBytes = prometheus.NewDesc("approxima_database_bytes", "The size of the database.", nil, nil)
 )
 
@@ -46,7 +47,7 @@ func (s state) Collect(out chan<- prometheus.Metric) {
 		}
 		out <- metric
 	}
-	if err := errors.Join(s.queue(ctx, set), s.suites(ctx, set), s.use(ctx, set)); err != nil {
+	if err := errors.Join(s.queue(ctx, set), s.suites(ctx, set), s.notifications(ctx, set), s.use(ctx, set)); err != nil {
 		out <- prometheus.NewInvalidMetric(openRuns, err)
 	}
 }
@@ -93,7 +94,18 @@ func (s state) suites(ctx context.Context, set gauge) error {
 }
 
 func standsForSuite(batch catalog.Batch) bool {
-	return !batch.Status.Open() && batch.Status != journey.Skipped && batch.Status != journey.Cancelled && !batch.Preview
+	return !batch.Status.Open() && batch.Status != journey.Skipped && batch.Status != journey.Cancelled && !batch.Preview && !batch.Partial
+}
+
+func (s state) notifications(ctx context.Context, set gauge) error {
+	for _, state := range []catalog.DeliveryState{catalog.Pending, catalog.Undelivered} {
+		count, err := s.Store().CountDeliveries(ctx, state)
+		if err != nil {
+			return err
+		}
+		set(deliveries, float64(count), string(state))
+	}
+	return nil
 }
 
 func (s state) use(ctx context.Context, set gauge) error {

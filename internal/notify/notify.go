@@ -86,14 +86,6 @@ func (n *Notifier) wake() {
 	}
 }
 
-// Counts says how many deliveries wait to be sent, and how many of those that are kept have been given up.
-func (n *Notifier) Counts(ctx context.Context) (pending, failed int, err error) {
-	if pending, err = n.store.CountDeliveries(ctx, catalog.Pending); err == nil {
-		failed, err = n.store.CountDeliveries(ctx, catalog.Undelivered)
-	}
-	return pending, failed, err
-}
-
 // Test queues a test message to every recipient of a suite. Each is tried once.
 func (n *Notifier) Test(ctx context.Context, suiteID string) (deliveries []catalog.Delivery, err error) {
 	defer n.wake()

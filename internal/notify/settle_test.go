@@ -111,7 +111,7 @@ func TestABatchIsToldOnceAcrossRestartsAndGoesWithItsOwners(t *testing.T) {
 		t.Errorf("without the batch there are %+v", left)
 	}
 	must(t, r.w.DeleteSuite(t.Context(), suite.ID))
-	if pending, _, err := r.Counts(t.Context()); pending != 0 || err != nil {
+	if pending, err := r.store.CountDeliveries(t.Context(), catalog.Pending); pending != 0 || err != nil {
 		t.Errorf("without the suite %d are pending: %v", pending, err)
 	}
 }

@@ -111,8 +111,10 @@ func TestWhatBecomesOfEachAnswer(t *testing.T) {
 	if said := fmt.Sprint(deliveries) + r.log.String(); strings.Contains(said, "hush") || strings.Contains(said, "127.0.0.1") || len(elsewhere.got()) > 0 {
 		t.Errorf("a redirect was followed, or an address is in %s", said)
 	}
-	if pending, failed, err := r.Counts(t.Context()); pending != 5 || failed != 4 || err != nil {
-		t.Errorf("%d are pending and %d have failed: %v", pending, failed, err)
+	for state, want := range map[catalog.DeliveryState]int{catalog.Pending: 5, catalog.Undelivered: 4} {
+		if count, err := r.store.CountDeliveries(t.Context(), state); count != want || err != nil {
+			t.Errorf("%d are %s: %v", count, state, err)
+		}
 	}
 }
 
