@@ -3,7 +3,6 @@ package catalog
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 )
 
 // Document is a journey or skill as its author wrote it: the fields of a journey file.
@@ -11,21 +10,23 @@ type Document struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 	// CaseID and Preconditions come from a test manager. They are kept and shown, and never run.
-	CaseID        string   `json:"case_id,omitempty"`
-	Preconditions string   `json:"preconditions,omitempty"`
-	Start         string   `json:"start,omitempty"`
-	Goal          string   `json:"goal,omitempty"`
-	Steps         []Step   `json:"steps,omitempty"`
-	Expect        string   `json:"expect,omitempty"`
-	Tags          []string `json:"tags,omitempty"`
-	Viewport      string   `json:"viewport,omitempty"`
-	Locale        string   `json:"locale,omitempty"`
-	Timezone      string   `json:"timezone,omitempty"`
-	AsTask        bool     `json:"as_task,omitempty"`
-	TimeLimit     Amount   `json:"time_limit,omitempty"`
-	TurnLimit     Amount   `json:"turn_limit,omitempty"`
-	CostLimit     Amount   `json:"cost_limit,omitempty"`
-	Credential    string   `json:"credential,omitempty"`
+	CaseID        string `json:"case_id,omitempty"`
+	Preconditions string `json:"preconditions,omitempty"`
+	Start         string `json:"start,omitempty"`
+	Goal          string `json:"goal,omitempty"`
+	Steps         []Step `json:"steps,omitempty"`
+	Expect        string `json:"expect,omitempty"`
+	// After clean up, whatever the verdict.
+	After      []Step   `json:"after,omitempty"`
+	Tags       []string `json:"tags,omitempty"`
+	Viewport   string   `json:"viewport,omitempty"`
+	Locale     string   `json:"locale,omitempty"`
+	Timezone   string   `json:"timezone,omitempty"`
+	AsTask     bool     `json:"as_task,omitempty"`
+	TimeLimit  Amount   `json:"time_limit,omitempty"`
+	TurnLimit  Amount   `json:"turn_limit,omitempty"`
+	CostLimit  Amount   `json:"cost_limit,omitempty"`
+	Credential string   `json:"credential,omitempty"`
 	// Quarantined has it run and reported without counting towards a combined verdict.
 	Quarantined bool `json:"quarantined,omitempty"`
 	// Disabled has it skipped wherever it is selected.
@@ -41,35 +42,6 @@ func (d Document) NoShadow() bool { return d.Shadow != nil && !*d.Shadow }
 
 // Empty reports whether there is nothing to run.
 func (d Document) Empty() bool { return len(d.Steps) == 0 && d.Goal == "" && d.Expect == "" }
-
-// Step is a sentence or, in JSON as in a file, {"skill": NAME}.
-type Step struct{ Text, Skill string }
-
-type skillReference struct {
-	Skill string `json:"skill"`
-}
-
-// MarshalJSON writes a sentence as a string.
-func (s Step) MarshalJSON() ([]byte, error) {
-	if s.Skill != "" {
-		return json.Marshal(skillReference{s.Skill})
-	}
-	return json.Marshal(s.Text)
-}
-
-// UnmarshalJSON takes either form.
-func (s *Step) UnmarshalJSON(data []byte) error {
-	*s = Step{}
-	if json.Unmarshal(data, &s.Text) == nil {
-		return nil
-	}
-	var fields map[string]string
-	if json.Unmarshal(data, &fields) != nil || len(fields) != 1 || strings.TrimSpace(fields["skill"]) == "" {
-		return errors.New(`a step is a sentence, or {"skill": "its name"}`)
-	}
-	s.Skill = fields["skill"]
-	return nil
-}
 
 // Amount is a limit as it was typed, such as 5 or "90s".
 type Amount string

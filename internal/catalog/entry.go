@@ -120,6 +120,9 @@ type Reading struct {
 	// First and Count place the row among the steps of a run, where skills are expanded.
 	First int `json:"first"`
 	Count int `json:"count"`
+	// Steps and Else have a Reading for each row inside an if or a loop. Steps are the "then" of an if.
+	Steps []Reading `json:"steps,omitempty"`
+	Else  []Reading `json:"else,omitempty"`
 }
 
 // Readings has one Reading for each of a document's steps, and for its goal and closing check.
@@ -127,6 +130,7 @@ type Readings struct {
 	Steps  []Reading `json:"steps"`
 	Goal   *Reading  `json:"goal,omitempty"`
 	Expect *Reading  `json:"expect,omitempty"`
+	After  []Reading `json:"after,omitempty"`
 }
 
 // Draft is a document in the editor, saved or not.

@@ -96,9 +96,7 @@ func ReadDocument(file string, text []byte) (catalog.Document, error) {
 	} else if w.Device.Desktop {
 		d.Viewport = "desktop"
 	}
-	for _, step := range w.Steps {
-		d.Steps = append(d.Steps, catalog.Step{Text: step.Text, Skill: step.Skill})
-	}
+	d.Steps, d.After = storedSteps(w.Steps), storedSteps(w.After)
 	if len(w.problems) > 0 {
 		return d, join(w.problems)
 	}

@@ -34,6 +34,8 @@ type document struct {
 	problems []Problem
 	// holdsSecrets keeps the lines that may have one from being quoted.
 	holdsSecrets bool
+	// stepCount counts the steps that were read, nested or not.
+	stepCount int
 }
 
 // report keeps the first problem of each line, since the others tend to follow from it.

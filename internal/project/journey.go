@@ -7,20 +7,17 @@ import (
 	_ "time/tzdata" // Time zones are checked alike on machines that have no database of them.
 
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/token"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
-	"approxima/skills"
 )
 
 var (
 	journeyKeys = []string{
 		"name", "description", "start", "steps", "goal", "expect", "tags", "viewport", "locale", "timezone",
 		"as_task", "time_limit", "turn_limit", "cost_limit", "disabled", "should_fail", "shadow", "credential", "quarantined",
-		"case_id", "preconditions",
+		"after", "case_id", "preconditions",
 	}
-	reservedSteps = []string{"if", "repeat", "each", "request"}
 )
 
 // written is a journey or a skill as its file has it.
@@ -47,12 +44,17 @@ func readJourney(files source, file string) written {
 	if w.Goal != "" && len(w.Steps) > 0 {
 		d.report(w.goalLine, "a journey has either a goal or steps, not both", "Remove one, or keep the goal as the description")
 	}
-	if len(d.problems) == 0 && len(w.Sentences()) == 0 && !w.meantEmpty {
+	if at := slices.IndexFunc(w.Steps, isForm); w.AsTask && at >= 0 {
+		d.report(w.Steps[at].Origin.Line, formInTask, "Remove as_task, or this step")
+	}
+	if len(d.problems) == 0 && w.isEmpty() && !w.meantEmpty {
 		d.report(1, "the journey has no steps", `Add steps, a goal or an expect, or write "steps: []" to have it skipped`)
 	}
 	w.Name, w.problems = cmp.Or(w.Name, stem(file)), byLine(d.problems)
 	return w
 }
+
+func (w written) isEmpty() bool { return len(w.Steps) == 0 && w.Goal == "" && w.Expect.Text == "" }
 
 func (w *written) set(d *document, f field) {
 	switch f.key {
@@ -67,8 +69,10 @@ func (w *written) set(d *document, f field) {
 	case "start":
 		w.Start, w.startLine = d.start(f), f.line
 	case "steps":
-		w.Steps = d.steps(f)
+		w.Steps = d.steps(f, 0)
 		_, w.meantEmpty = f.value.(*ast.SequenceNode)
+	case "after":
+		w.After = d.steps(f, 0)
 	case "goal":
 		w.Goal, w.goalLine = d.sentence(f, "goal"), f.line
 	case "expect":
@@ -127,63 +131,6 @@ func (d *document) start(f field) string {
 		d.report(f.line, "start is not an http or https address", "Give such an address, or a path such as /products")
 	}
 	return start
-}
-
-func (d *document) steps(f field) []journey.Step {
-	list, ok := f.value.(*ast.SequenceNode)
-	if !ok {
-		if !blank(f.value) {
-			d.report(f.line, "steps must be a list", `Put each step on a line of its own, after "- "`)
-		}
-		return nil
-	}
-	if len(list.Values) > skills.MaxSteps {
-		d.report(lineOf(list.Values[skills.MaxSteps]), "the journey has more than 2,000 steps", "Split it into several journeys")
-		return nil
-	}
-	var steps []journey.Step
-	for _, item := range items(f) {
-		step := journey.Step{Origin: journey.Origin{File: d.file, Line: item.line}}
-		if _, ok := item.value.(*ast.MappingNode); ok {
-			step.Skill = d.skillName(item)
-		} else {
-			step.Text = d.sentence(item, "the step")
-		}
-		if name, cramped := strings.CutPrefix(step.Text, "skill:"); cramped {
-			d.report(item.line, "this is read as a sentence, not as a skill", "Write, without quotes: - skill: "+strings.TrimSpace(name))
-		}
-		if typed := item.value.GetToken(); list.IsFlowStyle && typed.Type == token.StringType &&
-			(endsInsideQuotes(step.Text) || strings.Contains(strings.TrimSpace(typed.Origin), "\n")) {
-			d.report(item.line, "between brackets, YAML ends a step at each comma and nowhere else",
-				`Put each step on a line of its own, after "- "`)
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
-
-func (d *document) skillName(item field) string {
-	fields := d.fields(item, "")
-	if i := slices.IndexFunc(fields, func(f field) bool { return slices.Contains(reservedSteps, f.key) }); i >= 0 {
-		d.unsupported(fields[i], `A step is a sentence or "skill: Name"`)
-		return ""
-	}
-	name := ""
-	for _, f := range fields {
-		switch {
-		case f.key == "skill":
-			name = d.text(f)
-		case isStepKey(f.key):
-			d.unknownKey(f, []string{"skill"})
-		default:
-			d.report(f.line, "unknown key "+journey.Quote(f.key)+" in a step",
-				`A step is "skill: Name" or a sentence, in quotes if it holds a colon`)
-		}
-	}
-	if name == "" {
-		d.report(item.line, "the step names no skill", "Write: - skill: Name")
-	}
-	return name
 }
 
 // sentence reads a text that will be acted on, and so may not be left out or be a bare value.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (p *proofreader) value(e entry) int {
 		p.lines[e.index], p.awaiting = e.head, &e
 		return e.index
 	case blockPattern.MatchString(e.value):
-		return p.below(e)
+		return p.block(e)
 	case e.value[0] == '"' || e.value[0] == '\'':
 		return p.quoted(e)
 	case strings.ContainsAny(e.value[:1], "*&!"):
@@ -45,6 +46,17 @@ func (p *proofreader) value(e entry) int {
 	default:
 		return p.plain(e)
 	}
+}
+
+// block gives the lines of a block back the tabs and spaces that follow its margin, which matter in code.
+func (p *proofreader) block(e entry) int {
+	last, margin := p.below(e), 0
+	for i := e.index + 1; i <= last; i++ {
+		if margin = cmp.Or(margin, indentation(p.lines[i])); margin > 0 && indentation(p.typed[i]) >= margin {
+			p.lines[i] = p.typed[i]
+		}
+	}
+	return last
 }
 
 // refuse reports a value that YAML would misread, and shows it in quotes.
@@ -195,7 +207,7 @@ func (p *proofreader) isSentence(e entry) bool {
 }
 
 func (p *proofreader) unfolding(text string) string {
-	if p.section == "steps" {
+	if p.inSteps() {
 		return "If it is a step, line it up with the others as " + journey.Quote("- "+bulletPattern.ReplaceAllString(text, "")) +
 			"; if not, put the whole text on one line or in quotes"
 	}

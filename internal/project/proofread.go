@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"approxima/internal/catalog"
 )
 
 // proofreader goes through a file line by line before it is parsed, since a
@@ -14,6 +16,10 @@ import (
 type proofreader struct {
 	*document
 	lines []string
+	// typed are the lines as they were given.
+	typed []string
+	// open are the keys that hold the current line, outermost first.
+	open []entry
 	// section is the latest top-level key, and margin the indentation of such keys.
 	section string
 	margin  int
@@ -58,7 +64,7 @@ func isContent(line string) bool {
 
 // proofread reports the faults of lines and returns the text to parse.
 func (d *document) proofread(lines []string) string {
-	p := proofreader{document: d, lines: slices.Clone(lines), margin: -1}
+	p := proofreader{document: d, lines: slices.Clone(lines), typed: lines, margin: -1}
 	for i, line := range lines {
 		// Text pasted from a web page or a document is indented with no-break spaces.
 		text := strings.TrimLeftFunc(line, unicode.IsSpace)
@@ -97,13 +103,16 @@ func (d *document) proofread(lines []string) string {
 func (p *proofreader) line(index int) int {
 	e, awaiting := p.split(index), p.awaiting
 	p.awaiting = nil
+	if e.key != "" {
+		p.open = append(p.open, e)
+	}
 	if e.key != "" && !e.item && (p.margin < 0 || e.parent <= p.margin) {
 		p.section, p.margin = e.key, e.parent
 	}
 	if e.key == "" && !e.item {
 		bracket := strings.ContainsAny(e.value[:1], "[{")
 		switch {
-		case awaiting != nil && e.parent > awaiting.parent && (awaiting.key != "steps" || bracket):
+		case awaiting != nil && e.parent > awaiting.parent && (!p.inSteps() || bracket):
 			e.parent, e.key, e.item = awaiting.parent, awaiting.key, awaiting.item
 		case p.margin < 0 && bracket:
 		default:
@@ -123,12 +132,14 @@ func (p *proofreader) split(index int) entry {
 	if e.item {
 		e.parent = strings.LastIndex(e.head, "-")
 	}
+	// A list may stand in the column of its key.
+	p.open = slices.DeleteFunc(p.open, func(key entry) bool { return key.parent > e.parent || key.parent == e.parent && !e.item })
 	found := keyPattern.FindStringSubmatch(e.value)
 	if found == nil {
 		return e
 	}
 	key := cmp.Or(strings.Trim(found[1], `"'`), found[1])
-	if e.item && p.section == "steps" && !isStepKey(key) {
+	if e.item && p.inSteps() && !isStepKey(key) && !p.hasStepKeyBelow(e) {
 		return e
 	}
 	e.parent, e.key = len(e.head), key
@@ -136,10 +147,24 @@ func (p *proofreader) split(index int) entry {
 	return e
 }
 
+// inSteps reports whether the current line belongs to a list of steps, rather than to the data of one.
+func (p *proofreader) inSteps() bool {
+	return len(p.open) > 0 && (p.open[0].key == "steps" || p.open[0].key == "after") &&
+		!slices.ContainsFunc(p.open[1:], func(e entry) bool { return !slices.Contains(catalog.ListKeys, e.key) })
+}
+
 // isStepKey tells a step that is meant as a mapping, even misspelt, from a sentence with a colon.
 func isStepKey(key string) bool {
-	return slices.Contains(reservedSteps, key) ||
-		strings.HasPrefix(strings.ToLower(key), "s") && nearest(key, []string{"skill"}) != ""
+	near := nearest(key, stepKeys)
+	return slices.Contains(stepKeys, key) || near != "" && strings.EqualFold(near[:1], key[:1]) && (near == "skill" || key == strings.ToLower(key))
+}
+
+// hasStepKeyBelow finds a step whose own key is not its first, as when a tool has sorted them.
+func (p *proofreader) hasStepKeyBelow(item entry) bool {
+	return slices.ContainsFunc(p.lines[item.index+1:p.below(item)+1], func(line string) bool {
+		found := keyPattern.FindStringSubmatch(strings.TrimLeft(line, " "))
+		return found != nil && indentation(line) == len(item.head) && slices.Contains(stepKeys, strings.Trim(found[1], `"'`))
+	})
 }
 
 var crampedKeyPattern = regexp.MustCompile(`^(\w+):(\S.*)`)
@@ -151,7 +176,7 @@ func (p *proofreader) stray(e entry) {
 	switch {
 	case cramped != nil:
 		p.report(e.index+1, "the colon has no space after it", "Write: "+cramped[1]+": "+cramped[2])
-	case p.section == "steps":
+	case p.inSteps():
 		p.report(e.index+1, "the step does not begin with a dash and a space",
 			"Write: - "+bulletPattern.ReplaceAllString(e.value, ""))
 	default:

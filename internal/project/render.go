@@ -36,17 +36,10 @@ func RenderDocument(d catalog.Document) []byte {
 	y.optional(0, "goal", d.Goal)
 	if d.Empty() {
 		y.line(0, "steps: []")
-	} else if len(d.Steps) > 0 {
-		y.line(0, "steps:")
 	}
-	for _, step := range d.Steps {
-		if step.Skill != "" {
-			y.line(1, "- skill: "+yamlValue(step.Skill, 3))
-		} else {
-			y.line(1, "- "+yamlValue(step.Text, 2))
-		}
-	}
+	y.steps(0, "steps", d.Steps)
 	y.optional(0, "expect", d.Expect)
+	y.steps(0, "after", d.After)
 	return y.bytes()
 }
 

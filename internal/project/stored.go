@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -13,7 +12,6 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
-	"approxima/skills"
 )
 
 const maxTags = 1000
@@ -27,7 +25,11 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	d.Description, d.Goal, d.Expect = f.text("description", d.Description), f.text("goal", d.Goal), f.text("expect", d.Expect)
 	d.CaseID, d.Preconditions = oneLine(f.text("case_id", d.CaseID)), f.text("preconditions", d.Preconditions)
 	d.Credential = oneLine(f.text("credential", d.Credential))
-	d.Steps, d.Tags = f.steps(d.Steps), f.tags(d.Tags)
+	tidy := stepTidier{faults: f}
+	d.Steps, d.After, d.Tags = tidy.steps("steps", d.Steps, 0), tidy.steps("after", d.After, 0), f.tags(d.Tags)
+	if d.AsTask && slices.ContainsFunc(d.Steps, func(step catalog.Step) bool { return step.Form != nil }) {
+		f["as_task"] = "As one task, a journey can have only sentences and skills. Turn this off, or remove the other steps."
+	}
 	if d.Goal != "" && len(d.Steps) > 0 {
 		f["goal"] = "A journey has either a goal or steps, not both. Remove one, or keep the goal as the description."
 	}
@@ -57,6 +59,12 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	if len(f) == 0 && len(RenderDocument(d)) > maxFileSize {
 		f[longestField(d)] = "The journey is larger than 1 MiB. Shorten it, or split it into several."
 	}
+	if len(f) == 0 && tidy.hasData {
+		// Only reading tells whether the keys and values inside steps are within the limits of a file.
+		if problems := readJourney(content(RenderDocument(d)), "").problems; len(problems) > 0 {
+			f["steps"] = "These steps could not be kept as a file: " + problems[0].Cause + "."
+		}
+	}
 	if len(f) > 0 {
 		return d, catalog.Invalid(f)
 	}
@@ -75,27 +83,6 @@ func (f faults) text(key, typed string) string {
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func (f faults) steps(given []catalog.Step) []catalog.Step {
-	var steps []catalog.Step
-	for i, step := range given {
-		key := "steps." + strconv.Itoa(i)
-		step = catalog.Step{Text: f.text(key, step.Text), Skill: f.text(key, step.Skill)}
-		switch {
-		case step == catalog.Step{}:
-			continue
-		case len(steps) == skills.MaxSteps:
-			f["steps"] = "A journey may have 2,000 steps. Split it into several."
-			return steps
-		case step.Text != "" && step.Skill != "":
-			f[key] = "A step is a sentence or a skill, not both."
-		case strings.HasPrefix(step.Text, "skill:"):
-			f[key] = `This would be read as a sentence, not as a skill. Insert the skill in its place, or begin with other words than "skill:".`
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
 
 func (f faults) tags(given []string) []string {
 	var tags []string
@@ -170,9 +157,7 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 			Locale: document.Locale, Timezone: document.Timezone,
 		},
 	}
-	for _, step := range document.Steps {
-		j.Steps = append(j.Steps, journey.Step{Text: step.Text, Skill: step.Skill, Origin: origin})
-	}
+	j.Steps, j.After = runnableSteps(document.Steps, origin), runnableSteps(document.After, origin)
 	if document.Expect != "" {
 		j.Expect = journey.Step{Text: document.Expect, Origin: origin}
 	}
