@@ -99,3 +99,12 @@ func Canonical(value json.RawMessage) json.RawMessage {
 	}
 	return value
 }
+
+// Keys lists the keys in order.
+func (m Members) Keys() []string {
+	keys := make([]string, len(m))
+	for i, member := range m {
+		keys[i] = member.Key
+	}
+	return keys
+}

@@ -176,7 +176,7 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 	if members.Get("skill") != nil {
 		return s.readSkill(members)
 	}
-	kind, _, _ := form.Read(members.Without(ListKeys...).JSON())
+	kind, _ := form.Find(members.Keys()...)
 	s.Form = &Form{Kind: kind.Key}
 	for _, list := range s.Form.Lists() {
 		if steps := members.Get(list.Key); steps != nil {

@@ -204,8 +204,9 @@ func NewSkills(documents map[string]catalog.Document) Skills {
 func (s Skills) Expand(document catalog.Document, file string) (journey.Journey, error) {
 	j := JourneyOf(document, file)
 	steps, problems := s.library.expand(j.Steps)
-	if len(problems) == 0 {
-		j.Steps = steps
+	after, faults := s.library.expand(j.After)
+	if problems = append(problems, faults...); len(problems) == 0 {
+		j.Steps, j.After = steps, after
 	}
 	return j, join(problems)
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -135,4 +136,19 @@ func (l *library) remedy(fault *skills.Error) string {
 		files = append(files, problem.place()+": "+problem.Cause)
 	}
 	return remedy + " (It may be in a file that cannot be read: " + strings.Join(files, "; ") + ")"
+}
+
+func usesSkills(steps []journey.Step) bool {
+	return slices.ContainsFunc(steps, func(step journey.Step) bool {
+		return step.Skill != "" || step.Form != nil && (usesSkills(step.Form.Steps) || usesSkills(step.Form.Else))
+	})
+}
+
+// unexpanded gives each reference to a skill a text under which it can be reported.
+func unexpanded(steps []journey.Step) []journey.Step {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		steps[i].Text = cmp.Or(step.Text, "skill: "+step.Skill)
+	}
+	return steps
 }

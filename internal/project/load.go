@@ -143,16 +143,15 @@ func (l *loader) jobOf(read written) (journey.Job, []Problem) {
 	job.Journey.Limits = read.Limits.Or(l.options.Limits).Or(LimitsOf(project.settings.limits))
 	if read.Disabled {
 		// What it names need not exist, since it will not run.
-		job.Journey.Steps = slices.Clone(read.Steps)
-		for i, step := range read.Steps {
-			job.Journey.Steps[i].Text = cmp.Or(step.Text, "skill: "+step.Skill)
-		}
+		job.Journey.Steps, job.Journey.After = unexpanded(read.Steps), unexpanded(read.After)
 		return job, problems
 	}
-	if slices.ContainsFunc(read.Steps, func(step journey.Step) bool { return step.Skill != "" }) {
-		var faults []Problem
-		job.Journey.Steps, faults = l.library(folder, projectFile).expand(read.Steps)
-		problems = append(problems, faults...)
+	for _, steps := range []*[]journey.Step{&job.Journey.Steps, &job.Journey.After} {
+		if usesSkills(*steps) {
+			var faults []Problem
+			*steps, faults = l.library(folder, projectFile).expand(*steps)
+			problems = append(problems, faults...)
+		}
 	}
 	if read.Skip() == "" {
 		problems = append(problems, l.equip(&job, project, journey.Origin{File: read.File, Line: read.credentialLine})...)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,8 +29,6 @@ var stepKeys = func() []string {
 	}
 	return keys
 }()
-
-var argumentPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 func isForm(step journey.Step) bool { return step.Form != nil }
 
@@ -125,7 +122,7 @@ func (d *document) skillStep(item field, fields []field) (step journey.Step) {
 
 func (d *document) arguments(with field) (arguments map[string]string) {
 	for _, f := range d.fields(with, "with: {USER: ada}") {
-		if !argumentPattern.MatchString(f.key) {
+		if !form.CanNameVariable(f.key) {
 			d.report(f.line, journey.Quote(f.key)+" cannot name an argument", "Use letters, digits and _, with no $, as in: with: {USER: ada}")
 		}
 		if arguments == nil {
@@ -149,17 +146,18 @@ func (d *document) formStep(item field, fields []field, depth int) journey.Step 
 			members = append(members, catalog.Member{Key: f.key, Value: d.data(f)})
 		}
 	}
-	kind, read, faults := form.Read(members.JSON())
-	step := journey.Step{Form: &journey.Form{Kind: kind.Key, Fields: kindFirst(kind.Key, members)}}
+	kind, _ := form.Find(members.Keys()...)
+	step := journey.Step{Form: &journey.Form{Kind: kind.Key, Fields: fieldsOf(kind, members)}}
+	_, read, faults := form.Read(step.Form.Fields)
 	for _, key := range slices.Sorted(maps.Keys(faults)) {
 		// What is missing is often only misspelt, and a value that was misread has been reported.
 		if line, written := lines[key]; written {
-			d.report(line, strings.TrimSuffix(faults[key], "."), "")
+			d.report(line, strings.TrimSuffix(faults[key], "."), respelling(kind, key))
 		}
 	}
 	for _, f := range fields {
 		switch {
-		case !slices.Contains(catalog.ListKeys, f.key) || kind.Key == "":
+		case !slices.Contains(catalog.ListKeys, f.key):
 		case !slices.Contains(kind.Lists, f.key):
 			d.report(f.line, "unknown key "+journey.Quote(f.key)+" in a step", whereStepsGo(kind))
 		case f.key == "else":
@@ -187,12 +185,57 @@ func whereStepsGo(kind form.Kind) string {
 	return "List its steps under " + journey.Quote(kind.Lists[0])
 }
 
-// kindFirst writes a form's fields with its own key ahead of the others, which keep their order.
-func kindFirst(key string, members catalog.Members) json.RawMessage {
-	if at := slices.IndexFunc(members, func(m catalog.Member) bool { return m.Key == key }); at > 0 {
+// respelling suggests the key that was meant, if key is not one of the kind's.
+func respelling(kind form.Kind, key string) string {
+	keys := slices.Clone(kind.Lists)
+	for _, field := range form.Describe(kind) {
+		keys = append(keys, field.Key)
+	}
+	if near := nearest(key, keys); near != "" && near != key {
+		return "Did you mean " + journey.Quote(near) + "?"
+	}
+	return ""
+}
+
+// fieldsOf writes a form's fields with its own key ahead of the others, which keep their order.
+func fieldsOf(kind form.Kind, members catalog.Members) json.RawMessage {
+	if at := slices.Index(members.Keys(), kind.Key); at > 0 {
 		members = slices.Concat(members[at:at+1], members[:at], members[at+1:])
 	}
-	return members.JSON()
+	return nullsAsText(form.Field{Fields: form.Describe(kind)}, members.JSON())
+}
+
+// nullsAsText keeps the word null from taking a field, and with it a check, away. Only data can be null.
+func nullsAsText(field form.Field, value json.RawMessage) json.RawMessage {
+	var values []json.RawMessage
+	switch {
+	case field.Type == form.Any:
+	case string(value) == "null":
+		return catalog.JSONText("null")
+	case value[0] == '{':
+		members := catalog.MembersOf(value)
+		for i, member := range members {
+			members[i].Value = nullsAsText(fieldAt(field, member.Key), member.Value)
+		}
+		return members.JSON()
+	case json.Unmarshal(value, &values) == nil:
+		for i, each := range values {
+			values[i] = nullsAsText(fieldAt(field, ""), each)
+		}
+		return catalog.JSONList(values)
+	}
+	return value
+}
+
+// fieldAt describes what stands under a key of field, or in its list.
+func fieldAt(field form.Field, key string) form.Field {
+	if at := slices.IndexFunc(field.Fields, func(f form.Field) bool { return f.Key == key }); at >= 0 {
+		return field.Fields[at]
+	}
+	if field.Of != nil {
+		return *field.Of
+	}
+	return form.Field{Type: form.Any}
 }
 
 // data gives a value as JSON. Only what JSON spells the same is other than text, so 007 and no stay as they were typed.

@@ -48,7 +48,7 @@ func (t *stepTidier) steps(path string, given []catalog.Step, depth int) []catal
 			step.With = nil
 		}
 		for _, name := range slices.Sorted(maps.Keys(step.With)) {
-			if t.hasData = true; !argumentPattern.MatchString(name) {
+			if t.hasData = true; !form.CanNameVariable(name) {
 				t.faults[key+".with"] = journey.Quote(name) + " cannot name an argument. Use letters, digits and _, with no $."
 			}
 		}
@@ -59,9 +59,20 @@ func (t *stepTidier) steps(path string, given []catalog.Step, depth int) []catal
 
 func (t *stepTidier) form(key string, f catalog.Form, depth int) *catalog.Form {
 	members := catalog.MembersOf(catalog.Canonical(f.Fields))
-	kind, _, faults := form.Read(members.Without(catalog.ListKeys...).JSON())
-	t.hasData, f.Kind, f.Fields = true, kind.Key, kindFirst(kind.Key, members)
+	kind, found := form.Find(members.Keys()...)
+	if t.hasData, f.Kind = true, kind.Key; found {
+		// In JSON, null leaves a field out.
+		described := form.Field{Fields: form.Describe(kind)}
+		members = slices.DeleteFunc(members, func(m catalog.Member) bool {
+			return string(m.Value) == "null" && m.Key != kind.Key && fieldAt(described, m.Key).Type != form.Any
+		})
+		f.Fields = fieldsOf(kind, members)
+	}
+	_, _, faults := form.Read(f.Fields)
 	for field, fault := range faults {
+		if fault = strings.TrimSuffix(fault, ".") + "."; found {
+			fault = strings.TrimSpace(fault + " " + respelling(kind, field))
+		}
 		t.faults[strings.TrimSuffix(key+"."+field, ".")] = fault
 	}
 	for _, list := range catalog.ListKeys {

@@ -151,7 +151,9 @@ func describe(row *catalog.Reading, steps []reading.Step) *catalog.Reading {
 	return row
 }
 
-func isBlank(step catalog.Step) bool { return strings.TrimSpace(step.Text+step.Skill) == "" }
+func isBlank(step catalog.Step) bool {
+	return step.Form == nil && strings.TrimSpace(step.Text+step.Skill) == ""
+}
 
 // spreadOver puts back the blank rows that tidying took out, and adds the faults that it found.
 func spreadOver(given catalog.Document, readings catalog.Readings, invalid catalog.Invalid) catalog.Readings {

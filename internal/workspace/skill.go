@@ -43,7 +43,7 @@ func newLibrary(entries []catalog.Entry) library {
 
 // libraryFor has the app's skills as they would be if entry were saved.
 func (w *Workspace) libraryFor(ctx context.Context, entry catalog.Entry) (library, error) {
-	if entry.Kind != catalog.Skill && !slices.ContainsFunc(entry.Steps, func(s catalog.Step) bool { return s.Skill != "" }) {
+	if entry.Kind != catalog.Skill && len(entry.SkillNames()) == 0 {
 		return library{}, nil
 	}
 	entries, err := w.store.Entries(ctx, entry.AppID, catalog.Skill)
@@ -174,8 +174,8 @@ func (w *Workspace) skillUsers(ctx context.Context, appID string) (map[string][]
 	users := map[string][]catalog.Reference{}
 	for _, entry := range entries {
 		seen := map[string]bool{}
-		for _, step := range entry.Steps {
-			if skill, found := l.find(step.Skill); found && !seen[skill.ID] {
+		for _, name := range entry.SkillNames() {
+			if skill, found := l.find(name); found && !seen[skill.ID] {
 				seen[skill.ID] = true
 				users[skill.ID] = append(users[skill.ID], catalog.Reference{ID: entry.ID, Kind: entry.Kind, Name: entry.Name})
 			}
@@ -203,17 +203,16 @@ func (w *Workspace) renameSkill(ctx context.Context, skill catalog.Entry, name s
 				return err
 			}
 		}
-		// The library shares the entry's steps, and must stay as it was.
-		steps := slices.Clone(entry.Steps)
-		for index, step := range steps {
-			if used, found := l.find(step.Skill); found && used.ID == skill.ID {
-				steps[index].Skill = name
+		renamed := false
+		entry.Document = entry.Replaced(func(step catalog.Step) []catalog.Step {
+			if used, found := l.find(step.Skill); found && used.ID == skill.ID && step.Skill != name {
+				step.Skill, renamed = name, true
 			}
-		}
-		if slices.Equal(steps, entry.Steps) {
+			return []catalog.Step{step}
+		})
+		if !renamed {
 			continue
 		}
-		entry.Steps = steps
 		if _, err := w.putNextRevision(ctx, entry, note); err != nil {
 			return err
 		}

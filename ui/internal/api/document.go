@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	stepRule   = `A step is a sentence, or {"skill": "its name"}.`
+	stepRule   = catalog.StepRule
 	amountRule = `A limit is a number, or text such as "90s".`
 )
 
@@ -25,10 +25,7 @@ type (
 func (stepSchema) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Description: stepRule, OneOf: []*huma.Schema{
 		{Type: huma.TypeString},
-		{
-			Type: huma.TypeObject, Required: []string{"skill"}, AdditionalProperties: false,
-			Properties: map[string]*huma.Schema{"skill": {Type: huma.TypeString, Pattern: `\S`}},
-		},
+		{Type: huma.TypeObject},
 	}}
 }
 
