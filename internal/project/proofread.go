@@ -112,7 +112,7 @@ func (p *proofreader) line(index int) int {
 	if e.key == "" && !e.item {
 		bracket := strings.ContainsAny(e.value[:1], "[{")
 		switch {
-		case awaiting != nil && e.parent > awaiting.parent && (!p.inSteps() || bracket):
+		case awaiting != nil && e.parent > awaiting.parent && (awaiting.key == "" || !p.inSteps() || bracket):
 			e.parent, e.key, e.item = awaiting.parent, awaiting.key, awaiting.item
 		case p.margin < 0 && bracket:
 		default:

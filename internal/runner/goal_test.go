@@ -2,7 +2,7 @@ package runner
 
 import (
 	"context"
-	"slices"
+	"reflect"
 	"testing"
 
 	"approxima/agent"
@@ -44,7 +44,7 @@ func TestAValidationGoesFirstAndOutlastsTheServer(t *testing.T) {
 	must(t, err)
 	recordings, err := after.store.Recordings(t.Context(), goal.ID)
 	must(t, err)
-	if want := []catalog.Step{{Text: recordedStep}, {Text: comingStep}}; !slices.Equal(saved.Steps, want) || saved.Description != "Call someone" ||
+	if want := []catalog.Step{{Text: recordedStep}, {Text: comingStep}}; !reflect.DeepEqual(saved.Steps, want) || saved.Description != "Call someone" ||
 		recordings[ring.Key].Step != recordedStep || rings.Load() != 2 || after.wantBatch(batch.ID, journey.Passed).Total != 3 {
 		t.Errorf("the journey is %+v, with %+v, after %d rings", saved.Document, recordings, rings.Load())
 	}

@@ -64,7 +64,7 @@ func (b *bench) edit(entry catalog.Entry, steps ...string) {
 
 func (b *bench) wantSteps(entry catalog.Entry, revision int, steps ...string) {
 	b.t.Helper()
-	if current := got(b.Entry(b.t.Context(), entry.ID))(b.t); current.Revision != revision || !slices.Equal(current.Steps, document("", steps...).Steps) {
+	if current := got(b.Entry(b.t.Context(), entry.ID))(b.t); current.Revision != revision || !reflect.DeepEqual(current.Steps, document("", steps...).Steps) {
 		b.t.Errorf("%s is at revision %d with %v, want %d with %q", entry.Name, current.Revision, current.Steps, revision, steps)
 	}
 }

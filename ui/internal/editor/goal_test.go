@@ -1,8 +1,8 @@
 package editor_test
 
 import (
+	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -75,7 +75,7 @@ func TestAGoalBecomesAnOrdinaryJourney(t *testing.T) {
 		`Click "Open the exploration"`, `I should see 'Click the "Cart" link'`)
 
 	listed := uitest.Call[catalog.Paged[catalog.Listed]](t, server, "GET /apps/"+app.ID+"/journeys?search=see+an+empty", nil).Items[0]
-	if want := []catalog.Step{{Skill: "Sign in"}, {Text: `Click the "Cart" link`}, {Text: `I should see "Your cart is empty"`}}; listed.Goal != "" || !slices.Equal(listed.Steps, want) {
+	if want := []catalog.Step{{Skill: "Sign in"}, {Text: `Click the "Cart" link`}, {Text: `I should see "Your cart is empty"`}}; listed.Goal != "" || !reflect.DeepEqual(listed.Steps, want) {
 		t.Fatalf("the journey is %+v", listed.Document)
 	}
 	if run := server.Await(t, server.Enqueue(t, listed.Entry, catalog.RunOptions{Mode: journey.ModeOffline}).ID); run.Status != journey.Passed {

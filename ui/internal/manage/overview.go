@@ -3,7 +3,7 @@ package manage
 import (
 	"net/http"
 	"net/url"
-	"slices"
+	"reflect"
 
 	"approxima/internal/catalog"
 	"approxima/ui/internal/view"
@@ -92,5 +92,5 @@ func (o overview) untouchedFirst() (catalog.Listed, bool) {
 		return catalog.Listed{}, false
 	}
 	only := o.journeys.Items[0]
-	return only, slices.Equal(only.Steps, firstJourney.Steps) && len(only.Recent) > 0
+	return only, reflect.DeepEqual(only.Steps, firstJourney.Steps) && len(only.Recent) > 0
 }
