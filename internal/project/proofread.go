@@ -156,7 +156,8 @@ func (p *proofreader) inSteps() bool {
 // isStepKey tells a step that is meant as a mapping, even misspelt, from a sentence with a colon.
 func isStepKey(key string) bool {
 	near := nearest(key, stepKeys)
-	return slices.Contains(stepKeys, key) || near != "" && strings.EqualFold(near[:1], key[:1]) && (near == "skill" || key == strings.ToLower(key))
+	return slices.Contains(stepKeys, key) || slices.Contains(catalog.ListKeys, key) ||
+		near != "" && strings.EqualFold(near[:1], key[:1]) && (near == "skill" || key == strings.ToLower(key))
 }
 
 // hasStepKeyBelow finds a step whose own key is not its first, as when a tool has sorted them.
