@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"slices"
 
 	"approxima/internal/catalog"
 	"approxima/ui/internal/view"
