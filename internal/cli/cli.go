@@ -52,7 +52,7 @@ A journey is a YAML file:
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
+	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.schemaCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
 		p.backupCommand(), p.restoreCommand(), p.keyCommand())
 	root.AddCommand(p.credentialCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
