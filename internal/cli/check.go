@@ -75,6 +75,9 @@ func (p *program) check(f checkFlags, paths []string) error {
 	if len(paths) == 0 {
 		return errors.New("nothing to check. Name a journey file, or a folder of them")
 	}
+	if err := p.noteCopies(f.variableFlags, paths, false); err != nil {
+		return err
+	}
 	checked, err := p.checkFiles(f, paths)
 	if err != nil {
 		return err

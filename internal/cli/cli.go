@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"approxima/internal/journey"
 	"approxima/internal/report"
+	"approxima/internal/runner"
 	"approxima/internal/secret"
 )
 
@@ -28,6 +31,11 @@ type program struct {
 	// redactor covers the program's own messages. The runner covers what journeys produce.
 	redactor *secret.Redactor
 	exitCode int
+	// results are those that set the exit code.
+	results []journey.Result
+	// warm, if set, lends its browser to every run, and hear is told the events of each.
+	warm *runner.Runner
+	hear func(index int, event journey.Event)
 }
 
 // Main runs the command line args, without the program's name, and returns the exit code.
@@ -43,9 +51,12 @@ A journey is a YAML file:
   start: /products
   steps:
     - Click "Add to cart" in the "Desk lamp" row
-    - The total should be "$18.00"`,
+    - The total should be "$18.00"
+
+For test managers, "approxima FILE" runs one journey and writes its report beside it.`,
 		Example: `  approxima serve --demo
   approxima run --demo
+  approxima init --url http://localhost:3000
   approxima check journeys
   approxima run --url http://localhost:3000 journeys`,
 		Version:       version(),
@@ -55,6 +66,7 @@ A journey is a YAML file:
 	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.schemaCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
 		p.backupCommand(), p.restoreCommand(), p.keyCommand())
 	root.AddCommand(p.credentialCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
+	root.AddCommand(p.initCommand(), p.mcpCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
 	})
@@ -62,7 +74,11 @@ A journey is a YAML file:
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.Execute(); err != nil {
+	execute := root.Execute
+	if namesFile(root, args) {
+		execute = func() error { return p.runFile(context.Background(), args[0]) }
+	}
+	if err := execute(); err != nil {
 		p.say("error", err)
 		return exitBadInput
 	}
@@ -84,12 +100,18 @@ func (p *program) say(label string, err error) {
 			said[message] = true
 			lines := strings.Split(p.redactor.Redact(message), "\n")
 			for i, line := range lines {
-				lines[i] = report.OneLine(line)
+				// CI servers obey a line that starts with "::", however far it is indented.
+				if lines[i] = report.OneLine(line); i > 0 && strings.HasPrefix(strings.TrimSpace(lines[i]), "::") {
+					lines[i] = "· " + lines[i]
+				}
 			}
 			fmt.Fprintf(p.stderr, "%s: %s\n", label, strings.Join(lines, "\n  "))
 		}
 	}
 }
+
+// line makes text fit for standard output.
+func (p *program) line(text string) string { return report.OneLine(p.redactor.Redact(text)) }
 
 func (p *program) warn(message string) { p.say("warning", errors.New(message)) }
 

@@ -27,7 +27,7 @@ type remoteFlags struct {
 }
 
 // remoteFlagNames are the flags of run that go with --server.
-var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "agent", "strict", "fresh", "timeout", "json", "junit", "html", "data",
+var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "agent", "strict", "fresh", "timeout", "json", "junit", "html", "data", "project",
 	"tag", "failed", "fail-fast", "repeat", "retries", "wait-for-url", "wait-timeout"}
 
 func (f *remoteFlags) register(flags *pflag.FlagSet) {

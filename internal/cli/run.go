@@ -47,16 +47,23 @@ Exit codes:
   approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml
   approxima run --suite Smoke --url "$PREVIEW" --wait-for-url --retries 1
   approxima run --failed --repeat 10
+  approxima run --watch journeys
   approxima run --server http://127.0.0.1:8787 --suite Smoke --junit junit.xml`,
 		RunE: func(command *cobra.Command, arguments []string) error {
 			paths, err := f.complete(command.Context(), command.Flags(), arguments)
-			if err != nil {
-				return err
+			switch {
+			case err != nil:
+			case f.watch:
+				return p.watch(command.Context(), f, paths)
+			case f.remote.wanted:
+				err = p.runRemotely(command.Context(), f)
+			default:
+				err = p.run(command.Context(), f, paths)
 			}
-			if f.remote.wanted {
-				return p.runRemotely(command.Context(), f)
+			if onGitHub() {
+				p.tellGitHub(f, err)
 			}
-			return p.run(command.Context(), f, paths)
+			return err
 		},
 	}
 	f.register(command.Flags())
@@ -71,12 +78,20 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 			return err
 		}
 		defer stop()
-		f.url, f.environment = url, ""
+		f.url, f.environment, f.project = url, "", ""
+	}
+	if err := p.noteCopies(f.variableFlags, paths, f.lock); err != nil {
+		return err
 	}
 	jobs, err := p.chosenJobs(ctx, f, paths)
 	if err != nil {
 		return err
 	}
+	return p.runChosen(ctx, f, jobs, paths)
+}
+
+// runChosen runs the jobs that were read from paths.
+func (p *program) runChosen(ctx context.Context, f runFlags, jobs []journey.Job, paths []string) error {
 	addresses, err := f.wait.addresses(jobs)
 	if err != nil {
 		return err
@@ -133,7 +148,7 @@ func (f *runFlags) reports(results *[]journey.Result, locate func(string) string
 
 // conclude sets the exit code, which a fault keeps from being a pass.
 func (p *program) conclude(results []journey.Result, fault error) {
-	if fault != nil {
+	if p.results = results; fault != nil {
 		p.say("error", fault)
 	}
 	switch overall := journey.Overall(results); {
@@ -168,6 +183,8 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	for i, job := range jobs {
 		faults = append(faults, reading.CheckUse(job, true))
 		f.configure(&jobs[i])
+		// Quarantine would report a failure to a test manager as exit code 0.
+		jobs[i].Journey.Quarantined = job.Journey.Quarantined && !f.isSingle
 	}
 	if i := slices.IndexFunc(jobs, project.NeedsBaseURL); i >= 0 {
 		faults = append(faults, project.Problem{
@@ -178,15 +195,20 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	return jobs, errors.Join(faults...)
 }
 
-// runJobs shows progress, and returns once the browser has closed. With the
+// runJobs shows progress, and returns once a browser of its own has closed. With the
 // results come the changes that each journey made to its recordings.
 func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs []journey.Job) ([]journey.Result, []journey.Recorded) {
 	// Warnings wait until the end, where live progress cannot draw over them.
 	var mutex sync.Mutex
 	var warnings []string
 	progress := report.NewProgress(p.stdout, isTerminal(p.stdout), len(jobs), data.artifacts.Path)
-	r := runner.New(runner.Options{
-		Browser: f.browser, Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
+	host := p.warm
+	if host == nil {
+		host = runner.New(runner.Options{Browser: f.browser, Workers: f.workers})
+		defer host.Close()
+	}
+	r := host.With(runner.Options{
+		Workers: f.workers, Store: data.store, Artifacts: data.artifacts,
 		Workspace: data.workspace(), Owner: f.owner, Fresh: f.fresh, Series: f.series.Series, Model: f.model, Budget: agent.NewBudget(f.runCostLimit),
 		OnWait: progress.Waiting,
 		Warn: func(message string) {
@@ -195,7 +217,6 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 			warnings = append(warnings, message)
 		},
 	})
-	defer r.Close()
 
 	start := time.Now()
 	progress.NameData(f.data)
@@ -205,6 +226,9 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 			changes[index] = recorded
 		}
 		progress.Event(index, event)
+		if p.hear != nil {
+			p.hear(index, event)
+		}
 	})
 	progress.Finish(results, time.Since(start))
 	for _, message := range warnings {

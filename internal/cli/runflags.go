@@ -23,6 +23,11 @@ type runFlags struct {
 	shop              demo.Options
 	// isExploring says that the journeys are not yet those of their files.
 	isExploring bool
+	// isSingle says that a test manager asked for this one file.
+	isSingle bool
+	watch    bool
+	// unread are the flags whose variables do not apply.
+	unread []string
 }
 
 func (f *runFlags) register(flags *pflag.FlagSet) {
@@ -45,11 +50,12 @@ func (f *runFlags) register(flags *pflag.FlagSet) {
 func (f *runFlags) registerSeries(flags *pflag.FlagSet) {
 	f.series.register(flags)
 	f.wait.register(flags)
+	flags.BoolVar(&f.watch, "watch", false, "keep running: rerun a journey when it, or a file that it uses, is saved")
 }
 
 // complete fills in what the flags imply, and reports all that is wrong with them. It returns the arguments that are paths.
 func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, arguments []string) ([]string, error) {
-	if err := applyEnvironment(flags); err != nil {
+	if err := applyEnvironment(flags, f.unread...); err != nil {
 		return nil, err
 	}
 	paths, err := f.wait.complete(flags, arguments)
@@ -78,6 +84,7 @@ func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, arguments
 	case flags.Changed("agent") && f.agent.typed == "":
 		refuse("--agent is empty. Name a version, such as v2, or leave it out")
 	}
+	faults = append(faults, f.refuseBesideWatch())
 	if f.remote.wanted {
 		return paths, errors.Join(append(faults, f.completeRemote(flags, paths))...)
 	}

@@ -17,13 +17,14 @@ import (
 
 // variableFlags are the flags that run, check and serve share.
 type variableFlags struct {
-	url, environment               string
+	url, environment, project      string
 	assignments, secrets, envFiles []string
 }
 
 func (f *variableFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.url, "url", "", "`BASE` address of the app under test; overrides the environment's")
 	flags.StringVar(&f.environment, "env", "", "`NAME` of an environment in approxima.yaml (default: its first)")
+	flags.StringVar(&f.project, "project", "", "`DIR` of the project that journeys outside it belong to (default: found above each)")
 	f.registerValues(flags)
 }
 
@@ -37,7 +38,7 @@ func (f *variableFlags) registerValues(flags *pflag.FlagSet) {
 // options lets --var override the env files, and a later file an earlier one.
 // No error repeats what may be a value.
 func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, error) {
-	options := project.Options{URL: f.url, Environment: f.environment, Variables: map[string]string{}}
+	options := project.Options{URL: f.url, Environment: f.environment, Project: f.project, Variables: map[string]string{}}
 	var faults []error
 	for _, file := range f.envFiles {
 		variables, err := project.ReadEnvFile(file)

@@ -29,6 +29,8 @@ type Options struct {
 	StandIns bool
 	// JourneysOnly leaves credentials and connections out, for jobs that are only read.
 	JourneysOnly bool
+	// Project is the folder of the project that journeys outside it belong to. A copy of one of its own is read in that one's place.
+	Project string
 }
 
 // Load reads journey files, and every journey under folders, each once, with
@@ -36,7 +38,11 @@ type Options struct {
 // With an error it still returns the jobs that have no problem, so that they
 // can be checked further.
 func Load(paths []string, options Options) ([]journey.Job, error) {
-	return load(disk, paths, options)
+	files, paths, err := inPlace(options.Project, paths)
+	if err != nil {
+		return nil, err
+	}
+	return load(files, paths, options)
 }
 
 // LoadFS reads every journey of an embedded project, as Load does.
@@ -132,7 +138,7 @@ func (l *loader) job(read written) (journey.Job, []Problem) {
 }
 
 func (l *loader) jobOf(read written) (journey.Job, []Problem) {
-	folder := l.files.join(read.File, "..")
+	folder := l.home(l.files.join(read.File, ".."))
 	projectFile := l.files.above(folder, false, projectFiles...)
 	project := l.project(projectFile)
 	problems := slices.Concat(project.problems, read.problems)

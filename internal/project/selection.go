@@ -20,7 +20,7 @@ func (l *loader) projectAt(path string) string {
 	if !l.files.isFolder(path) {
 		path = l.files.join(path, "..")
 	}
-	return l.files.above(path, false, projectFiles...)
+	return l.files.above(l.home(path), false, projectFiles...)
 }
 
 func noProject(path, plural string) Problem {

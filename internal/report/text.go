@@ -22,6 +22,7 @@ func clip(text string, letters int) string {
 
 // OneLine makes text safe for a terminal or a log. Whatever could move the
 // cursor, start an escape sequence or reorder the line is spelled out.
+// So is "##[", which CI servers obey anywhere in a line.
 func OneLine(text string) string {
 	var line strings.Builder
 	for _, letter := range text {
@@ -34,7 +35,7 @@ func OneLine(text string) string {
 			line.WriteRune(letter)
 		}
 	}
-	return line.String()
+	return strings.ReplaceAll(line.String(), "##[", `##\[`)
 }
 
 // stepLines keeps the lines of a task apart, each safe for a terminal.
