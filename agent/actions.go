@@ -195,7 +195,7 @@ func (c *conversation) vetAction(op journey.Op, line *journey.Line) error {
 		}
 	case op.Kind == journey.Upload:
 		for _, file := range op.Values {
-			if !slices.ContainsFunc(c.steps, func(step journey.Step) bool { return namesFile(c.filled(step.Text), c.filled(file)) }) {
+			if !slices.ContainsFunc(c.job.Journey.Recordable(), func(step journey.Step) bool { return namesFile(c.filled(step.Text), c.filled(file)) }) {
 				return refuse("only a file that the journey names may be uploaded, and %s is not one", journey.Quote(file))
 			}
 		}

@@ -4,8 +4,8 @@ package agent
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"approxima/internal/journey"
@@ -24,6 +24,8 @@ type Page interface {
 	Describe(ctx context.Context, ref int, wish journey.Wish) (*journey.Target, error)
 	// Relocate finds the renamed element of a recorded action, or nil.
 	Relocate(ctx context.Context, op journey.Op) (*journey.Target, error)
+	// Elements lists all that match the target of the first of choices to find any.
+	Elements(ctx context.Context, choices []journey.Op, timeout time.Duration) ([]journey.Element, journey.Outcome)
 	Protect(guard journey.Guard)
 	// KeepSignals asks for the signals of each action's element in its outcome.
 	KeepSignals()
@@ -60,10 +62,13 @@ type run struct {
 	// uploads are where a confined job's files have been put on disk, by their keys.
 	uploads  map[string]string
 	steps    []journey.Step
-	keys     []string
+	keys     []journey.Keyed
 	current  *step
 	reached  []*step
 	recorded journey.Recorded
+	// bindings are those of the rounds and skills under way, and nested counts what has run inside other steps.
+	bindings []binding
+	nested   int
 	// isActing says that Acting has been emitted.
 	isActing bool
 	// trail is nil unless a goal has been explored.
@@ -78,9 +83,12 @@ func newRun(job journey.Job, page Page, options Options) *run {
 	if job.Mode == journey.ModeOffline {
 		options.Model = nil
 	}
+	given := job.Recordings
+	job.Recordings = map[string]journey.Recording{}
+	maps.Copy(job.Recordings, given)
 	r := &run{
 		job: job, page: page, options: options, limits: job.Journey.Limits.Or(journey.DefaultLimits),
-		steps: job.Journey.Sentences(), keys: job.Journey.RecordingKeys(), passwords: map[string]string{}, uploads: map[string]string{},
+		steps: job.Journey.Sentences(), keys: job.Journey.Keys(), passwords: map[string]string{}, uploads: map[string]string{},
 		variables: variablesFor(job), result: journey.Unstarted(job.Journey, journey.Passed, ""),
 	}
 	r.result.StartedAt = time.Now()
@@ -110,6 +118,7 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 	if r.result.Status != journey.Passed && ctx.Err() == nil {
 		r.keepScreenshot(ctx)
 	}
+	r.cleanUp(ctx)
 	r.suggest(limited)
 	if r.result.Status == journey.Passed && len(r.recorded.Made)+len(r.recorded.Dropped) > 0 {
 		options.Emit(r.recorded)
@@ -135,21 +144,8 @@ func (r *run) walk(ctx context.Context) (journey.Status, string) {
 
 func (r *run) walkFrom(ctx context.Context, first int) (journey.Status, string) {
 	for index := first; index < len(r.steps); index++ {
-		sentence := r.steps[index]
-		r.options.Emit(journey.StepStarted{Index: index, Text: sentence.Text})
-		result, began := &r.result.Steps[index], time.Now()
-		r.current = &step{run: r, Step: sentence, index: index, result: result}
-		r.reached = append(r.reached, r.current)
-		err := r.current.mindingSession(ctx, r.current.do(ctx))
-		status, reason := conclude(ctx, err, fmt.Sprint("step ", index+1))
-		result.Status, result.DurationMS = status, time.Since(began).Milliseconds()
-		if f, isFault := errors.AsType[*fault](err); isFault && ctx.Err() == nil {
-			result.Reason = f.reason
-		} else {
-			result.Reason = reason
-		}
-		r.options.Emit(journey.StepEnded{Index: index, Result: *result})
-		if status != journey.Passed {
+		s := &step{run: r, Step: r.steps[index], index: index, result: &r.result.Steps[index]}
+		if status, reason := s.playTop(ctx); status != journey.Passed {
 			return status, reason
 		}
 	}

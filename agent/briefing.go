@@ -29,7 +29,7 @@ func (c *conversation) opening() string {
 		}
 	}
 	say("Journey: %s", c.job.Journey.Name)
-	list("Steps just done:", c.steps[max(0, c.index-earlierStepsShown):c.index])
+	list("Steps just done:", c.earlierSteps(earlierStepsShown))
 	if c.job.Journey.IsTask(c.index) {
 		say("\nYOUR TASK, all of which counts as one step: %s", c.Text)
 		if expected := c.job.Journey.Expect.Text; expected != "" {
@@ -37,7 +37,7 @@ func (c *conversation) opening() string {
 		}
 	} else {
 		say("\nYOUR STEP: %s\n", c.Text)
-		list("Later steps, which are not yours:", c.steps[c.index+1:min(len(c.steps), c.index+1+laterStepsShown)])
+		list("Later steps, which are not yours:", c.laterSteps(laterStepsShown))
 	}
 	if variables := c.variableList(variablesShown); variables != "" {
 		say("Variables: %s", variables)

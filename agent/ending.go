@@ -60,7 +60,7 @@ func conclude(ctx context.Context, err error, where string) (journey.Status, str
 		return f.status, fmt.Sprintf("%s at %s: %s", sessionExpired, where, f.reason)
 	}
 	if isFault {
-		return f.status, fmt.Sprintf("%s: %s", strings.NewReplacer("step", "Step", "the start", "Start").Replace(where), f.reason)
+		return f.status, fmt.Sprintf("%s: %s", capitalised(strings.TrimPrefix(where, "the ")), f.reason)
 	}
 	stopped, isStop := errors.AsType[*stop](err)
 	_, isModels := errors.AsType[*llm.Error](err)

@@ -219,6 +219,7 @@ func (c *conversation) useSkill(ctx context.Context, args arguments) error {
 	inner := c.within(skill)
 	inner.protect()
 	defer c.protect()
+	defer inner.unbind(0)
 	for index, sentence := range inner.steps {
 		inner.current = &step{run: inner, Step: sentence, index: index, result: &journey.StepResult{}}
 		err := inner.current.do(ctx)
@@ -236,7 +237,10 @@ func (c *conversation) useSkill(ctx context.Context, args arguments) error {
 	t := c.trail
 	m := &move{skill: skill.Name, why: args.Why, ops: slices.Clone(c.done[t.opsNoted:]), evidence: slices.Clone(c.result.Evidence[t.evidenceNoted:])}
 	for _, key := range inner.keys {
-		m.recordings = append(m.recordings, inner.recordingOf(key))
+		m.recordings = append(m.recordings, inner.recordingOf(key.Key))
+	}
+	for _, key := range inner.job.Journey.RecordingKeys()[len(inner.keys):] {
+		t.nested = append(t.nested, inner.recordingOf(key))
 	}
 	t.moves, t.opsNoted, t.evidenceNoted = append(t.moves, m), len(c.done), len(c.result.Evidence)
 	return nil
@@ -246,7 +250,7 @@ func (c *conversation) useSkill(ctx context.Context, args arguments) error {
 func (s *step) within(skill journey.Journey) *run {
 	inner := *s.run
 	inner.job.Journey = journey.Journey{Name: skill.Name, Start: s.job.Journey.Start, Steps: skill.Steps, Device: s.job.Journey.Device}
-	inner.steps, inner.keys, inner.recorded, inner.trail = inner.job.Journey.Sentences(), inner.job.Journey.RecordingKeys(), journey.Recorded{}, nil
+	inner.steps, inner.keys, inner.recorded, inner.trail = inner.job.Journey.Sentences(), inner.job.Journey.Keys(), journey.Recorded{}, nil
 	inner.options.Emit = func(event journey.Event) {
 		switch event := event.(type) {
 		case journey.Captioned:

@@ -15,7 +15,7 @@ import (
 	"approxima/internal/journey"
 )
 
-// leaves do the steps that are no sentences and hold no others, by the type of their fields.
+// leaves do the steps that are no sentences, by the type of their fields.
 var leaves = map[reflect.Type]func(*step, context.Context, form.Fields) error{}
 
 // leaf registers the doing of one kind, as in var _ = leaf((*step).log). Its fields have no faults, and
@@ -40,7 +40,7 @@ func (s *step) doForm(ctx context.Context) error {
 	if do == nil {
 		return fmt.Errorf("this version cannot do a step of the kind %s", s.Form.Kind)
 	}
-	s.options.Emit(journey.Captioned{Index: s.index, Caption: s.Text})
+	s.say(s.Text)
 	return do(s, ctx, fields)
 }
 

@@ -79,7 +79,7 @@ func (c *conversation) audit(ctx context.Context) error {
 		return nil
 	}
 	var question strings.Builder
-	for _, earlier := range c.steps[max(0, c.index-earlierStepsShown):c.index] {
+	for _, earlier := range c.earlierSteps(earlierStepsShown) {
 		fmt.Fprintf(&question, "Earlier step: %s\n", c.excerpt(c.filled(earlier.Text), lineLength))
 	}
 	fmt.Fprintf(&question, "THE STEP: %s\n<page>\n", c.filled(c.Text))

@@ -12,7 +12,7 @@ import (
 func (s *step) doLiterally(ctx context.Context, readings []journey.Plan) error {
 	s.result.By = journey.ByLiteral
 	// One pass gives the grounds for suggesting a rename, so reruns are spared the cost of signals.
-	if !s.job.NoSuggestions && !s.job.Recordings[s.keys[s.index]].Literal &&
+	if !s.job.NoSuggestions && !s.job.Recordings[s.key()].Literal &&
 		slices.ContainsFunc(readings[0], func(op journey.Op) bool { return op.Target != nil && op.Check == nil && op.Kind != journey.Scroll }) {
 		s.page.KeepSignals()
 	}
@@ -56,7 +56,9 @@ func (s *step) excusingRejection(filled journey.Op, rest journey.Plan, outcome j
 		return outcome
 	}
 	following := []journey.Plan{rest}
-	if len(rest) == 0 && s.index+1 < len(s.steps) {
+	if later := s.laterSteps(1); len(rest) == 0 && len(later) > 0 && s.seat != nil {
+		following, _ = readingsOf(later[0])
+	} else if len(rest) == 0 && len(later) > 0 {
 		following, _ = s.readings(s.index + 1) // A step that cannot be read checks nothing.
 	}
 	if slices.ContainsFunc(following, func(plan journey.Plan) bool {

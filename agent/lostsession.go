@@ -22,7 +22,7 @@ var (
 func (s *step) mindingSession(ctx context.Context, err error) error {
 	f, isFault := errors.AsType[*fault](err)
 	_, isKnown := errors.AsType[lostSession](err)
-	isAtRisk := s.index == len(s.steps)-1 || s.result.By == journey.ByModel || slices.ContainsFunc(s.done, passesOnAnyPage)
+	isAtRisk := s.index >= len(s.steps)-1 || s.result.By == journey.ByModel || slices.ContainsFunc(s.done, passesOnAnyPage)
 	if s.account == nil || isKnown || ctx.Err() != nil || err != nil && !isFault || err == nil && !isAtRisk {
 		return err
 	}

@@ -58,7 +58,7 @@ func (c *conversation) vetPredicate(op journey.Op, hasRef, isAlone bool) error {
 	}
 	for _, found := range volatilePattern.FindAllString(check.Value, -1) {
 		token := strings.Trim(found, " #-:/()\"")
-		isGiven := slices.ContainsFunc(c.steps, func(step journey.Step) bool { return strings.Contains(c.filled(step.Text), token) }) ||
+		isGiven := slices.ContainsFunc(c.job.Journey.Recordable(), func(step journey.Step) bool { return strings.Contains(c.filled(step.Text), token) }) ||
 			slices.ContainsFunc(c.done, func(done journey.Op) bool { return strings.Contains(strings.Join(done.Values, " "), token) })
 		if !isGiven && !c.tried[token] {
 			// Only the model can tell a title's number from an order's, so it may insist.
@@ -85,7 +85,7 @@ func (c *conversation) holdsOnBlankPage(op journey.Op, hasRef bool) bool {
 			holds, _ := compare.Holds(check, known, true) // A bad pattern matches nothing.
 			return !holds
 		}
-		return !hasRef && !compare.Mentions(known, check.Value) && !slices.ContainsFunc(c.steps[:c.index], func(step journey.Step) bool {
+		return !hasRef && !compare.Mentions(known, check.Value) && !slices.ContainsFunc(c.earlierSteps(mostNested), func(step journey.Step) bool {
 			return compare.Mentions(c.filled(step.Text), check.Value)
 		})
 	}

@@ -143,9 +143,9 @@ func (s *step) doIfPresent(ctx context.Context, op journey.Op) journey.Outcome {
 // since a banner may come at another moment than when it was recorded.
 func (s *step) dismissKnownBanners(ctx context.Context) bool {
 	dismissed, planned := false, len(s.done)
-	for _, key := range s.keys {
+	for _, key := range s.job.Journey.RecordingKeys() {
 		for _, op := range s.job.Recordings[key].Plan {
-			if op.Optional && key != s.keys[s.index] {
+			if op.Optional && key != s.key() {
 				dismissed = s.doIfPresent(ctx, op).Acted || dismissed
 			}
 		}

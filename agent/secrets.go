@@ -31,11 +31,21 @@ func (r *run) guardSecrets() {
 	for _, held := range r.accountSecrets() {
 		r.options.Redactor.Add(held.name, held.value)
 	}
-	for index, step := range r.steps {
+	for index, step := range r.job.Journey.Recordable() {
+		for _, use := range step.Uses {
+			for name, value := range use.With {
+				if len(journey.VariablesIn(value)) == 0 {
+					r.guardValue(name, value)
+				}
+			}
+		}
 		if !secret.NamesPassword(step.Text) {
 			continue
 		}
-		readings, refusal := r.readings(index)
+		readings, refusal := readingsOf(step)
+		if index < len(r.steps) {
+			readings, refusal = r.readings(index)
+		}
 		for _, op := range slices.Concat(readings[:min(1, len(readings))]...) {
 			if op.Kind == journey.Fill && op.Target != nil && secret.NamesPassword(op.Target.Name) && len(journey.VariablesIn(op.Value())) == 0 {
 				r.learnPassword(op.Value())

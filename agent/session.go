@@ -14,7 +14,7 @@ type Session struct{ run *run }
 
 // NewSession learns the job's secrets and does nothing else. Close it when done.
 func NewSession(job journey.Job, page Page, options Options) *Session {
-	job.Journey.Expect, job.Journey.AsTask = journey.Step{}, false
+	job.Journey.Expect, job.Journey.AsTask, job.Journey.After = journey.Step{}, false, nil
 	if job.Journey.Steps = slices.Clone(job.Journey.Steps); len(job.Journey.Steps) == 0 {
 		job.Journey.Goal = ""
 	}
@@ -34,9 +34,9 @@ func (s *Session) Begin(ctx context.Context) (status journey.Status, reason stri
 func (s *Session) Try(ctx context.Context, steps []journey.Step, timeout time.Duration) journey.StepResult {
 	r, first := s.run, len(s.run.steps)
 	r.job.Timeout, r.job.Journey.Steps = timeout, append(r.job.Journey.Steps, steps...)
-	r.steps, r.keys = r.job.Journey.Sentences(), r.job.Journey.RecordingKeys()
+	r.steps, r.keys = r.job.Journey.Sentences(), r.job.Journey.Keys()
 	r.result.Steps = append(r.result.Steps, journey.Unstarted(journey.Journey{Steps: steps}, journey.Passed, "").Steps...)
-	r.result.ModelCalls, r.result.Usage, r.recorded = 0, journey.Usage{}, journey.Recorded{}
+	r.result.ModelCalls, r.result.Usage, r.recorded, r.nested = 0, journey.Usage{}, journey.Recorded{}, 0
 	r.guardSecrets()
 	ctx, cancel := r.limited(ctx)
 	defer cancel()

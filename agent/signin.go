@@ -43,7 +43,7 @@ func (r *run) newSigning() *signing {
 	s.signing, s.page = s, signingPage{r.page, s}
 	s.job.Journey = credential.SignInSteps(r.job.Journey.Device)
 	s.job.Journey.Start = r.job.Journey.Start
-	s.steps, s.keys = s.job.Journey.Sentences(), s.job.Journey.RecordingKeys()
+	s.steps, s.keys = s.job.Journey.Sentences(), s.job.Journey.Keys()
 	s.job.AllowedHosts, s.job.NoSuggestions = slices.Concat(r.job.AllowedHosts, credential.Hosts), true
 	if s.job.Mode == journey.ModeModel {
 		// That mode is for trying a model on the journey's own steps.

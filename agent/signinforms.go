@@ -311,7 +311,7 @@ func (s *signing) refusal(ctx context.Context, door journey.Door, shown journey.
 
 // handOver leaves the rest of the sign-in to a recording or a model.
 func (s *signing) handOver(ctx context.Context, door journey.Door, why string) error {
-	if _, isRecorded := s.job.Recordings[s.keys[0]]; isRecorded || s.hasAgent() {
+	if _, isRecorded := s.job.Recordings[s.keys[0].Key]; isRecorded || s.hasAgent() {
 		if err := s.doStep(ctx, 0); err != nil {
 			return s.explain(ctx, err, why)
 		}

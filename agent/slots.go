@@ -27,7 +27,8 @@ func (s *step) variablesInUse() []string {
 		names = append(names, journey.VariablesIn(strings.Join(op.Values, " "))...)
 	}
 	names = append(names, s.stored...)
-	for _, other := range s.steps {
+	names = append(names, s.boundNames()...)
+	for other := range s.job.Journey.AllSteps() {
 		names = append(names, journey.VariablesIn(other.Text)...)
 	}
 	seen := map[string]bool{}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"approxima/internal/journey"
@@ -17,6 +16,10 @@ type step struct {
 	journey.Step
 	index  int
 	result *journey.StepResult
+	// seat is nil for one of the journey's Sentences. Any other has the index of its top-level step.
+	seat *seat
+	// endedAt is the path of the innermost step that did not pass.
+	endedAt string
 	// done are the ops that have passed, with their variables unresolved.
 	done journey.Plan
 	// acted says that input may have reached the app.
@@ -33,15 +36,27 @@ type step struct {
 
 func (r *run) readings(index int) ([]journey.Plan, error) {
 	switch {
-	case r.steps[index].Form != nil:
-		return nil, errors.New("it is no sentence")
 	case r.isClosingCheck(index):
 		return literal.ReadCheck(r.steps[index].Text)
 	case r.job.Journey.IsTask(index):
 		return nil, errors.New("it is a goal or a whole task")
 	default:
-		return literal.Read(r.steps[index].Text)
+		return readingsOf(r.steps[index])
 	}
+}
+
+func (s *step) ownReadings() ([]journey.Plan, error) {
+	if s.seat == nil {
+		return s.readings(s.index)
+	}
+	return readingsOf(s.Step)
+}
+
+func readingsOf(step journey.Step) ([]journey.Plan, error) {
+	if step.Form != nil {
+		return nil, errors.New("it is no sentence")
+	}
+	return literal.Read(step.Text)
 }
 
 func (r *run) isClosingCheck(index int) bool {
@@ -52,7 +67,7 @@ func (s *step) do(ctx context.Context) error {
 	if err := s.doByFirstMeans(ctx); err != nil {
 		return err
 	}
-	if s.acted && s.index == len(s.steps)-1 {
+	if s.acted && s.index >= len(s.steps)-1 {
 		// What the last action sent must reach the app before the page is closed.
 		if outcome := s.perform(ctx, []journey.Op{{Kind: journey.Wait}}, s.job.Timeout); outcome.Cause != journey.Missing {
 			return faultOf(outcome)
@@ -63,23 +78,28 @@ func (s *step) do(ctx context.Context) error {
 
 // doByFirstMeans takes the recording, else the literal reading, else the model.
 func (s *step) doByFirstMeans(ctx context.Context) error {
+	if err := s.takeArguments(); err != nil {
+		return err
+	}
 	if s.Form != nil {
 		return s.doForm(ctx)
 	}
-	readings, refusal := s.readings(s.index)
-	recording, isRecorded := s.job.Recordings[s.keys[s.index]]
+	readings, refusal := s.ownReadings()
+	recording, isRecorded, isBorrowed := s.recording()
 	if isRecorded && !recording.Literal && s.job.Mode != journey.ModeModel {
 		missed, err := s.replay(ctx, recording)
-		if missed == nil {
+		if missed == nil && isBorrowed {
+			return s.record(err)
+		} else if missed == nil {
 			return err
 		}
 		s.result.Miss = missed.String()
-		if s.acted || refusal != nil {
+		if s.acted || refusal != nil && !isBorrowed {
 			return s.healReplay(ctx, missed)
 		}
 		// Nothing has been done yet, and the step's own words may still fit.
 		s.done, s.result.Evidence, s.result.Healed = nil, nil, ""
-		s.recorded.Dropped = append(s.recorded.Dropped, recording.Key)
+		s.dropRecording()
 	}
 	switch {
 	case refusal == nil && s.job.Mode != journey.ModeModel:
@@ -98,20 +118,19 @@ func (s *step) record(err error) error {
 	if err != nil || s.isUnrecordable || len(s.done) == 0 {
 		return err
 	}
-	recording := journey.Recording{Key: s.keys[s.index], Step: s.Text, Literal: s.result.By == journey.ByLiteral}
-	if _, refusal := s.readings(s.index); refusal == nil {
+	recording := journey.Recording{Key: s.key(), Step: s.Text, Literal: s.result.By == journey.ByLiteral}
+	if _, refusal := s.ownReadings(); refusal == nil {
 		recording.Healed = s.result.Healed
 	}
 	for _, op := range s.done {
 		recording.Plan = append(recording.Plan, op.Rewritten(s.withoutPasswords))
 	}
-	s.recorded.Made = append(s.recorded.Made, recording)
-	s.recorded.Dropped = slices.DeleteFunc(s.recorded.Dropped, func(key string) bool { return key == recording.Key })
+	s.keepRecording(recording)
 	return nil
 }
 
 func (s *step) caption(op journey.Op) {
-	s.options.Emit(journey.Captioned{Index: s.index, Caption: cmp.Or(op.Why, op.String())})
+	s.say(cmp.Or(op.Why, op.String()))
 }
 
 // attempt performs one of choices as part of the step: it is captioned, leaves
@@ -142,7 +161,10 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 	resolved := make([]journey.Op, len(choices))
 	for i, op := range choices {
 		var err error
-		if resolved[i], err = s.resolve(op); err != nil {
+		if resolved[i], err = s.resolve(op); err == nil {
+			err = s.pin(ctx, op, resolved[i])
+		}
+		if err != nil {
 			return unsure(op, err)
 		}
 	}

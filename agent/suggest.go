@@ -28,7 +28,11 @@ func (r *run) suggest(ctx context.Context) {
 	var drafts, unreviewed []*draft
 	isTaught := slices.ContainsFunc(r.result.Steps, func(step journey.StepResult) bool { return step.By == journey.ByModel })
 	for _, s := range r.reached {
-		earlier := r.job.Recordings[r.keys[s.index]].Review
+		// A suggestion names its step by its place among the journey's Sentences.
+		if s.seat != nil {
+			continue
+		}
+		earlier := r.job.Recordings[s.key()].Review
 		if earlier == nil && !isTaught && s.result.Healed == "" && s.renamed == nil {
 			continue
 		}
@@ -49,7 +53,7 @@ func (r *run) suggest(ctx context.Context) {
 	}
 	for _, d := range drafts {
 		if d.review != nil {
-			r.recordReview(r.keys[d.Index], d.review)
+			r.recordReview(r.keys[d.Index].Key, d.review)
 			if d.Reviewed = true; d.review.Reason != "" {
 				d.Reason = d.review.Reason
 			}
@@ -76,7 +80,7 @@ func (s *step) draft() *draft {
 	if s.Form != nil || s.job.Journey.IsTask(s.index) || s.Implied || s.options.Redactor.Redact(s.Text) != s.Text {
 		return nil
 	}
-	readings, refusal := s.readings(s.index)
+	readings, refusal := s.ownReadings()
 	var d *draft
 	switch {
 	case s.renamed != nil:
@@ -160,7 +164,7 @@ func (s *step) pictureFor(kind journey.SuggestionKind) string {
 // noteRename looks for the element of a literal op that may not be healed, by
 // the signals of an earlier pass. It touches nothing, and the step still fails.
 func (s *step) noteRename(ctx context.Context, missed *miss) {
-	earlier, position := s.job.Recordings[s.keys[s.index]], len(s.done)
+	earlier, position := s.job.Recordings[s.key()], len(s.done)
 	if s.job.NoSuggestions || !earlier.Literal || missed.kind != journey.TargetMissing || position >= len(earlier.Plan) {
 		return
 	}

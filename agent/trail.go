@@ -13,6 +13,8 @@ import (
 // trail is all that the explorer has done on the way to a goal.
 type trail struct {
 	moves []*move
+	// nested are the recordings of the steps inside those of the skills that were used.
+	nested []journey.Recording
 	// misses are the attempts that did not work, by how many moves came before them.
 	misses map[int][]string
 	// opsNoted and evidenceNoted say how much of the step has been made into moves.

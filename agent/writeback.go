@@ -47,7 +47,14 @@ func (r *run) discover() *journey.Discovery {
 		recordings = slices.Concat(recordings, step.recordings, make([]journey.Recording, len(sentences)-len(step.recordings)))
 	}
 	if expanded.Goal, expanded.AsTask = "", false; expanded.Expect.Text != "" {
-		recordings = append(recordings, r.recordingOf(r.keys[len(r.keys)-1]))
+		recordings = append(recordings, r.recordingOf(r.keys[len(r.steps)-1].Key))
+	}
+	for _, step := range expanded.Recordable()[len(recordings):] {
+		recording := journey.Recording{}
+		if at := slices.IndexFunc(r.trail.nested, func(made journey.Recording) bool { return made.Step == step.Text }); at >= 0 {
+			recording = r.trail.nested[at]
+		}
+		recordings = append(recordings, recording)
 	}
 	for index, key := range expanded.RecordingKeys() {
 		if recording := recordings[index]; len(recording.Plan) > 0 {

@@ -50,6 +50,12 @@ func (a *attempt) mismatch(seen string) *fault {
 	return &fault{cause: journey.Mismatch, reason: fmt.Sprintf("expected %s, but %s", a.op.Expectation(), seen), awaited: a.op.Expectation()}
 }
 
+func (a *attempt) voided(seen string) *fault {
+	f := a.mismatch(seen)
+	f.void = true
+	return f
+}
+
 // evaluate looks once at whether the op's check is as the op expects.
 func (a *attempt) evaluate() error {
 	a.subject = element{}
@@ -98,10 +104,10 @@ func (a *attempt) pageStands() error {
 	}
 	t := a.root.tab
 	if status := peek(a.page, func() int { return t.status }); status >= 500 || status >= 400 && peek(a.page, func() bool { return a.page.actions <= 1 }) {
-		return a.mismatch(fmt.Sprintf("the page is an error (HTTP %d), which proves nothing", status))
+		return a.voided(fmt.Sprintf("the page is an error (HTTP %d), which proves nothing", status))
 	}
 	if facts.Blank {
-		return a.mismatch("the page is blank, which proves nothing")
+		return a.voided("the page is blank, which proves nothing")
 	}
 	return nil
 }
@@ -278,7 +284,7 @@ func (a *attempt) evaluatePresence() error {
 		return a.afterUncovering(a.missing(found, false))
 	}
 	if found.busy {
-		return a.mismatch("that part of the page is still busy")
+		return a.voided("that part of the page is still busy")
 	}
 	if !target.Described() || target.Role == "" && target.Noun == "" || a.page.located[regionKey(target)] {
 		return nil

@@ -43,6 +43,8 @@ type fault struct {
 	final   bool
 	// absent says that the target or its scope is not on the page.
 	absent bool
+	// void says that the page was in no state to prove anything.
+	void bool
 	// candidates is called only once the op has failed, since it is costly.
 	candidates func() []string
 }
@@ -187,7 +189,7 @@ func (a *attempt) conclude(err error) {
 		evidence.URL = peek(a.page, func() string { return t.url })
 	}
 	if f, isFault := errors.AsType[*fault](err); isFault {
-		a.outcome.Cause, a.outcome.Reason, a.outcome.IsAbsent = f.cause, f.reason, f.absent
+		a.outcome.Cause, a.outcome.Reason, a.outcome.IsAbsent, a.outcome.IsVoid = f.cause, f.reason, f.absent, f.void
 		if f.candidates != nil && a.timeout > 0 {
 			evidence.Candidates = f.candidates()
 		}

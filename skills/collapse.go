@@ -88,7 +88,7 @@ type matcher struct {
 func (m *matcher) readAll(steps []journey.Step) (all [][]journey.Plan) {
 	for _, step := range steps {
 		readings, err := literal.Read(step.Text)
-		if err != nil {
+		if err != nil || step.Form != nil || len(step.Uses) > 0 {
 			return nil
 		}
 		for _, plan := range readings {

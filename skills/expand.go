@@ -18,6 +18,8 @@ const MaxSteps = 2000
 var (
 	ErrUnknown = errors.New("unknown skill")
 	ErrCycle   = errors.New("a skill uses itself")
+	ErrTooDeep = fmt.Errorf("steps are nested more than %d deep once skills are expanded", journey.MaxDepth)
+	ErrAfter   = errors.New("a skill cannot have after; move its clean-up to the journey")
 	ErrTooLong = errors.New("the journey has more than 2,000 steps once its skills are expanded")
 )
 
@@ -48,6 +50,8 @@ func Expand(steps []journey.Step, lookup func(key string) (journey.Journey, bool
 type expansion struct {
 	steps []journey.Step
 	size  int
+	// depth counts the ifs, loops and uses with arguments that lie inside one another.
+	depth int
 }
 
 type expander struct {
@@ -69,7 +73,13 @@ func (e *expander) expand(steps []journey.Step, skill string) expansion {
 		}
 		part := expansion{steps: []journey.Step{step}}
 		if step.Skill != "" {
-			part = e.use(step)
+			part = e.use(step).given(step.With)
+		} else if step.Form != nil {
+			part = e.expandInside(step, skill)
+		}
+		if whole.depth = max(whole.depth, part.depth); whole.depth > journey.MaxDepth && !e.tooLong {
+			e.tooLong = true
+			e.faults = append(e.faults, &Error{step, ErrTooDeep})
 		}
 		if e.tooLong {
 			break
@@ -82,6 +92,29 @@ func (e *expander) expand(steps []journey.Step, skill string) expansion {
 		whole.steps = append(whole.steps, part.steps...)
 	}
 	return whole
+}
+
+func (e *expander) expandInside(step journey.Step, skill string) expansion {
+	body, otherwise := e.expand(step.Form.Steps, skill), e.expand(step.Form.Else, skill)
+	form := *step.Form
+	form.Steps, form.Else, step.Form = body.steps, otherwise.steps, &form
+	whole := expansion{steps: []journey.Step{step}, size: 1 + body.size + otherwise.size}
+	if len(form.Steps)+len(form.Else) > 0 {
+		whole.depth = 1 + max(body.depth, otherwise.depth)
+	}
+	return whole
+}
+
+// given is a skill's expansion for one use of it.
+func (x expansion) given(arguments map[string]string) expansion {
+	if len(arguments) == 0 {
+		return x
+	}
+	x.steps, x.depth = slices.Clone(x.steps), x.depth+1
+	for at := range x.steps {
+		x.steps[at].Uses = append([]journey.Use{{With: arguments, Opens: at == 0}}, x.steps[at].Uses...)
+	}
+	return x
 }
 
 func (e *expander) use(step journey.Step) expansion {
@@ -101,6 +134,9 @@ func (e *expander) use(step journey.Step) expansion {
 	}
 	if skill.Name == "" {
 		skill.Name = step.Skill
+	}
+	if len(skill.After) > 0 {
+		e.faults = append(e.faults, &Error{step, ErrAfter})
 	}
 	e.open[key], e.chain = len(e.chain), append(e.chain, skill.Name)
 	e.done[key] = e.expand(skill.Sentences(), skill.Name)

@@ -167,7 +167,7 @@ func dropPrunedKeys(result *journey.Result) {
 	for i := range result.Suggestions {
 		result.Suggestions[i].Picture = ""
 	}
-	for _, step := range result.Steps {
+	for step := range journey.WalkResults(result.Steps) {
 		for i := range step.Evidence {
 			step.Evidence[i].Picture, step.Evidence[i].Before = "", ""
 		}

@@ -92,12 +92,12 @@ func (db *statements) putSteps(ctx context.Context, runID string, from int, step
 		err = db.exec(ctx, `
 			REPLACE INTO steps (run_id, position, text, status, source, reason,
 				origin_file, origin_line, origin_skill, duration_ms, evidence,
-				healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd, inside, branch, is_after)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			runID, from+index, step.Text, string(step.Status), string(step.By), step.Reason,
 			step.Origin.File, step.Origin.Line, step.Origin.Skill, step.DurationMS, string(evidence),
 			step.Healed, step.Miss, step.Suggestion, step.ModelCalls,
-			step.Usage.InputTokens, step.Usage.CachedTokens, step.Usage.OutputTokens, step.Usage.CostUSD)
+			step.Usage.InputTokens, step.Usage.CachedTokens, step.Usage.OutputTokens, step.Usage.CostUSD, inJSON{step.Steps}, step.Branch, step.After)
 		if err != nil {
 			return err
 		}
@@ -151,14 +151,14 @@ func (db *statements) steps(ctx context.Context, runID string) ([]journey.StepRe
 	steps := []journey.StepResult{}
 	err := db.each(ctx, `
 		SELECT text, status, source, reason, origin_file, origin_line, origin_skill, duration_ms, evidence,
-			healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd
+			healed, miss, suggestion, model_calls, input_tokens, cached_tokens, output_tokens, cost_usd, inside, branch, is_after
 		FROM steps WHERE run_id = ? ORDER BY position`, []any{runID}, func(rows *sql.Rows) error {
 		var step journey.StepResult
 		var evidence []byte
 		err := rows.Scan(&step.Text, &step.Status, &step.By, &step.Reason,
 			&step.Origin.File, &step.Origin.Line, &step.Origin.Skill, &step.DurationMS, &evidence,
 			&step.Healed, &step.Miss, &step.Suggestion, &step.ModelCalls,
-			&step.Usage.InputTokens, &step.Usage.CachedTokens, &step.Usage.OutputTokens, &step.Usage.CostUSD)
+			&step.Usage.InputTokens, &step.Usage.CachedTokens, &step.Usage.OutputTokens, &step.Usage.CostUSD, inJSON{&step.Steps}, &step.Branch, &step.After)
 		if err == nil {
 			err = json.Unmarshal(evidence, &step.Evidence)
 		}

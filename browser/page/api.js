@@ -116,6 +116,9 @@ const calls = {
   signals: ref => signalsOf(heldAs(ref).el, false),
 
   /** @param {number} ref */
+  single: ref => singleOut(heldAs(ref).el),
+
+  /** @param {number} ref */
   describe: ref => describeInPlace(heldAs(ref).el),
 
   /** @param {number} ref @param {Question} question */

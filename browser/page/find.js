@@ -135,6 +135,7 @@ function findFieldGroups(target, roots, purpose) {
 
 /** @param {string} selector @param {Node[]} roots @returns {Match[]} */
 function findBySelector(selector, roots) {
+  if (selector.startsWith(SINGLE)) return findSingle(selector, roots);
   if (selector.startsWith(DOOR_PART)) return findDoorPart(selector);
   return CSS.supports(`selector(:is(${selector}))`) && CSS.supports(`selector(${selector.split(',')[0]})`)
     ? elementsIn(roots).filter(el => el.matches(`:is(${selector})`) && faceOf(el)).map(el => ({ el, rank: 5 })) : [];

@@ -47,6 +47,9 @@ func (f *If) Faults() map[string]string {
 	if f.If.IsZero() {
 		faults["if"] = `if needs a check, such as: The "Accept" button is visible`
 	}
+	if fault := f.If.fault(); fault != "" {
+		faults["if"] = fault
+	}
 	if wait, err := f.Patience(); err != nil || wait < 0 {
 		faults["wait"] = "wait needs a duration, such as 3s"
 	}
@@ -95,6 +98,11 @@ func (f *Repeat) Faults() map[string]string {
 		faults["repeat"] = err.Error()
 	case rounds == 0:
 		faults["repeat"] = "repeat: 0 would do nothing; give 1 or more"
+	}
+	for key, condition := range map[string]Condition{"until": f.Until, "while": f.While} {
+		if fault := condition.fault(); fault != "" {
+			faults[key] = fault
+		}
 	}
 	if !f.Until.IsZero() && !f.While.IsZero() {
 		faults["while"] = "give until or while, not both"

@@ -74,7 +74,7 @@ func sharedEnd(a, b []string) int {
 }
 
 func hasSameSteps(j journey.Journey, result journey.Result) bool {
-	return j.Name == result.Name && slices.EqualFunc(j.Sentences(), result.Steps, func(step journey.Step, ran journey.StepResult) bool { return step.Text == ran.Text })
+	return j.Name == result.Name && slices.EqualFunc(j.Reported(), result.Steps, func(step journey.Step, ran journey.StepResult) bool { return step.Text == ran.Text })
 }
 
 // wording is what a step says, and in which skill.

@@ -51,4 +51,19 @@ func walk[T any](items []T, inside func(*T) [][]T) iter.Seq[*T] {
 }
 
 // AllSteps yields every step of the journey, nested or not: its Sentences, and then its After.
-func (j Journey) AllSteps() iter.Seq[*Step] { return Walk(append(j.Sentences(), j.After...)) }
+func (j Journey) AllSteps() iter.Seq[*Step] { return Walk(j.Reported()) }
+
+// Use is one use of a skill with arguments, as each of the steps that it was expanded to has it.
+type Use struct {
+	// With has the arguments, whose values may hold the caller's variables.
+	With map[string]string `json:"with"`
+	// Opens marks the use's first step, before which the values are filled in.
+	Opens bool `json:"opens,omitempty"`
+}
+
+// Element is one of those that a loop goes over.
+type Element struct {
+	Text string
+	// CSS finds it and no other, for as long as it is on the page.
+	CSS string
+}

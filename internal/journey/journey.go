@@ -5,6 +5,7 @@ package journey
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -79,6 +80,9 @@ type Step struct {
 	With   map[string]string `json:"with,omitempty"`
 	Form   *Form             `json:"form,omitempty"`
 	Origin Origin            `json:"origin,omitzero"`
+	// Uses are those of skills with arguments that put the step into its list, the outermost first.
+	// Their arguments are variables in it, and in all that it holds.
+	Uses []Use `json:"uses,omitempty"`
 	// Implied says that it was made from a skill's start or goal, and stands in no list of steps.
 	Implied bool `json:"implied,omitempty"`
 	// Closing says that it is a skill's expect, where only one sentence can stand.
@@ -166,7 +170,7 @@ const (
 // the journey's steps, or its goal or task, and then the closing check.
 func (j Journey) Sentences() []Step {
 	steps := append([]Step(nil), j.Steps...)
-	if j.AsTask && len(steps) > 0 {
+	if j.isOneTask() {
 		task := j.Name + ":"
 		for index, step := range steps {
 			task += fmt.Sprintf("\n%d. %s", index+1, step.Text)
@@ -187,5 +191,13 @@ func (j Journey) OnlyGoal() bool { return j.Goal != "" && len(j.Steps) == 0 }
 
 // IsTask reports whether the sentence at index is a goal or a whole task, which only a model can do.
 func (j Journey) IsTask(index int) bool {
-	return index == 0 && (j.AsTask && len(j.Steps) > 0 || j.Goal != "" && len(j.Steps) == 0)
+	return index == 0 && (j.isOneTask() || j.OnlyGoal())
 }
+
+// isOneTask is false where a model would have to do what only the engine may: a Form, or binding arguments.
+func (j Journey) isOneTask() bool {
+	return j.AsTask && len(j.Steps) > 0 && !slices.ContainsFunc(j.Steps, func(step Step) bool { return step.Form != nil || len(step.Uses)+len(step.With) > 0 })
+}
+
+// Reported returns the steps that each have an entry in a result: Sentences, and then After.
+func (j Journey) Reported() []Step { return append(j.Sentences(), j.After...) }

@@ -10,6 +10,8 @@ type Outcome struct {
 	Reason string
 	// IsAbsent says that the target or its scope was not found.
 	IsAbsent bool
+	// IsVoid says that a check could not hold because the page was blank, an error or busy.
+	IsVoid bool
 	// Acted says that input may have reached the app, so the op must not be done again.
 	Acted bool
 	// Stored is the value that a Store op read.

@@ -27,18 +27,58 @@ func (r Recording) NeedsModel() bool {
 	return slices.ContainsFunc(r.Plan, func(op Op) bool { return op.Check != nil && op.Check.Subject == Looks })
 }
 
-// RecordingKeys has a key for each of Sentences. A step's place is its skill and
-// how many like it came before, so editing one step leaves the others' keys alone.
-func (j Journey) RecordingKeys() []string {
-	steps := j.Sentences()
-	keys, earlier := make([]string, len(steps)), map[string]int{}
-	for i, step := range steps {
-		identity := fmt.Sprintf("%q %q %t", step.Text, step.Origin.Skill, j.Device.Mobile)
-		if j.IsTask(i) {
-			identity += j.Expect.Text
+// Keyed is the key of a step's recording, with those of the steps inside it.
+type Keyed struct {
+	Key         string
+	Steps, Else []Keyed
+}
+
+// Keys has an entry for each of Reported. A step's place is its skill and how many like it came before,
+// so editing one step leaves the others' keys alone. Nested steps and those of After are counted apart.
+func (j Journey) Keys() []Keyed {
+	earlier := map[string]int{}
+	var keyed func(step Step, among string) Keyed
+	keyed = func(step Step, among string) Keyed {
+		identity := fmt.Sprintf("%q %q %t%s", step.Text, step.Origin.Skill, j.Device.Mobile, among)
+		key := Keyed{Key: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity, earlier[identity])))[:12]}
+		if earlier[identity]++; step.Form == nil {
+			return key
 		}
-		keys[i] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, identity, earlier[identity])))[:12]
-		earlier[identity]++
+		among = fmt.Sprintf("%s in %q ", among, step.Origin.Skill)
+		for _, inner := range step.Form.Steps {
+			key.Steps = append(key.Steps, keyed(inner, among))
+		}
+		for _, inner := range step.Form.Else {
+			key.Else = append(key.Else, keyed(inner, among+"else "))
+		}
+		return key
+	}
+	var keys []Keyed
+	for i, step := range j.Sentences() {
+		keys = append(keys, keyed(step, map[bool]string{true: j.Expect.Text}[j.IsTask(i)]))
+	}
+	for _, step := range j.After {
+		keys = append(keys, keyed(step, " after "))
+	}
+	return keys
+}
+
+// Recordable lists every step that may have a recording: Sentences, then After, then all that those hold.
+func (j Journey) Recordable() []Step {
+	steps := j.Reported()
+	for at := 0; at < len(steps); at++ {
+		if form := steps[at].Form; form != nil {
+			steps = append(append(steps, form.Steps...), form.Else...)
+		}
+	}
+	return steps
+}
+
+// RecordingKeys has a key for each of Recordable, and so begins with those of Sentences.
+func (j Journey) RecordingKeys() []string {
+	keyed, keys := j.Keys(), []string{}
+	for at := 0; at < len(keyed); at++ {
+		keys, keyed = append(keys, keyed[at].Key), append(append(keyed, keyed[at].Steps...), keyed[at].Else...)
 	}
 	return keys
 }

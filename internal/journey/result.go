@@ -98,6 +98,12 @@ type StepResult struct {
 	Suggestion string `json:"suggestion,omitempty"`
 	// Steps are those inside an if or a loop, as they ran. A loop has one for each round, which holds that round's.
 	Steps []StepResult `json:"steps,omitempty"`
+	// Branch is the one that an if took: "then" or "else".
+	Branch string `json:"branch,omitempty"`
+	// Round marks a loop's round, and counts from 1.
+	Round int `json:"round,omitempty"`
+	// After marks a step that cleans up.
+	After bool `json:"after,omitempty"`
 }
 
 // Usage is what model calls were billed.
@@ -172,8 +178,18 @@ func Overall(results []Result) Status {
 func Unstarted(j Journey, status Status, reason string) Result {
 	result := Result{Name: j.Name, File: j.File, Status: status, Reason: reason, ShouldFail: j.ShouldFail, Quarantined: j.Quarantined, Steps: []StepResult{}}
 	result.LeftOut = status == Skipped && j.Skip() != ""
-	for _, step := range j.Sentences() {
-		result.Steps = append(result.Steps, StepResult{Text: step.Text, Status: Skipped, Origin: step.Origin})
+	result.Steps = append(result.Steps, Unreached(j.Reported())...)
+	for at := len(result.Steps) - len(j.After); at < len(result.Steps); at++ {
+		result.Steps[at].After = true
 	}
 	return result
+}
+
+// Unreached are the results of steps that have not run.
+func Unreached(steps []Step) []StepResult {
+	var results []StepResult
+	for _, step := range steps {
+		results = append(results, StepResult{Text: step.Text, Status: Skipped, Origin: step.Origin})
+	}
+	return results
 }

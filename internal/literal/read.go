@@ -44,6 +44,9 @@ func markingLapses(step string, readings []journey.Plan) []journey.Plan {
 	return readings
 }
 
+// ErrAction is why ReadCheck refuses a step that Read takes.
+var ErrAction = errors.New("it is an action, and a check is needed here")
+
 // ReadCheck is Read for a closing expectation: it returns only readings that consist of checks.
 func ReadCheck(step string) ([]journey.Plan, error) {
 	readings, err := read(step, true)
@@ -54,7 +57,7 @@ func ReadCheck(step string) ([]journey.Plan, error) {
 		return slices.ContainsFunc(reading, func(op journey.Op) bool { return !op.IsCheck() })
 	})
 	if len(readings) == 0 {
-		return nil, errors.New("it is an action, and a check is needed here")
+		return nil, ErrAction
 	}
 	return markingLapses(step, readings), nil
 }

@@ -53,6 +53,8 @@ type stepView struct {
 	Evidence    []evidenceView
 	// Earlier counts the evidence that was left out.
 	Earlier int
+	// Steps ran inside it. A round has no Number.
+	Steps []stepView
 }
 
 type evidenceView struct {
@@ -100,7 +102,7 @@ func (d detail) journey(id int, result journey.Result, logs []Log) journeyView {
 
 func (d detail) step(index int, step journey.StepResult) stepView {
 	view := stepView{
-		Number: index + 1, Text: clip(step.Text, d.letters), Place: clip(place(step.Origin), d.letters),
+		Number: index + 1, Text: clip(Title(step), d.letters), Place: clip(place(step.Origin), d.letters),
 		Status: step.Status, Doer: doer(step), Remarks: Remarks(step).cut(d.values, d.letters),
 		DurationMS: step.DurationMS, Earlier: max(0, len(step.Evidence)-d.values),
 	}
@@ -110,6 +112,21 @@ func (d detail) step(index int, step journey.StepResult) stepView {
 			Status:  evidence.Status,
 			Facts:   EvidenceFacts(evidence).with("page", evidence.URL).cut(d.values, d.letters),
 		})
+	}
+	if step.Round > 0 {
+		view.Number = 0
+	}
+	// A list that is too long keeps the steps that led to its end.
+	end := max(min(len(step.Steps), d.steps), reachedSteps(journey.Result{Steps: step.Steps}))
+	first := max(0, end-d.steps)
+	if first > 0 {
+		view.Steps = append(view.Steps, stepView{Hidden: first})
+	}
+	for i := first; i < end; i++ {
+		view.Steps = append(view.Steps, d.step(i, step.Steps[i]))
+	}
+	if end < len(step.Steps) {
+		view.Steps = append(view.Steps, stepView{Hidden: len(step.Steps) - end})
 	}
 	return view
 }

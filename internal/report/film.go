@@ -96,7 +96,7 @@ func makeFilm(id int, result journey.Result, read readArtifact, budget int) film
 func framesOf(result journey.Result) []frame {
 	var frames []frame
 	for i, step := range result.Steps {
-		for _, evidence := range step.Evidence {
+		for _, evidence := range AllEvidence(step) {
 			if evidence.Picture != "" {
 				frames = append(frames, frame{
 					Step: i + 1, Caption: clip(evidence.Caption, captionLetters), Status: evidence.Status, key: evidence.Picture,

@@ -145,7 +145,11 @@ func journeyProperties(result journey.Result) []junitProperty {
 	var remarked []junitProperty
 	for i, step := range result.Steps {
 		numbers[step.By] = append(numbers[step.By], fmt.Sprint(i+1))
-		for _, fact := range Remarks(step) {
+		remarks := Facts{}.with("branch", step.Branch)
+		for each := range journey.WalkResults(result.Steps[i : i+1]) {
+			remarks = append(remarks, Remarks(*each)...)
+		}
+		for _, fact := range remarks {
 			value := OneLine(clip(strings.Join(fact.Values, "; "), lineLetters))
 			remarked = append(remarked, junitProperty{fmt.Sprintf("step.%d.%s", i+1, fact.Label), value})
 		}
@@ -166,11 +170,15 @@ func problemOf(result journey.Result) *junitProblem {
 	last := DecidingStep(result)
 	for i := max(0, last+1-junitSteps); i <= last; i++ {
 		step := result.Steps[i]
-		lines := stepLines(step.Text)
+		lines := stepLines(Title(step))
 		if who := doer(step); who != "" {
 			lines[0] += "  (" + who + ")"
 		}
 		fmt.Fprintf(&details, "%s %d. %s\n", marks[step.Status], i+1, strings.Join(lines, "\n  │ "))
+		inside := linesInside(step, 1)
+		for _, line := range inside[max(0, len(inside)-junitSteps):] {
+			fmt.Fprintf(&details, "%*s%s %s\n", 2*line.depth, "", marks[line.Status], line)
+		}
 	}
 	for _, fact := range Explain(result).cut(listValues, lineLetters) {
 		for _, value := range fact.Values {

@@ -19,13 +19,19 @@ func doer(step journey.StepResult) string {
 
 // Remarks are what a reader should know of a step whatever its verdict.
 func Remarks(step journey.StepResult) Facts {
-	var judged []string
+	var judged, logged []string
 	for _, evidence := range step.Evidence {
 		if evidence.Judged {
 			judged = append(judged, evidence.Caption)
+		} else if evidence.Op == "log" {
+			logged = append(logged, evidence.Caption)
 		}
 	}
-	return Facts{}.with("miss", step.Miss).with("healed", step.Healed).with("judged", judged...).with("suggestion", step.Suggestion)
+	if len(step.Steps) > 0 {
+		// The step inside it that was healed says so.
+		step.Healed = ""
+	}
+	return Facts{}.with("log", logged...).with("miss", step.Miss).with("healed", step.Healed).with("judged", judged...).with("suggestion", step.Suggestion)
 }
 
 // bill says what a journey asked of which model, or is empty if it asked nothing.

@@ -60,7 +60,7 @@ func (t transcript) journey(result journey.Result) string {
 	// The steps that were not reached would only push the explanation off the screen.
 	reached := reachedSteps(result)
 	for i, step := range result.Steps[:reached] {
-		lines := stepLines(step.Text)
+		lines := stepLines(Title(step))
 		fmt.Fprintf(&out, "  %s %s %s", t.mark(step.Status), t.paint(dim, fmt.Sprintf("%*d", digits, i+1)), lines[0])
 		if who := doer(step); who != "" {
 			out.WriteString("  " + t.paint(dim, "("+who+")"))
@@ -69,9 +69,13 @@ func (t transcript) journey(result journey.Result) string {
 		for _, line := range lines[1:] {
 			fmt.Fprintf(&out, "%*s%s %s\n", digits+5, "", t.paint(dim, "│"), line)
 		}
-		if i == deciding {
+		t.writeInside(&out, step, digits+5)
+		switch {
+		case i == deciding:
 			t.writeExplanation(&out, result, digits+5)
-		} else {
+		case step.After && Troubled(step.Status):
+			t.writeFacts(&out, explainStep(step, "").cut(listValues, lineLetters), digits+5)
+		default:
 			t.writeFacts(&out, Remarks(step).cut(listValues, lineLetters), digits+5)
 		}
 	}

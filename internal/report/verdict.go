@@ -99,10 +99,15 @@ func Explain(result journey.Result) Facts {
 	if index < 0 {
 		return Facts{}.with("reason", result.Reason)
 	}
-	step := result.Steps[index]
+	return explainStep(result.Steps[index], result.Reason)
+}
+
+// explainStep takes the journey's reason where the step has none, or where only that names the path into it.
+func explainStep(top journey.StepResult, journeys string) Facts {
+	step := Innermost(top)
 	reason := step.Reason
-	if reason == "" {
-		reason = result.Reason
+	if reason == "" || len(top.Steps) > 0 && journeys != "" {
+		reason = journeys
 	}
 	found := Facts{}.with("at", place(step.Origin)).with("reason", reason)
 	for _, evidence := range slices.Backward(step.Evidence) {

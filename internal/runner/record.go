@@ -175,6 +175,9 @@ func linkPictures(copied, original journey.StepResult, keyOf func(name string) s
 	for i, evidence := range original.Evidence {
 		linkEvidence(&copied.Evidence[i], evidence, keyOf)
 	}
+	for i, inner := range original.Steps {
+		linkPictures(copied.Steps[i], inner, keyOf)
+	}
 }
 
 // linkEvidence takes the names from the original, since redaction may have altered them in the copy.
@@ -189,7 +192,7 @@ func (r *record) abandoned(j journey.Journey, reason string) journey.Result {
 	result := journey.Unstarted(j, journey.Indeterminate, reason)
 	for index, unstarted := range result.Steps {
 		if step, started := r.steps[index]; started {
-			step.Origin = unstarted.Origin
+			step.Origin, step.After = unstarted.Origin, unstarted.After
 			result.Steps[index] = step
 		}
 	}

@@ -167,7 +167,7 @@ func (r *Runner) runJob(ctx context.Context, job task, noBrowser error, watch fu
 
 // attempt returns the job's result before redaction, and stores nothing but artifacts.
 func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record *record) journey.Result {
-	record.emit(journey.Started{Name: job.Journey.Name, File: job.Journey.File, Steps: len(job.Journey.Sentences())})
+	record.emit(journey.Started{Name: job.Journey.Name, File: job.Journey.File, Steps: len(job.Journey.Reported())})
 	if reason := job.Journey.Skip(); reason != "" {
 		return journey.Unstarted(job.Journey, journey.Skipped, reason)
 	}

@@ -11,7 +11,7 @@ import (
 // frame is one picture of a finished run. player.js reads it as JSON.
 type frame struct {
 	Step int `json:"step"`
-	// Evidence counts within the step. It is -1 for the picture taken when the journey ended.
+	// Evidence counts within the step and all inside it. It is -1 for the picture taken when the journey ended.
 	Evidence int    `json:"evidence"`
 	Address  string `json:"address"`
 	Caption  string `json:"caption"`
@@ -29,7 +29,7 @@ func changedThePage(evidence journey.Evidence) bool {
 func filmOf(result journey.Result) []frame {
 	film := []frame{}
 	for s, step := range result.Steps {
-		for e, evidence := range step.Evidence {
+		for e, evidence := range report.AllEvidence(step) {
 			if changedThePage(evidence) {
 				film = append(film, frame{s, e, artifactAddress(evidence.Before), evidence.Caption, "Before", "", evidence.Box})
 			}

@@ -398,7 +398,7 @@ func livePage(run runView) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for i, step := range run.Steps {
-			templ_7745c5c3_Err = pendingStep(strconv.Itoa(i+1), step.Text).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pendingStep(strconv.Itoa(i+1), report.Title(step)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
