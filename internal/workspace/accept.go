@@ -150,7 +150,7 @@ func rekeyed(recordings map[string]journey.Recording, before journey.Journey, is
 			after.Steps = append(after.Steps, step)
 		}
 	}
-	kept := map[string]journey.Recording{}
+	kept := before.InnerRecordings(recordings)
 	for _, mobile := range []bool{false, true} {
 		oldKeys, newKeys := before.RecordingKeysOn(mobile), after.RecordingKeysOn(mobile)
 		for from, to := range indexes {
