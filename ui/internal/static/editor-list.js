@@ -1,32 +1,50 @@
 /** @import {Step} from "./editor-types.js" */
+import { labelOf } from "./editor-inputs.js";
 import { Row } from "./editor-row.js";
 
-/** The rows in order. It always has one to type in, and tells of changes by an input event, as a field does. */
+/** Rows in order. It always has one to type in, and tells of changes by an input event, as a field does. */
 export class StepList {
   /** @type {Row[]} */
   rows = [];
-  /** @type {Row | undefined} */
-  #visited;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLElement} element
+   * @param {{key: string, owner?: Row, placeholder?: string}} place key is its own in the document, or in the step of its owner
+   */
+  constructor(element, { key, owner, placeholder = 'Such as: Click "Sign in"' }) {
     this.element = element;
-    element.addEventListener("focusin", ({ target }) => (this.#visited = this.rowOf(target)));
+    this.key = key;
+    this.owner = owner;
+    this.placeholder = placeholder;
   }
 
-  /** @param {EventTarget | null} target a row's element, or anything in it */
-  rowOf(target) {
-    const element = target instanceof Element && target.closest(".step");
-    return this.rows.find((row) => row.element === element);
-  }
-
-  /** The row that was last worked on, or else the last. */
-  get current() {
-    return this.#visited && this.rows.includes(this.#visited) ? this.#visited : this.last;
+  get name() {
+    if (!this.owner) return this.key === "after" ? "Afterwards" : "Steps";
+    return this.key === "steps" ? `Inside step ${this.owner.number}` : `${labelOf(this.key)} of step ${this.owner.number}`;
   }
 
   get last() {
     return this.rows[this.rows.length - 1];
+  }
+
+  /** The rows that are not blank. */
+  get written() {
+    return this.rows.filter((row) => !row.blank);
+  }
+
+  /** @returns {Step[]} */
+  get steps() {
+    return this.written.map((row) => row.step);
+  }
+
+  /** @returns {Row[]} its rows and those inside them, from top to bottom */
+  get all() {
+    return this.rows.flatMap((row) => [row, ...row.lists.flatMap((list) => list.all)]);
+  }
+
+  /** @param {Row} row */
+  holds(row) {
+    return this.element.contains(row.element);
   }
 
   /** @param {Step[]} steps */
@@ -41,7 +59,7 @@ export class StepList {
    * @param {Step[]} steps
    */
   insert(index, steps) {
-    const added = steps.map((step) => new Row(step));
+    const added = steps.map((step) => new Row(step, this));
     this.#place(index, added);
     return added;
   }
@@ -71,18 +89,23 @@ export class StepList {
   /** @param {Row} row */
   remove(row) {
     this.#take(row);
-    this.#place(0, this.rows.length ? [] : [new Row("")]);
+    this.#place(0, this.rows.length ? [] : [new Row("", this)]);
   }
 
   /**
+   * Takes a row from wherever it is. If this list has only a blank row, it takes that one's place.
    * @param {Row} row
-   * @param {number} index where it will be; outside the list, it stays
+   * @param {Row} [next] the row that it will stand before; left out, it comes last
    */
-  move(row, index) {
-    if (!this.rows[index] || this.rows[index] === row) return;
+  adopt(row, next) {
+    if (row === next || row.element.contains(this.element)) return;
     const focused = row.element.querySelector(":focus");
-    this.#take(row);
-    this.#place(index, [row]);
+    const [only, second] = this.rows;
+    if (row.list === this) this.#take(row);
+    else if (row.list.rows.includes(row)) row.list.remove(row);
+    row.list = this;
+    this.#place(next ? this.rows.indexOf(next) : this.rows.length, [row]);
+    if (!second && only !== row && only.blank) this.remove(only);
     if (focused instanceof HTMLElement) focused.focus();
   }
 
@@ -100,7 +123,8 @@ export class StepList {
     const next = this.rows[index]?.element ?? null;
     for (const row of rows) this.element.insertBefore(row.element, next);
     this.rows.splice(index, 0, ...rows);
-    this.rows.forEach((row, position) => row.setNumber(position + 1));
+    if (this.owner) this.owner.numberInside();
+    else this.rows.forEach((row, position) => row.setNumber(`${this.key === "after" ? "A" : ""}${position + 1}`));
     this.element.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
