@@ -113,6 +113,6 @@ func (p pages) edit(ctx context.Context, app catalog.App, entry catalog.Listed) 
 	}
 	return view.Page{
 		Title: e.title(), App: &app, Tab: plural(p.kind), Body: editor(e), Wide: true,
-		Styles: []string{"screen.css", "editor.css", "editor-steps.css", suggestions.Style}, Scripts: []string{"editor.js", suggestions.Script},
+		Styles: []string{"screen.css", "editor.css", "editor-steps.css", "editor-forms.css", suggestions.Style}, Scripts: []string{"editor.js", suggestions.Script},
 	}, nil
 }

@@ -19,9 +19,10 @@ export class Fault extends Error {
  * @param {string} method
  * @param {string} path from /api/v1, such as "/apps"
  * @param {unknown} [body] sent as JSON, or as it is if it is a file
+ * @param {(text: string) => any} [parse] reads the answer
  * @returns {Promise<any>}
  */
-export async function call(method, path, body) {
+export async function call(method, path, body, parse = JSON.parse) {
   const raw = body instanceof Blob;
   const response = await fetch(`/api/v1${path}`, {
     method,
@@ -31,9 +32,9 @@ export async function call(method, path, body) {
     throw new Fault(0, { error: "The server does not answer. Check that it is running, then try again." });
   });
   if (response.status === 401) {
-    if (await signInAgain()) return call(method, path, body);
+    if (await signInAgain()) return call(method, path, body, parse);
     throw new Fault(401, { error: "You are signed out. Try again, and sign in when asked." });
   }
-  if (!response.ok) throw new Fault(response.status, await response.json().catch(() => ({})));
-  return response.status === 204 ? {} : response.json();
+  if (!response.ok) throw new Fault(response.status, await response.text().then(parse).catch(() => ({})));
+  return response.status === 204 ? {} : response.text().then(parse);
 }

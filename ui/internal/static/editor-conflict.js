@@ -1,5 +1,28 @@
-/** @import {Written} from "./editor-types.js" */
+/** @import {Step, Written} from "./editor-types.js" */
 import { find, make } from "./dom.js";
+import { labelOf } from "./editor-inputs.js";
+import { textOf } from "./editor-json.js";
+import { kindOf } from "./editor-vocabulary.js";
+
+/**
+ * Gives each field of a step a line, and indents what is inside it.
+ * @param {Step[]} steps
+ * @param {string} indent
+ * @returns {string[]}
+ */
+function stepLines(steps, indent) {
+  return steps.flatMap((step) => {
+    if (typeof step === "string") return [indent + step];
+    const { key: own = "skill", lists = [] } = kindOf(step) ?? {};
+    const inner = `${indent}    `;
+    const fields = Object.keys(step).filter((key) => key !== own && !lists.includes(key));
+    return [
+      `${indent}${labelOf(own)}: ${textOf(step[own])}`,
+      ...fields.map((key) => `${inner}${labelOf(key)}: ${textOf(step[key])}`),
+      ...lists.flatMap((key) => (step[key]?.length ? [`${inner}${labelOf(key)}:`, ...stepLines(step[key], `${inner}    `)] : [])),
+    ];
+  });
+}
 
 /**
  * Words a document with the labels of the form's own fields.
@@ -7,9 +30,10 @@ import { find, make } from "./dom.js";
  * @param {Written} document
  */
 function linesOf(form, document) {
-  const controls = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name], #steps"));
+  const controls = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name], #steps, #after"));
   return [...controls].flatMap((control) => {
-    if (control.id === "steps") return (document.steps ?? []).map((step) => (typeof step === "string" ? step : `Skill: ${step.skill}`));
+    if (control.id === "steps") return stepLines(document.steps ?? [], "");
+    if (control.id === "after") return document.after?.length ? ["Afterwards:", ...stepLines(document.after, "    ")] : [];
     // The server leaves out a checkbox that is as it began.
     const value = [(document[control.name] ?? control.defaultChecked) || []].flat().join(", ").trim();
     const label = control.labels?.[0].textContent.trim() ?? "";

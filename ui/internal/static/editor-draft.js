@@ -1,22 +1,16 @@
-/** @import {Entry, Reading, Suggestion, Variable, Written} from "./editor-types.js" */
+/** @import {Entry, Step, Suggestion, Written} from "./editor-types.js" */
 /** @import {Row} from "./editor-row.js" */
+/** @import {Placed, Sentence} from "./editor-snapshot.js" */
 import { call } from "./api.js";
 import { find } from "./dom.js";
 import { StepList } from "./editor-list.js";
 import { Notes } from "./editor-notes.js";
-import { vocabulary } from "./editor-vocabulary.js";
+import { rowOf } from "./editor-row.js";
+import { flattened, placed, replaced, sentencesOf } from "./editor-snapshot.js";
 import { valuesOf } from "./forms.js";
+import { toast } from "./notices.js";
 
-/**
- * The document at one moment. An answer that names a step by its index is matched
- * through rows, so it finds the right one however the list has changed since.
- * @typedef {{document: Written, rows: Row[]}} Snapshot
- */
-
-/**
- * A sentence of a snapshot. stands says whether the editor still has it in those words.
- * @typedef {{name: string, notes: Notes, reading: Reading | undefined, stands: () => boolean}} Sentence
- */
+/** @typedef {{document: Written, steps: Placed[], after: Placed[], rows: Row[]}} Snapshot the document at one moment; rows has those of all its steps */
 
 /**
  * A sentence as it was last saved, wherever it has been moved to.
@@ -27,12 +21,15 @@ import { valuesOf } from "./forms.js";
 const closingCheckRow = -1;
 
 /** The fields of an entry that are not its document's. */
-const notWritten = ["id", "app_id", "kind", "path", "revision", "updated_at"];
+const notWritten = ["id", "app_id", "kind", "path", "revision", "updated_at", "steps", "after"];
 
 /** The journey or skill in the form, and what the server has of it. */
 export class Draft {
   form = find("#document", HTMLFormElement);
-  list = new StepList(find("#steps", HTMLElement));
+  list = new StepList(find("#steps", HTMLElement), { key: "steps" });
+  after = new StepList(find("#after", HTMLElement), { key: "after", placeholder: 'Such as: Click "Delete the order"' });
+  /** @type {Row | undefined} */
+  #visited;
   /** Empty until the first save. */
   id = "";
   /** The revision that is being edited. */
@@ -57,6 +54,17 @@ export class Draft {
     this.appID = entry.app_id;
     this.kind = entry.kind;
     this.load(entry);
+    this.form.addEventListener("focusin", ({ target }) => (this.#visited = rowOf(target) ?? this.#visited));
+  }
+
+  /** Every row, from top to bottom. */
+  get rows() {
+    return [...this.list.all, ...this.after.all];
+  }
+
+  /** The row that was last worked on, or else the last of the steps. */
+  get current() {
+    return this.#visited?.element.checkVisibility() ? this.#visited : this.list.last;
   }
 
   /** The address of its page, and of it in the API. */
@@ -77,6 +85,16 @@ export class Draft {
     return JSON.stringify(this.snapshot().document) === JSON.stringify(document);
   }
 
+  /** Is false, and goes to the field, if one holds what cannot be sent, such as half-written JSON. */
+  isWhole() {
+    const field = this.form.querySelector(".fields :is(input, textarea):invalid");
+    if (!(field instanceof HTMLElement)) return true;
+    rowOf(field)?.edit();
+    field.focus();
+    toast(`Mend the marked field of step ${rowOf(field)?.number} first.`, { bad: true });
+    return false;
+  }
+
   /** @param {Entry} entry replaces all that the form has */
   load(entry) {
     const shown = valuesOf(this.form);
@@ -89,7 +107,10 @@ export class Draft {
       if (control instanceof HTMLSelectElement && control.value !== value) control.add(new Option(value, value, false, true));
     }
     if (entry.goal) find("#by-goal", HTMLDetailsElement).open = true;
+    if (entry.after?.length) find("#afterwards", HTMLDetailsElement).open = true;
+    if (entry.case_id || entry.preconditions) find("#case", HTMLDetailsElement).open = true;
     this.list.load(entry.steps ?? []);
+    this.after.load(entry.after ?? []);
     this.clearOutcomes();
     this.markSaved(entry, this.snapshot());
   }
@@ -123,7 +144,9 @@ export class Draft {
    */
   #savedIndex({ revision, row, step }) {
     if (revision === this.revision) return row;
-    const steps = this.#saved?.steps ?? [];
+    /** @type {Step[]} */
+    const steps = [];
+    replaced([...(this.#saved?.steps ?? []), ...(this.#saved?.after ?? [])], (each) => (steps.push(each), [each]));
     return steps.indexOf(step) === steps.lastIndexOf(step) ? steps.indexOf(step) : -1;
   }
 
@@ -136,10 +159,12 @@ export class Draft {
     // Someone else's revision in between is a real conflict, which the next save shows.
     const follows = suggestions[0].revision === this.revision;
     if (!follows && !this.changed) return this.load(entry);
-    const document = { name: "", ...this.#saved, steps: [...(this.#saved?.steps ?? [])] };
+    const document = { name: "", ...this.#saved };
+    /** @type {Map<number, Step[]>} */
+    const replacements = new Map();
     const rows = [...this.#savedRows];
-    const placed = suggestions.map((suggestion) => ({ ...suggestion, index: this.#savedIndex(suggestion) }));
-    for (const { row, index, step, steps } of placed.sort((a, b) => b.index - a.index)) {
+    const indexed = suggestions.map((suggestion) => ({ ...suggestion, index: this.#savedIndex(suggestion) }));
+    for (const { row, index, step, steps } of indexed.sort((a, b) => b.index - a.index)) {
       if (row === closingCheckRow) {
         const { field, notes } = this.#fieldNotes[1];
         if (field.value.trim() === step) field.value = steps[0];
@@ -147,18 +172,21 @@ export class Draft {
         Object.assign(document, { expect: steps[0] });
       } else if (index >= 0) {
         const old = rows[index];
-        const stands = old?.step === step && this.list.rows.includes(old);
-        rows.splice(index, 1, ...(stands ? this.list.replace(old, steps) : steps.map(() => undefined)));
-        document.steps.splice(index, 1, ...steps);
+        const stands = old?.step === step && old.element.isConnected;
+        rows.splice(index, 1, ...(stands ? old.list.replace(old, steps) : steps.map(() => undefined)));
+        replacements.set(index, steps);
       }
     }
+    let next = 0;
+    for (const key of /** @type {const} */ (["steps", "after"])) document[key] = replaced(document[key] ?? [], (step) => replacements.get(next++) ?? [step]);
     this.markSaved(follows ? entry : this, { document, rows });
   }
 
   /** @returns {Snapshot} */
   snapshot() {
-    const rows = this.list.rows.filter((row) => !row.blank);
-    return { document: { name: "", ...this.#unshown, ...valuesOf(this.form), steps: rows.map((row) => row.step) }, rows };
+    const document = { name: "", ...this.#unshown, ...valuesOf(this.form), steps: this.list.steps, after: this.after.steps };
+    const [steps, after] = [placed(this.list, document.steps), placed(this.after, document.after)];
+    return { document, steps, after, rows: flattened([...steps, ...after]).map(({ row }) => row) };
   }
 
   /**
@@ -172,45 +200,29 @@ export class Draft {
   /**
    * Asks how each sentence would be done.
    * @param {Snapshot} snapshot
-   * @returns {Promise<Sentence[]>} the steps, then the goal and the closing check
+   * @returns {Promise<Sentence[]>} the steps, then the goal, the closing check and the steps for afterwards
    */
   async read(snapshot) {
-    const { document, rows } = snapshot;
-    const numbers = new Map(this.list.rows.map((row, index) => [row, index + 1]));
+    const { document, steps, after } = snapshot;
     const readings = await call("POST", `/apps/${this.appID}/readings`, this.request(snapshot));
     return [
-      ...rows.map((row, index) => ({
-        name: `Step ${numbers.get(row)}`,
-        notes: row.notes,
-        reading: readings.steps?.[index],
-        stands: () => JSON.stringify(row.step) === JSON.stringify(document.steps?.[index]),
-      })),
+      ...sentencesOf(steps, readings.steps),
       ...this.#fieldNotes.map(({ field, notes }) => ({
         name: field.labels[0].textContent,
         notes,
         reading: readings[field.name],
         stands: () => field.value === document[field.name],
+        lists: [],
       })),
+      ...sentencesOf(after, readings.after),
     ];
   }
 
   get notes() {
-    return [...this.list.rows, ...this.#fieldNotes].map((each) => each.notes);
+    return [...this.rows, ...this.#fieldNotes].map((each) => each.notes);
   }
 
   clearOutcomes() {
     for (const notes of this.notes) notes.showOutcome();
-  }
-
-  /**
-   * The variables that a field may use: those stored before it, then the app's and the built-in ones.
-   * @param {Element} field
-   * @returns {Variable[]}
-   */
-  variablesFor(field) {
-    const earlier = this.list.rows.filter(({ element }) => element.compareDocumentPosition(field) === Node.DOCUMENT_POSITION_FOLLOWING);
-    const stored = earlier.flatMap((row, index) => (row.notes.reading?.stores ?? []).map((name) => ({ name, note: `Stored by step ${index + 1}` })));
-    const named = Map.groupBy([...stored, ...vocabulary.variables], ({ name }) => name);
-    return [...named.values()].map(([first]) => first);
   }
 }

@@ -1,6 +1,6 @@
-/** @import {Field, Input} from "./editor-types.js" */
+/** @import {Field} from "./editor-types.js" */
 import { make } from "./dom.js";
-import { addButton, focusIn, inputFor, labelOf, tell } from "./editor-inputs.js";
+import { addButton, focusIn, inputFor, labelOf, removeButton, tell } from "./editor-inputs.js";
 import { changed } from "./editor-json.js";
 
 let made = 0;
@@ -10,7 +10,7 @@ export class Fields {
   #unused = make("div", { class: "adders" });
   element = make("fieldset", { class: "fields" }, this.#unused);
   #step;
-  /** @type {Map<string, {input: Input, box: HTMLElement, problem: HTMLElement, required?: boolean}>} */
+  /** @type {Map<string, {read: () => unknown, box: HTMLElement, problem: HTMLElement}>} */
   #shown = new Map();
 
   /**
@@ -20,45 +20,58 @@ export class Fields {
   constructor(fields, step) {
     this.#step = step;
     for (const field of fields) {
-      const { key = "", doc = "" } = field;
-      if (field.required || field.code || key in step) {
-        this.#show(field);
-        continue;
-      }
-      const button = addButton(labelOf(key), `Add the field ${labelOf(key)}`);
-      button.title = doc;
-      button.onclick = () => {
-        const box = this.#show(field);
-        button.remove();
+      const { key = "", label = labelOf(key), doc = "" } = field;
+      const adder = addButton(label, `Add the field ${label}`);
+      adder.title = doc;
+      adder.onclick = () => {
+        const box = this.#show(field, adder, undefined);
         // Whoever adds a switch wants it on.
         if (field.type === "boolean") box.querySelector("input")?.click();
         focusIn(box);
         tell(box);
       };
-      this.#unused.append(button);
+      this.#unused.append(adder);
+      if (field.required || field.code || field.shown || key in step) this.#show(field, adder, step[key]);
     }
   }
 
   /** The step as it was given, but for what has been edited. */
   get step() {
-    return changed(this.#step, [...this.#shown].map(([key, { input, required }]) => {
-      const value = input.read();
-      return [key, value === undefined && required ? "" : value];
-    }));
+    return changed(this.#step, [...this.#shown].map(([key, { read }]) => [key, read()]));
   }
 
-  /** @param {Field} field */
-  #show(field) {
-    const { key = "", doc = "", required } = field;
+  /**
+   * @param {Field} field
+   * @param {HTMLElement} adder the button that stands for it while it is not used
+   * @param {unknown} value
+   */
+  #show(field, adder, value) {
+    const { key = "", label = labelOf(key), doc = "", required, keeps_zero } = field;
     const id = `field-${++made}`;
-    const input = inputFor(field, this.#step[key], labelOf(key));
+    const input = inputFor(field, value, label);
     const problem = make("p", { class: "error", id: `${id}-problem` });
-    const label = make("label", { for: id }, labelOf(key));
-    const box = make("div", { class: "field" }, label, input.element, make("small", { id: `${id}-hint` }, doc), problem);
+    const box = make("div", { class: "field" }, make("label", { for: id }, label), input.element, make("small", { id: `${id}-hint` }, doc), problem);
     const control = box.querySelector("input, textarea") ?? box.querySelector("select");
     if (control) control.id = id;
     control?.setAttribute("aria-describedby", `${id}-hint ${problem.id}`);
-    this.#shown.set(key, { input, box, problem, required });
+    if (!required && !field.shown) {
+      const remove = box.appendChild(removeButton(`Remove the field ${label}`));
+      remove.onclick = () => {
+        this.#shown.delete(key);
+        this.#step = changed(this.#step, [[key, undefined]]);
+        box.remove();
+        adder.hidden = false;
+        adder.focus();
+        tell(adder);
+      };
+    }
+    const zero = field.type === "boolean" ? false : "";
+    function read() {
+      const now = input.read();
+      return now === undefined && (required || keeps_zero) ? zero : now;
+    }
+    this.#shown.set(key, { read, box, problem });
+    adder.hidden = true;
     this.#unused.before(box);
     return box;
   }

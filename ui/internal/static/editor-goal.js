@@ -1,6 +1,7 @@
 /** @import {Draft} from "./editor-draft.js" */
 import { call } from "./api.js";
 import { find, on } from "./dom.js";
+import { parseExactly } from "./editor-json.js";
 import { toast } from "./notices.js";
 import { refresh } from "./regions.js";
 
@@ -21,7 +22,7 @@ export function followGoal(draft) {
 
   let told = 0;
   document.addEventListener("refreshed", () => {
-    const entry = JSON.parse(document.querySelector("#found-entry")?.textContent ?? "null");
+    const entry = parseExactly(document.querySelector("#found-entry")?.textContent ?? "null");
     if (!entry || entry.revision <= Math.max(draft.revision, told)) return;
     told = entry.revision;
     if (draft.changed) {

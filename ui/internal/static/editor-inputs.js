@@ -10,7 +10,7 @@ const anything = { type: "any" };
 
 /** @param {string} key */
 export function labelOf(key) {
-  return /^(json|sql|url|csv)$/.test(key) ? key.toUpperCase() : key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
+  return key.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase()).replace(/\b(json|sql|url|csv|http)\b/gi, (word) => word.toUpperCase());
 }
 
 /** @param {Element} element changed, though not by typing */
@@ -66,7 +66,8 @@ function textInput({ type, code, example = "" }, value, name) {
   const text = textOf(value ?? undefined);
   const element = code || type === "any" || text.includes("\n") ? make("textarea", { rows: "1", class: code ? "code" : "" }) : make("input");
   Object.assign(element, { value: text, ariaLabel: name, placeholder: example && `Such as: ${example}`, spellcheck: false, autocapitalize: "off" });
-  if (!code) element.dataset.completes = "";
+  // Code has no variables filled in, unless its example shows that it binds them.
+  if (!code || example.includes("$")) element.dataset.completes = "";
   const isNumber = () => (type === "integer" || type === "number") && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(element.value);
   return { element, read: () => (isNumber() ? parseExactly(element.value) : element.value || undefined) };
 }
@@ -97,11 +98,7 @@ function enumInput({ enum: values = [], required }, value, name) {
 }
 
 /** @type {Maker} */
-function switchInput({ keeps_false }, value, name) {
-  if (keeps_false) {
-    const select = choice(name, [["", "Not given"], ["true", "Yes"], ["false", "No"]], textOf(value));
-    return { element: select, read: () => (select.value ? select.value === "true" : undefined) };
-  }
+function switchInput(_, value, name) {
   const element = make("input", { type: "checkbox", role: "switch", "aria-label": name });
   element.checked = textOf(value) === "true";
   return { element, read: () => element.checked || undefined };
@@ -151,14 +148,17 @@ function listInput({ of = anything }, value, name) {
 }
 
 /** @type {Maker} */
-function pairsInput({ of = anything, example = "" }, value, name) {
+function pairsInput({ of = anything, example = "", offered = [] }, value, name) {
   const [, exampleKey = "Name", exampleValue = ""] = /^\{"?([^:"]+)"?: *"?([^,}"]*)/.exec(example) ?? [];
   const line = make("p", { class: "error", role: "status" });
-  const { element, read } = lines(name, "a pair", Object.entries(value ?? {}), (pair, pairName) => {
+  const given = [...Object.entries(value ?? {}), ...offered.filter((key) => !(key in (value ?? {}))).map((key) => [key])];
+  const { element, read } = lines(name, "a pair", given, (pair, pairName) => {
     const key = make("input", { class: "key", "aria-label": `${pairName} name`, placeholder: exampleKey, spellcheck: "false", autocapitalize: "off" });
     key.value = pair?.[0] ?? "";
     const input = inputFor({ ...of, example: exampleValue }, pair?.[1], `${pairName} value`);
-    return { parts: [key, input.element], read: () => (key.value || input.read() !== undefined ? { key, value: input.read() } : undefined) };
+    // A name that is only offered counts once it has a value.
+    const isNamed = () => key.value && !(pair?.length === 1 && key.value === pair[0]);
+    return { parts: [key, input.element], read: () => (isNamed() || input.read() !== undefined ? { key, value: input.read() } : undefined) };
   });
   element.append(line);
   function readPairs() {
@@ -192,6 +192,8 @@ function objectInput({ fields = [] }, value, name) {
 function anyInput(field, value, name) {
   const { key, sources = [], example = "" } = field;
   const isStructured = Boolean(key) && /^[[{]/.test(example);
+  // The examples are written for files, where names need no quotes.
+  const jsonExample = isStructured ? example.replace(/[^\s[\]{}:,][^[\]{}:,]*/g, (word) => (/^("|\d+$)/.test(word) ? word : `"${word}"`)) : "";
   /** @type {{title: string, holds: (value: any) => boolean, make: (value: any) => Input}[]} */
   const ways = [
     { title: sources.length ? "Variable" : "Text", holds: (each) => typeof each === "string", make: (each) => textInput({ type: "any", example: isStructured ? "" : example }, each, name) },
@@ -204,7 +206,7 @@ function anyInput(field, value, name) {
         return { element, read: () => read() && { [source]: read() } };
       },
     })),
-    { title: "JSON", holds: () => true, make: (each) => jsonInput({ type: "any", example: isStructured ? example : "" }, each, name) },
+    { title: "JSON", holds: () => true, make: (each) => jsonInput({ type: "any", example: jsonExample }, each, name) },
   ];
   const isBlank = value === undefined || (value === "" && field.required);
   const first = ways.findIndex(({ holds }) => holds(isBlank ? (isStructured ? [] : "") : value));

@@ -1,25 +1,30 @@
-// Steps that are not typed: pasted lists, skills and examples.
+// Steps that are not typed: pasted lists, skills, other kinds and examples.
 
 /** @import {Draft} from "./editor-draft.js" */
 import { call } from "./api.js";
 import { find, on } from "./dom.js";
+import { parseExactly } from "./editor-json.js";
+import { rowOf } from "./editor-row.js";
+import { blankStep } from "./editor-vocabulary.js";
 import { toast } from "./notices.js";
 
 /** @param {Draft} draft */
-export function offerInsertions({ list, appID }) {
+export function offerInsertions(draft) {
+  const { list, appID } = draft;
   const split = `/apps/${appID}/steps`;
 
-  on("paste", ".step textarea", async (field, event) => {
+  on("paste", ".sentence textarea", async (field, event) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    const row = list.rowOf(field);
+    const row = rowOf(field);
     if (!row || !(field instanceof HTMLTextAreaElement) || !/[\r\n]/.test(text.trim())) return;
     event.preventDefault();
     try {
-      const { steps } = await call("POST", split, { text });
+      const { steps } = await call("POST", split, { text }, parseExactly);
       if (!steps?.length) return toast("No steps were found in what you pasted.", { bad: true });
       field.setRangeText("");
       field.dispatchEvent(new Event("input", { bubbles: true }));
-      list.addAfter(list.rows.includes(row) ? row : list.last, steps).focus();
+      const before = row.element.isConnected ? row : list.last;
+      before.list.addAfter(before, steps).focus();
     } catch (fault) {
       toast(`Nothing was pasted. ${/** @type {Error} */ (fault).message}`, { bad: true });
     }
@@ -36,7 +41,14 @@ export function offerInsertions({ list, appID }) {
 
   on("click", "[data-skill]", (button) => {
     button.closest("dialog")?.close();
-    list.addAfter(list.current, [{ skill: button.dataset.skill ?? "" }]).focus();
+    const { current } = draft;
+    current.list.addAfter(current, [{ skill: button.dataset.skill ?? "" }]).focus();
+  });
+
+  on("click", "[data-kind]", (button) => {
+    button.closest("dialog")?.close();
+    const { current } = draft;
+    current.list.addAfter(current, [blankStep(button.dataset.kind ?? "")]).edit();
   });
 
   on("click", "[data-example]", (button) => {

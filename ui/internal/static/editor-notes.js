@@ -43,8 +43,8 @@ export class Notes {
       const words = `This skill has ${suggestions === 1 ? "a suggestion" : `${suggestions} suggestions`}`;
       this.#inSkill.replaceChildren(suggestions ? make("a", { href: this.skillAddress }, words) : "");
     }
-    if (before && by === before.by && detail === (before.detail ?? "") && problem === (before.problem ?? "")) return;
-    this.#problem.textContent = problem;
+    this.showProblem(problem);
+    if (before && by === before.by && detail === (before.detail ?? "")) return;
     this.#way.replaceChildren();
     this.badge.replaceChildren();
     this.#way.classList.toggle("plan", by !== "model");
@@ -53,6 +53,11 @@ export class Notes {
     const badge = make("span", { class: "badge", "data-by": by, title: meaning }, name);
     this.#way.append(badge, " ", make("span", { title: detail }, detail));
     if (by !== "model") this.badge.append(badge.cloneNode(true));
+  }
+
+  /** @param {string} problem */
+  showProblem(problem) {
+    if (this.#problem.textContent !== problem) this.#problem.textContent = problem;
   }
 
   /** @param {Outcome} [outcome] */

@@ -26,6 +26,7 @@ export function offerOptions(draft) {
     destinations = [draft.list, ...others.flatMap((row) => row.lists), draft.after].filter((list) => list !== rows[0].list);
     destination.replaceChildren(...destinations.map(({ name }) => new Option(name)));
     find("#options-title", HTMLElement).textContent = rows.length > 1 ? `Steps ${rows[0].number} to ${rows[rows.length - 1].number}` : `Step ${rows[0].number}`;
+    find("#try-row", HTMLButtonElement).disabled = rows.length > 1 || rows[0].blank;
     find("#unwrap", HTMLElement).hidden = rows.length > 1 || !rows[0].lists.length;
   }
 
@@ -83,6 +84,7 @@ export function offerOptions(draft) {
     find('[data-action="remove"]', HTMLElement, wrapper.head).click();
     inside[0]?.focus();
   });
+  offer("#try-row", ([row]) => row.element.dispatchEvent(new Event("tried", { bubbles: true })));
   offer("#move-rows", (rows) => {
     const list = destinations[destination.selectedIndex];
     for (const row of rows) list.adopt(row);

@@ -1,5 +1,6 @@
-/** @import {Sentence} from "./editor-draft.js" */
+/** @import {Sentence} from "./editor-snapshot.js" */
 /** @import {Outcome} from "./editor-types.js" */
+import { showOutcomes } from "./editor-outcomes.js";
 
 /** Ticks the editor's sentences as the steps of a run end. A skill's row stands for several of those. */
 export class Progress {
@@ -52,10 +53,11 @@ export class Progress {
    */
   #set(index, outcome) {
     this.#outcomes[index] = outcome;
-    for (const { notes, reading, stands } of this.#at(index)) {
-      if (!reading || !stands()) continue;
+    for (const sentence of this.#at(index)) {
+      const { reading } = sentence;
+      if (!reading) continue;
       const parts = Array.from({ length: reading.count }, (_, offset) => this.#outcomes[reading.first + offset] ?? { status: "running" });
-      notes.showOutcome(parts.find((part) => part.status !== "passed") ?? parts[0]);
+      showOutcomes(sentence, parts);
     }
   }
 }

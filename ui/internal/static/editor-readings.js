@@ -1,6 +1,7 @@
 /** @import {Draft} from "./editor-draft.js" */
 import { Fault } from "./api.js";
 import { find } from "./dom.js";
+import { flattened } from "./editor-snapshot.js";
 import { vocabulary } from "./editor-vocabulary.js";
 
 const typingPause = 250;
@@ -20,7 +21,7 @@ export function showReadings(draft) {
     try {
       const sentences = await draft.read(draft.snapshot());
       if (asked !== edits) return;
-      for (const { notes, reading } of sentences) notes.showReading(reading);
+      for (const { row, notes, reading } of flattened(sentences)) (row ?? notes).showReading(reading);
       unread.hidden = true;
     } catch (fault) {
       if (!(fault instanceof Fault)) throw fault;

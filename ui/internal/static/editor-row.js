@@ -149,6 +149,7 @@ export class Row {
 
   /** Goes to where it is written: its fields, if it has any. */
   edit() {
+    this.element.closest("details")?.setAttribute("open", "");
     if (this.control instanceof HTMLTextAreaElement) return this.focus();
     this.#setOpen(true);
     this.#fields?.focus();

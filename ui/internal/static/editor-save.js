@@ -2,6 +2,8 @@
 import { call, Fault } from "./api.js";
 import { find, on } from "./dom.js";
 import { chooseText } from "./editor-conflict.js";
+import { parseExactly } from "./editor-json.js";
+import { flattened } from "./editor-snapshot.js";
 import { clearFaults, showFault } from "./forms.js";
 import { refresh } from "./regions.js";
 
@@ -66,10 +68,11 @@ export class Saver {
     const { document } = snapshot;
     clearFaults(draft.form);
     if (draft.id && !draft.changed) return snapshot;
+    if (!draft.isWhole()) return undefined;
     let entry;
     try {
       entry = draft.id
-        ? await call("PUT", draft.path, { ...document, revision: draft.revision })
+        ? await call("PUT", draft.path, { ...document, revision: draft.revision }, parseExactly)
         : await call("POST", `/apps/${draft.appID}/${draft.kind}s`, document);
     } catch (fault) {
       if (!(fault instanceof Fault)) throw fault;
@@ -112,18 +115,23 @@ export class Saver {
    * @param {Snapshot} snapshot
    * @param {Fault} fault
    */
-  #showRefusal({ rows }, fault) {
+  #showRefusal({ steps, after }, fault) {
     const draft = this.#draft;
     if (fault.status === 404 && draft.id) {
       draft.markSaved({ id: "", revision: 0 });
       showFault(draft.form, new Fault(404, { error: `Someone deleted this ${draft.kind}. Save again to keep your text as a new one.` }));
       return;
     }
-    const faulty = rows.map((row, index) => ({ row, message: fault.fields[`steps.${index}`] })).filter(({ message }) => message);
-    const fields = Object.fromEntries(Object.entries(fault.fields).filter(([path]) => !/^steps\.\d+$/.test(path)));
+    const rows = new Map(flattened([...steps, ...after]).map(({ path, row }) => [path, row]));
+    const faulty = Object.entries(fault.fields).flatMap(([path, message]) => {
+      const [, place = "", key = ""] = /^((?:\w+\.\d+\.)*\w+\.\d+)(?:\.(.*))?$/.exec(path) ?? [];
+      const row = rows.get(place);
+      return row ? [{ path, row, key, message }] : [];
+    });
+    const fields = Object.fromEntries(Object.entries(fault.fields).filter(([path]) => !faulty.some((each) => each.path === path)));
     showFault(draft.form, new Fault(fault.status, { error: `Not saved. ${faulty.length ? "Mend the marked steps." : fault.message}`, fields }));
-    for (const { row, message } of faulty) row.showFault(message);
-    faulty[0]?.row.focus();
+    for (const { row, key, message } of faulty) row.showFault(message, key);
+    faulty[0]?.row.edit();
   }
 
   #showState() {

@@ -7,7 +7,7 @@ import { Trials } from "./editor-trials.js";
 import { proof } from "./sign-in-form.js";
 
 /**
- * Runs the draft, saved or not, as far as a row.
+ * Runs the draft, saved or not, as far as a row of the top level.
  * @param {Draft} draft
  * @param {Stage} stage
  * @param {Row} [last] left out, only the start page is opened
@@ -15,6 +15,7 @@ import { proof } from "./sign-in-form.js";
 export function runTo(draft, stage, last) {
   const { rows } = draft.list;
   const snapshot = draft.snapshot();
+  if (!draft.isWhole()) return;
   // A session does the steps one by one, and their readings must place them so.
   snapshot.document.as_task = false;
   const through = rows.slice(0, last ? rows.indexOf(last) + 1 : 0).filter((row) => !row.blank).length;
@@ -27,13 +28,14 @@ export function runTo(draft, stage, last) {
  * @param {Snapshot} saved
  * @param {Stage} stage
  */
-export function runSkill(draft, { document, rows }, stage) {
+export function runSkill(draft, saved, stage) {
+  const { document } = saved;
   const user = { name: document.name, steps: [{ skill: document.name }] };
   const request = { document: user, environment: draft.environment, through: 1 };
   // A skill's start becomes a step of its own.
   const lead = document.start.trim() ? 1 : 0;
   return open(draft, stage, draft.list.last, request, async () =>
-    new Progress(await draft.read({ document: { ...document, as_task: false }, rows }), lead));
+    new Progress(await draft.read({ ...saved, document: { ...document, as_task: false } }), lead));
 }
 
 /**
@@ -46,7 +48,7 @@ export function runSkill(draft, { document, rows }, stage) {
  */
 async function open(draft, stage, last, request, progressOf) {
   const signal = stage.take("session");
-  const trials = new Trials(draft.list, stage.screen, last, signal);
+  const trials = new Trials(draft, stage.screen, last, signal);
   draft.clearOutcomes();
   stage.say("running");
 

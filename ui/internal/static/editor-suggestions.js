@@ -3,6 +3,7 @@
 /** @import {Accepted} from "./editor-types.js" */
 import { call } from "./api.js";
 import { find } from "./dom.js";
+import { parseExactly } from "./editor-json.js";
 import { confirmed, toast } from "./notices.js";
 import { refresh } from "./regions.js";
 
@@ -47,7 +48,7 @@ export function offerSuggestions(draft, saver) {
    */
   async function send(id, { api = "", body = "{}" }) {
     /** @type {Partial<Accepted>} */
-    const { suggestions = [], entries = [] } = await call("POST", api.split(" ")[1], JSON.parse(body));
+    const { suggestions = [], entries = [] } = await call("POST", api.split(" ")[1], JSON.parse(body), parseExactly);
     for (const each of [{ id }, ...suggestions]) settled.add(each.id);
     const entry = entries.find((each) => each.id === draft.id);
     if (entry) draft.takeAccepted(entry, suggestions.filter((each) => each.entry.id === draft.id));
@@ -63,11 +64,11 @@ export function offerSuggestions(draft, saver) {
     const { confirm, yes, done = "" } = button.dataset;
     if (card.ariaBusy || (confirm && !(await confirmed(confirm, yes)))) return;
     card.ariaBusy = "true";
-    const position = draft.list.rows.findIndex((row) => row.notes === sentence.notes);
+    const position = draft.rows.findIndex((row) => row.notes === sentence.notes);
     try {
       await saver.inTurn(() => send(id, button.dataset));
       show();
-      if (document.activeElement === document.body) (draft.list.rows[position] ?? find("#expect", HTMLElement)).focus();
+      if (document.activeElement === document.body) (draft.rows[position] ?? find("#expect", HTMLElement)).focus();
       toast(done);
     } catch (fault) {
       toast(/** @type {Error} */ (fault).message, { bad: true });

@@ -1,9 +1,11 @@
-/** @import {StepList} from "./editor-list.js" */
+/** @import {Draft} from "./editor-draft.js" */
 /** @import {Row} from "./editor-row.js" */
 /** @import {Screen} from "./screen.js" */
 import { call } from "./api.js";
 import { find, icon, make } from "./dom.js";
 import { Notes } from "./editor-notes.js";
+import { showOutcomes } from "./editor-outcomes.js";
+import { flattened } from "./editor-snapshot.js";
 
 /** The empty quotes of an offered sentence, which await the words to type. */
 const gap = /(?<=^Enter ")(?=" )/;
@@ -28,19 +30,21 @@ export class Trials {
   #busy = false;
   /** @type {Promise<unknown>} */
   #picking = Promise.resolve();
+  #draft;
   #list;
   #screen;
   #after;
   #signal;
 
   /**
-   * @param {StepList} list
+   * @param {Draft} draft
    * @param {Screen} screen
    * @param {Row | undefined} after the row that added steps follow; without one, they come first
    * @param {AbortSignal} signal ends it
    */
-  constructor(list, screen, after, signal) {
-    this.#list = list;
+  constructor(draft, screen, after, signal) {
+    this.#draft = draft;
+    this.#list = draft.list;
     this.#screen = screen;
     this.#after = after;
     this.#signal = signal;
@@ -65,6 +69,10 @@ export class Trials {
   begin(path) {
     this.#path = path;
     this.#controls.disabled = false;
+    const tryRow = find("#try-row", HTMLElement);
+    tryRow.hidden = false;
+    this.#signal.addEventListener("abort", () => (tryRow.hidden = true));
+    this.#draft.form.addEventListener("tried", ({ target }) => this.#tryRow(target), { signal: this.#signal });
     this.#screen.onPick = (x, y) => {
       if (!this.#busy) this.#picking = this.#pick(x, y);
     };
@@ -105,6 +113,19 @@ export class Trials {
     const result = await this.#ask("steps", { step: sentence });
     notes.showOutcome(result);
     if (result?.status === "passed") notes.showReading({ by: result.by, detail: result.evidence?.at(-1)?.caption, first: 0, count: 1 });
+  }
+
+  /** @param {EventTarget | null} element of a row, which is done by itself on the page as it is */
+  async #tryRow(element) {
+    const draft = this.#draft;
+    const snapshot = draft.snapshot();
+    if (!draft.isWhole()) return;
+    const sentences = await draft.read(snapshot).catch((fault) => void (this.#news.textContent = fault.message));
+    const sentence = flattened(sentences ?? []).find(({ row }) => row?.element === element);
+    if (!sentence?.row || this.#busy) return;
+    showOutcomes(sentence, [{ status: "running" }]);
+    const result = await this.#ask("steps", { step: sentence.row.step });
+    showOutcomes(sentence, result ? [result] : []);
   }
 
   /**

@@ -8,24 +8,29 @@ import { Draft } from "./editor-draft.js";
 import { dragRows } from "./editor-drag.js";
 import { followGoal, hasGoal, useFinding } from "./editor-goal.js";
 import { offerInsertions } from "./editor-insert.js";
+import { parseExactly } from "./editor-json.js";
+import { offerOptions } from "./editor-options.js";
 import { showReadings } from "./editor-readings.js";
+import { rowOf } from "./editor-row.js";
 import { runJourney } from "./editor-run.js";
 import { Saver } from "./editor-save.js";
+import { variablesFor } from "./editor-scope.js";
 import { runSkill, runTo } from "./editor-session.js";
 import { Stage } from "./editor-stage.js";
 import { offerSuggestions } from "./editor-suggestions.js";
 import { toast, toastOnNextPage } from "./notices.js";
 import { refresh } from "./regions.js";
 
-const draft = new Draft(JSON.parse(find("#entry", HTMLScriptElement).text));
+const draft = new Draft(parseExactly(find("#entry", HTMLScriptElement).text));
 const { list } = draft;
 const saver = new Saver(draft);
 const stage = new Stage();
 
-arrangeRows(list);
-dragRows(list);
+arrangeRows(draft);
+dragRows(draft);
+offerOptions(draft);
 offerInsertions(draft);
-completeVariables((field) => draft.variablesFor(field));
+completeVariables((field) => variablesFor(draft, field));
 showReadings(draft);
 followGoal(draft);
 offerSuggestions(draft, saver);
@@ -70,7 +75,7 @@ onceSaved("#duplicate", async () => {
 });
 
 on("click", "#open-start", () => runTo(draft, stage));
-on("click", '.step [data-action="run"]', (button) => runTo(draft, stage, list.rowOf(button)));
+on("click", '.step [data-action="run"]', (button) => runTo(draft, stage, rowOf(button)?.outermost));
 on("click", "#close-session", () => {
   stage.take("idle");
   find("#open-start", HTMLElement).focus();
@@ -79,10 +84,9 @@ on("click", "#close-session", () => {
 // A run's page links to the step that ended it, by its number in the run, where skills are expanded.
 const ranStep = Number(/^#step-(\d+)$/.exec(location.hash)?.[1]);
 if (ranStep) {
-  const snapshot = draft.snapshot();
-  draft.read(snapshot).then((sentences) => {
-    const index = sentences.findIndex(({ reading }) => reading && ranStep > reading.first && ranStep <= reading.first + reading.count);
-    if (document.activeElement === document.body) snapshot.rows[index]?.focus();
+  draft.read(draft.snapshot()).then((sentences) => {
+    const ended = sentences.find(({ reading }) => reading && ranStep > reading.first && ranStep <= reading.first + reading.count);
+    if (document.activeElement === document.body) ended?.row?.focus();
   }, () => {});
 }
 
