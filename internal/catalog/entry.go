@@ -107,6 +107,7 @@ type Bulk struct {
 
 // Reading says how one row of the editor would be done.
 type Reading struct {
+	FormReading
 	// By is literal, replay or model. For a skill it is the costliest among its steps.
 	By journey.Source `json:"by,omitempty"`
 	// Detail is the plan in words, or why a model is needed.

@@ -67,6 +67,8 @@ func (s *Sessions) Open(ctx context.Context, request catalog.SessionRequest) (ca
 		return catalog.Session{}, catalog.Invalid{"through": fmt.Sprintf("Give a number of steps from 0 to %d.", count)}
 	}
 	draft.Document.Steps, draft.Document.Expect, draft.Document.AsTask = draft.Document.Steps[:request.Through], "", false
+	// The page stays as its steps leave it, so nothing is cleaned up.
+	draft.Document.After = nil
 	if request.Through == 0 {
 		draft.Document.Goal = ""
 	}
@@ -133,7 +135,7 @@ func (s *Sessions) Try(ctx context.Context, id string, step catalog.Step) (journ
 	if err != nil {
 		return journey.StepResult{}, err
 	}
-	if strings.TrimSpace(step.Text+step.Skill) == "" {
+	if step.Form == nil && strings.TrimSpace(step.Text+step.Skill) == "" {
 		return journey.StepResult{}, catalog.Invalid{"step": "Write a sentence to try, or name a skill."}
 	}
 	draft := found.draft

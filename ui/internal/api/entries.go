@@ -105,7 +105,9 @@ type pickedPoint struct {
 func (r routes) editing() {
 	answer(r, "POST /apps/{id}/readings", "Read a draft", func(ctx context.Context, in *given[catalog.Draft]) (catalog.Readings, error) {
 		in.Body.AppID = in.ID
-		return r.Workspace.Read(ctx, in.Body)
+		readings, err := r.Workspace.Read(ctx, in.Body)
+		readings.DescribeForms(in.Body.Document)
+		return readings, err
 	})
 	answer(r, "POST /apps/{id}/steps", "Split text into steps", func(ctx context.Context, in *given[pastedText]) (splitText, error) {
 		if _, err := r.Workspace.App(ctx, in.ID); err != nil {

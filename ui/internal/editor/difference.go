@@ -32,6 +32,8 @@ func linesOf(d catalog.Document) []string {
 		lines = append(append(lines, "Afterwards:"), stepLines(d.After, indent)...)
 	}
 	field("Description", d.Description)
+	field("Case ID", d.CaseID)
+	field("Preconditions", d.Preconditions)
 	field("Tags", strings.Join(d.Tags, ", "))
 	field("Credential", d.Credential)
 	if d.Disabled {

@@ -7,9 +7,15 @@ import (
 
 // vocabulary is what an app offers to its steps, as the editor's scripts read it.
 type vocabulary struct {
-	Variables []completion        `json:"variables"`
-	Skills    []catalog.Reference `json:"skills"`
-	HasModel  bool                `json:"has_model"`
+	Variables []completion   `json:"variables"`
+	Skills    []offeredSkill `json:"skills"`
+	HasModel  bool           `json:"has_model"`
+}
+
+type offeredSkill struct {
+	ID    string   `json:"id"`
+	Name  string   `json:"name"`
+	Needs []string `json:"needs,omitempty"`
 }
 
 // completion is a variable as it is offered. Of several with one name, the first is shown.
@@ -19,7 +25,7 @@ type completion struct {
 }
 
 func vocabularyOf(variables []catalog.Variable, skills []catalog.Entry, hasModel bool) vocabulary {
-	v := vocabulary{Skills: []catalog.Reference{}, HasModel: hasModel}
+	v := vocabulary{Skills: []offeredSkill{}, HasModel: hasModel}
 	for _, variable := range variables {
 		note := "Variable"
 		if variable.Secret {
@@ -33,8 +39,9 @@ func vocabularyOf(variables []catalog.Variable, skills []catalog.Entry, hasModel
 	for _, name := range journey.BuiltInVariables {
 		v.Variables = append(v.Variables, completion{name, "Built in"})
 	}
+	needed := needsAmong(skills)
 	for _, skill := range skills {
-		v.Skills = append(v.Skills, catalog.Reference{ID: skill.ID, Kind: skill.Kind, Name: skill.Name})
+		v.Skills = append(v.Skills, offeredSkill{skill.ID, skill.Name, needed.of(skill.Name)})
 	}
 	return v
 }

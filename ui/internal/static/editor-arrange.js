@@ -70,6 +70,7 @@ function remove(draft, row) {
  * Enter in a blank row at the end of an inner list leaves that list.
  * @param {Row} row
  * @param {boolean} before
+ * @returns {void}
  */
 function openLine(row, before) {
   const { list } = row;

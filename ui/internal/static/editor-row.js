@@ -115,7 +115,7 @@ export class Row {
     return owner ? [owner, ...owner.owners] : [];
   }
 
-  /** The row of the top level that is it or holds it. */
+  /** @returns {Row} the row of the top level that is it or holds it */
   get outermost() {
     return this.owners.at(-1) ?? this;
   }
