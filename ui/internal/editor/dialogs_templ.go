@@ -551,7 +551,7 @@ func optionsDialog() templ.Component {
 					}
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "</div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 40, "</div><fieldset><legend>Add after it</legend><div class=\"actions\"><button type=\"button\" data-add=\"\">A sentence</button> <button type=\"button\" data-add=\"skills\">A skill</button> <button type=\"button\" data-add=\"other-kinds\">An if, loop, request…</button></div></fieldset>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -723,7 +723,7 @@ func details(e editing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = setting("case_id", "Case ID", "Such as: C1042", "Its id in your test manager. Importing that case again updates this journey.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = setting("case_id", "Case ID", "Such as: C1042", "Its id in the test manager that it came from.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

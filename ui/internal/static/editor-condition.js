@@ -35,7 +35,7 @@ export function conditionInput(field, value, name) {
     const inner = not.checked ? part.not : part;
     const input = isObject(inner) ? conditionInput(field, inner, partName) : checkInput(field, inner, partName);
     const remove = removeButton(`Remove ${partName}`);
-    const line = make("div", { class: "line" }, input.element, make("label", { class: "choice" }, not, "Not"), remove);
+    const line = make("div", { class: "line" }, make("label", { class: "choice" }, not, "Not"), input.element, remove);
     remove.onclick = () => {
       readers.delete(line);
       line.remove();

@@ -51,7 +51,7 @@ export class Fields {
     const input = inputFor(field, value, label);
     const problem = make("p", { class: "error", id: `${id}-problem` });
     const box = make("div", { class: "field" }, make("label", { for: id }, label), input.element, make("small", { id: `${id}-hint` }, doc), problem);
-    const control = box.querySelector("input, textarea") ?? box.querySelector("select");
+    const control = box.querySelector(":not(.choice) > input, textarea") ?? box.querySelector("select");
     if (control) control.id = id;
     control?.setAttribute("aria-describedby", `${id}-hint ${problem.id}`);
     if (!required && !field.shown) {

@@ -20,7 +20,7 @@ export function tell(element) {
 
 /** @param {Element | undefined} element */
 export function focusIn(element) {
-  const first = element?.querySelector("input, textarea") ?? element?.querySelector("select, button") ?? element;
+  const first = element?.querySelector(":not(.choice) > input, textarea") ?? element?.querySelector("select, button") ?? element;
   if (first instanceof HTMLElement) first.focus();
 }
 

@@ -1,4 +1,4 @@
-// What can be done with a row, or with several that follow each other: duplicate, wrap, unwrap and move.
+// What can be done with a row, or with several that follow each other: duplicate, add after, wrap, unwrap and move.
 
 /** @import {Draft} from "./editor-draft.js" */
 /** @import {StepList} from "./editor-list.js" */
@@ -83,6 +83,13 @@ export function offerOptions(draft) {
     for (const row of inside) wrapper.list.adopt(row, wrapper);
     find('[data-action="remove"]', HTMLElement, wrapper.head).click();
     inside[0]?.focus();
+  });
+  offer("[data-add]", (rows, { dataset }) => {
+    const last = rows[rows.length - 1];
+    // The other dialogs add after the row that had the focus last.
+    last.focus();
+    if (dataset.add) find(`[data-open="${dataset.add}"]`, HTMLElement).click();
+    else last.list.addAfter(last, [""]).focus();
   });
   offer("#try-row", ([row]) => row.element.dispatchEvent(new Event("tried", { bubbles: true })));
   offer("#move-rows", (rows) => {

@@ -12,7 +12,7 @@ const tools = [
   { action: "up", symbol: "up", title: "Move up (Alt+↑)", name: "Move step # up" },
   { action: "down", symbol: "down", title: "Move down (Alt+↓)", name: "Move step # down" },
   { action: "remove", symbol: "trash", title: "Delete", name: "Delete step #" },
-  { action: "more", symbol: "more", title: "Duplicate, wrap or move (Alt+Enter)", name: "Options of step #" },
+  { action: "more", symbol: "more", title: "Add, copy, wrap or move (Alt+Enter)", name: "Options of step #" },
   { action: "run", symbol: "play", title: "Run to here", name: "Run to here, step #" },
 ];
 
@@ -124,8 +124,8 @@ export class Row {
   setNumber(number) {
     if (this.number === number) return;
     this.number = number;
-    // The indent says the rest.
-    this.#number.textContent = number.split(".").slice(-2).join(".");
+    // Deep down, the whole number would leave no room to write.
+    this.#number.textContent = number.replace(/^(?:\w+\.){3,}(?=\d+\.\d+$)/, "…");
     if (this.control instanceof HTMLTextAreaElement) this.control.ariaLabel = `Step ${number}`;
     this.#buttons.forEach((button, index) => (button.ariaLabel = tools[index].name.replace("#", number)));
     const { owner } = this.list;
