@@ -27,6 +27,7 @@ type Page interface {
 	// Elements lists all that match the target of the first of choices to find any.
 	Elements(ctx context.Context, choices []journey.Op, timeout time.Duration) ([]journey.Element, journey.Outcome)
 	Protect(guard journey.Guard)
+	RunScript(ctx context.Context, script journey.PageScript, limit time.Duration) (journey.ScriptEnding, error)
 	// KeepSignals asks for the signals of each action's element in its outcome.
 	KeepSignals()
 	// Door reads what the page shows of signing in and out.
@@ -71,6 +72,8 @@ type run struct {
 	nested   int
 	// isActing says that Acting has been emitted.
 	isActing bool
+	// inboxes are those that the journey reads, by their addresses.
+	inboxes map[string]openedInbox
 	// trail is nil unless a goal has been explored.
 	trail *trail
 	// signing is nil except in the run that signs in for another, and account is nil until a run is signed in.
@@ -113,6 +116,7 @@ func Run(ctx context.Context, job journey.Job, page Page, options Options) journ
 	defer r.removeUploads()
 	limited, cancel := r.limited(ctx)
 	defer cancel()
+	defer r.reachOutside(limited)()
 	r.result.Status, r.result.Reason = r.walk(limited)
 	r.result.Discovery = r.discover()
 	if r.result.Status != journey.Passed && ctx.Err() == nil {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/language"
 
 	"approxima/browser"
+	"approxima/internal/inbox"
 	"approxima/internal/journey"
 )
 
@@ -27,6 +28,8 @@ type engineFlags struct {
 	modelFlags
 	strict       bool
 	allowedHosts []string
+	allowScripts bool
+	inbox        string
 	data         string
 	mode         string
 	timeout      time.Duration
@@ -42,6 +45,8 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	f.modelFlags.register(flags)
 	flags.BoolVar(&f.strict, "strict", false, "fail a step that would need healing")
 	flags.StringArrayVar(&f.allowedHosts, "allow-host", nil, "another `HOST` that the model may open and secrets may be typed on; repeatable")
+	flags.BoolVar(&f.allowScripts, "allow-scripts", false, "let journeys run scripts on this machine and open its files")
+	flags.StringVar(&f.inbox, "inbox", "", "catch the app's email on a loopback `HOST:PORT`, such as 127.0.0.1:1025")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "`TIME` that one step waits for its element or its expectation")
 	flags.IntVar(&f.workers, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
 	flags.StringVar(&f.browser.Path, "browser", "", "`PATH` of the Chrome, Chromium or Edge to start (default: found on the machine)")
@@ -64,6 +69,9 @@ func (f *engineFlags) complete() error {
 	if f.timeout <= 0 || f.timeout > maxTimeout {
 		refuse("--timeout %s is out of range. Give a time above zero and up to 1h, such as 10s", f.timeout)
 	}
+	if f.inbox != "" {
+		faults = append(faults, inbox.CheckAddress(f.inbox))
+	}
 	if f.workers < 1 || f.workers > maxWorkers {
 		refuse("--workers %d is out of range. Give a number from 1 to %d", f.workers, maxWorkers)
 	}
@@ -85,6 +93,7 @@ func (f *engineFlags) complete() error {
 // configure gives job the settings of this run, where its journey has none of its own.
 func (f *engineFlags) configure(job *journey.Job) {
 	job.Timeout, job.Mode, job.Strict = f.timeout, journey.Mode(f.mode), f.strict
+	job.AllowScripts, job.Inbox = f.allowScripts, cmp.Or(f.inbox, job.Inbox)
 	job.Journey.Limits = job.Journey.Limits.Or(f.limits)
 	device := &job.Journey.Device
 	device.Mobile = device.Mobile || f.device.Mobile && !device.Desktop

@@ -71,7 +71,7 @@ func (f *exploreFlags) register(flags *pflag.FlagSet) {
 	var all pflag.FlagSet
 	f.runFlags.register(&all)
 	all.VisitAll(func(flag *pflag.Flag) {
-		isUnfit := slices.Contains([]string{"mode", "strict", "workers", "lock", "fresh", "server", "suite", "app"}, flag.Name)
+		isUnfit := slices.Contains([]string{"mode", "strict", "inbox", "workers", "lock", "fresh", "server", "suite", "app"}, flag.Name)
 		if !isUnfit && !strings.HasPrefix(flag.Name, "demo") {
 			flags.AddFlag(flag)
 		}

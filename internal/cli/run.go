@@ -96,6 +96,11 @@ func (p *program) runChosen(ctx context.Context, f runFlags, jobs []journey.Job,
 	if err != nil {
 		return err
 	}
+	stopCatching, err := catchMail(inboxesOf(jobs)...)
+	if err != nil {
+		return err
+	}
+	defer stopCatching()
 	data, err := openData(ctx, f.data)
 	if err != nil {
 		return err

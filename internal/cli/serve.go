@@ -135,6 +135,11 @@ func (p *program) serve(ctx context.Context, options server.Options, drain time.
 	case err != nil:
 		return err
 	}
+	stopCatching, err := catchMail(options.Defaults.Inbox)
+	if err != nil {
+		return errors.Join(err, s.Close())
+	}
+	defer stopCatching()
 	p.explainAccess(ctx, s, options)
 	if err := s.Workspace.KeyFault(ctx); err != nil {
 		p.say("warning", err)

@@ -1,11 +1,12 @@
 package form
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"approxima/internal/datacheck"
 	"approxima/internal/journey"
 )
 
@@ -34,12 +35,24 @@ func notePatience(faults map[string]string, written string) {
 	}
 }
 
-var savedName = regexp.MustCompile(`^[\pL_][\pL\pN_ .-]*$`)
-
 func noteSavedNames(faults map[string]string, save map[string]string) {
 	for name := range save {
-		if !savedName.MatchString(name) {
-			faults["save"] = fmt.Sprintf(`%s is not a variable's name. Begin it with a letter, and leave out the "$"`, journey.Quote(name))
+		if fault := datacheck.NameFault(name); fault != "" {
+			faults["save"] = fault
+		}
+	}
+}
+
+// noteChecks vets expect and save. path makes a JSONPath of a place.
+func noteChecks(faults map[string]string, expect map[string]Value, save map[string]string, path func(place string) string) {
+	for place, value := range expect {
+		if fault := cmp.Or(datacheck.ValueFault(value), datacheck.ExpectFault(map[string]Value{path(place): value})); fault != "" {
+			faults["expect"] = fault
+		}
+	}
+	for name, place := range save {
+		if fault := datacheck.SaveFault(map[string]string{name: path(place)}); fault != "" {
+			faults["save"] = fault
 		}
 	}
 }

@@ -53,11 +53,11 @@ func (s *Script) Faults() map[string]string {
 		faults["file"] = "a variable may not choose the script that runs. Write the file's path out"
 	}
 	for _, name := range s.Secrets {
-		if !savedName.MatchString(name) {
+		if !CanNameVariable(name) {
 			faults["secrets"] = `secrets lists the names of variables, without their "$", such as [API_KEY]`
 		}
 	}
-	noteSavedNames(faults, s.Save)
+	noteChecks(faults, s.Expect, s.Save, func(place string) string { return place })
 	notePatience(faults, s.Timeout)
 	return faults
 }

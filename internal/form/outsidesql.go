@@ -48,7 +48,12 @@ func (q *SQL) Faults() map[string]string {
 	if q.Affected != "" && (q.Rows != "" || len(q.Expect)+len(q.Save) > 0) {
 		faults["affected"] = "affected is for a statement that returns no rows, so it does not go with rows, expect or save. With RETURNING, check rows"
 	}
-	noteSavedNames(faults, q.Save)
+	noteChecks(faults, q.Expect, q.Save, func(place string) string {
+		if strings.HasPrefix(place, "$") {
+			return place
+		}
+		return "$.column"
+	})
 	notePatience(faults, q.Timeout)
 	return faults
 }

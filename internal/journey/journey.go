@@ -149,6 +149,8 @@ type Job struct {
 	Dismissed []string `json:"dismissed,omitempty"`
 	// AllowScripts permits the steps that run on this machine or open its files.
 	AllowScripts bool `json:"allow_scripts,omitempty"`
+	// Inbox is the address on which this process catches email, if it does.
+	Inbox string `json:"inbox,omitempty"`
 	// Confined keeps the job away from this machine's files, since whoever wrote
 	// it may have no right to them: it uploads only Files, and opens only http and https.
 	Confined bool `json:"confined,omitempty"`

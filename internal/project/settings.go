@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"maps"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"approxima/internal/journey"
 )
 
-var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "time_limit", "turn_limit", "cost_limit", "credentials", "suites"}
+var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "inbox", "time_limit", "turn_limit", "cost_limit", "credentials", "suites"}
 
 const hostExample = `Write it like example.com, localhost:3000 or "*.example.com"`
 
@@ -22,6 +23,7 @@ type settings struct {
 	variables    map[string]string
 	secrets      []string
 	allowedHosts []string
+	inbox        string
 	limits       catalog.LimitFields
 	credentials  []credential
 	suites       []suite
@@ -57,6 +59,11 @@ func readSettings(files source, file string) (settings, []Problem) {
 				}
 				s.allowedHosts = appendNew(s.allowedHosts, strings.ToLower(host))
 			})
+		case "inbox":
+			s.inbox = d.text(f)
+			if host, _, err := net.SplitHostPort(s.inbox); err != nil || !catalog.Loopback(host) {
+				d.report(f.line, `"inbox" is not HOST:PORT on loopback`, "Write it like 127.0.0.1:1025")
+			}
 		case "time_limit":
 			s.limits.TimeLimit = readAmount(d, f, ParseTimeLimit)
 		case "turn_limit":
@@ -153,7 +160,7 @@ func ValidName(name string) bool {
 // job returns what all journeys of the project share, once options have had their say.
 func (s settings) job(options Options) (journey.Job, []Problem) {
 	chosen, problems := s.environment(options.Environment)
-	job := journey.Job{BaseURL: chosen.url, Variables: map[string]string{}, AllowedHosts: slices.Clone(s.allowedHosts)}
+	job := journey.Job{BaseURL: chosen.url, Inbox: s.inbox, Variables: map[string]string{}, AllowedHosts: slices.Clone(s.allowedHosts)}
 	for _, host := range options.AllowedHosts {
 		if !ValidHost(host) {
 			problems = append(problems, Problem{Cause: "--allow-host " + journey.Quote(host) + " is not a host", Suggestion: hostExample})

@@ -47,6 +47,7 @@ func (w *Workspace) scope(ctx context.Context, appID string, options catalog.Run
 		Strict: options.Strict || defaults.Strict, Confined: true, Variables: map[string]string{}, Files: map[string][]byte{},
 	}}
 	s.connection = environment.Connection
+	s.shared.AllowScripts, s.shared.Inbox = defaults.AllowScripts, defaults.Inbox
 	s.shared.Journey.Limits = limitsOf(app.Limits).Or(defaults.Journey.Limits)
 	if err := s.applyOptions(f); err != nil {
 		return s, err
