@@ -113,6 +113,8 @@ func (r *run) vetTyping(text, address string, isPassword bool) error {
 		if err := r.signing.vetTyping(text, address); err != nil {
 			return err
 		}
+		// A skill that brings its own password may send it at any moment from here on.
+		r.signing.isSubmitted = r.signing.isSubmitted || isPassword && r.signing.credential.Password == ""
 	}
 	// Where a password that is no declared secret may go is the author's choice, but not the model's.
 	if s.result.By != journey.ByLiteral {

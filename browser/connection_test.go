@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"approxima/internal/journey"
 )
@@ -59,12 +61,16 @@ func TestConnectionReachesOnlyTheApp(t *testing.T) {
 	t.Parallel()
 	var own, foreign journal
 	var app, api, other string
+	downloaded, arrive := context.WithTimeout(t.Context(), time.Minute)
+	defer arrive()
 	other = strings.Replace(quietServer(t, false, func(w http.ResponseWriter, r *http.Request) {
 		foreign.add(r.URL.Path + r.Header.Get("X-Preview") + r.Header.Get("Authorization"))
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		switch r.URL.Path {
 		case "/locked":
 			challenge(w, "Who are you?")
+		case "/file-away":
+			arrive()
 		case "/working":
 			fmt.Fprint(w, `<!doctype html><body><script>new Worker(URL.createObjectURL(new Blob(["postMessage(1)"]))).onmessage = () => document.body.append("Worked")</script>`)
 		case "/back":
@@ -111,7 +117,9 @@ func TestConnectionReachesOnlyTheApp(t *testing.T) {
 	}}
 	v := newVisitor(t, job.Setup())
 	v.do(app, `I see "Ready"`, `Download "Link"`, `Click "Tab"`, `I see "At /tab"`, `Close the tab`, `Click "Pop"`, `I see "At /popup"`, `Close the tab`,
-		`Click "Away"`, app+"/round", `I see "At /returned"`)
+		`Click "Away"`)
+	<-downloaded.Done()
+	v.do(app+"/round", `I see "At /returned"`)
 	v.cannot(other+"/locked", "add it to allowed_hosts")
 	v.close()
 	expect := func(seen *journal, want ...string) {

@@ -93,15 +93,15 @@ func (s *Store) Unsettled(ctx context.Context, journeyIDs []string, environment,
 	return unsettled, nil
 }
 
-// NoteUnsettled notes, for each journey file, whether it is still to be shown to work.
-func (s *Store) NoteUnsettled(ctx context.Context, files map[string]bool) error {
+// NoteUnsettled notes, for each journey file, the conditions under which it is still to be shown to work, or "" if it has been.
+func (s *Store) NoteUnsettled(ctx context.Context, files map[string]string) error {
 	encoded, err := json.Marshal(files)
 	if err == nil {
 		err = s.withStatements(ctx, nil, func(db *statements) error {
 			if err := db.exec(ctx, `DELETE FROM unsettled_files WHERE file IN (SELECT key FROM json_each(?))`, string(encoded)); err != nil {
 				return err
 			}
-			return db.exec(ctx, `INSERT INTO unsettled_files SELECT key FROM json_each(?) WHERE value`, string(encoded))
+			return db.exec(ctx, `INSERT INTO unsettled_files SELECT key, value FROM json_each(?) WHERE value != ''`, string(encoded))
 		})
 	}
 	if err != nil {
@@ -110,7 +110,9 @@ func (s *Store) NoteUnsettled(ctx context.Context, files map[string]bool) error 
 	return nil
 }
 
-// UnsettledFiles lists them in order.
-func (s *Store) UnsettledFiles(ctx context.Context) ([]string, error) {
-	return listOf(ctx, s, "the journeys that have not passed", itself[string], `SELECT file FROM unsettled_files ORDER BY file`)
+// UnsettledFiles has their conditions.
+func (s *Store) UnsettledFiles(ctx context.Context) (files map[string]string, err error) {
+	_, err = oneOf(ctx, s, "the journeys that have not passed", func(*struct{}) []any { return []any{inJSON{&files}} },
+		`SELECT json_group_object(file, conditions) FROM unsettled_files`)
+	return files, err
 }

@@ -20,4 +20,6 @@ type Rotation struct {
 	Resealed int `json:"resealed"`
 	// Unreadable are those that an earlier, lost key had sealed.
 	Unreadable int `json:"unreadable"`
+	// Retired is the file in the data folder that keeps the old key, for earlier backups.
+	Retired string `json:"retired,omitempty"`
 }

@@ -59,6 +59,11 @@ func (p *program) backUpFolder(ctx context.Context, data dataFolder, f backupFla
 		if data.workspace().KeyIsInEnvironment() {
 			return errors.New("--with-key takes the key's file, and this key is in APPROXIMA_SECRET_KEY. Keep a copy of that yourself")
 		}
+		release, err := data.workspace().HoldKey()
+		if err != nil {
+			return err
+		}
+		defer release()
 		keys, _ := fs.Glob(os.DirFS(data.path), workspace.KeyFile+"*") // Only a bad pattern is an error.
 		for _, key := range keys {
 			source.Keys = append(source.Keys, filepath.Join(data.path, key))

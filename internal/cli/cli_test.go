@@ -19,7 +19,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-const patience = time.Minute
+const (
+	patience   = time.Minute
+	signInForm = `<form method="post"><label>Member <input name="member"></label><label>Password <input name="password" type="password"></label><button>Sign in</button></form>`
+)
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
@@ -62,7 +65,7 @@ func TestScripts(t *testing.T) {
 
 // app notes a visit to /mark as the file "visited" in the script's folder.
 func app(folder string) http.Handler {
-	var visits atomic.Int32
+	var visits, tries atomic.Int32
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		fmt.Fprint(w, `<!doctype html><meta name="viewport" content="width=device-width"><title>Desk</title>`)
@@ -76,6 +79,22 @@ func app(folder string) http.Handler {
 				<-ticks
 			}
 			fmt.Fprint(w, "<p>Released</p>")
+		case "/club":
+			if r.Method == http.MethodPost {
+				fmt.Fprint(w, "<p>Try ", tries.Add(1), " was wrong</p>")
+			}
+			fmt.Fprint(w, signInForm)
+		case "/members":
+			if member := r.PostFormValue("member"); member != "" {
+				http.SetCookie(w, &http.Cookie{Name: "member", Value: member})
+				fmt.Fprint(w, "<p>Hello ", html.EscapeString(member), "</p>")
+			} else if member, err := r.Cookie("member"); err == nil {
+				fmt.Fprint(w, "<p>Hello ", html.EscapeString(member.Value), "</p>")
+			} else {
+				fmt.Fprint(w, signInForm)
+			}
+		case "/tries":
+			fmt.Fprint(w, "<p>", tries.Load(), " tries</p>")
 		case "/visits":
 			fmt.Fprint(w, "<p>Visit ", visits.Add(1), "</p>")
 		case "/device":

@@ -54,6 +54,9 @@ func (p *program) rotate(ctx context.Context, rotate func(context.Context) (cata
 		return err
 	}
 	fmt.Fprintf(p.stdout, "Sealed %s with the new key. %s\nThe secrets in older backups still need the old key.\n", counted(rotation.Resealed, "value"), next)
+	if rotation.Retired != "" {
+		fmt.Fprintf(p.stdout, "That is now %s in the data folder. Move it to where you keep them.\n", rotation.Retired)
+	}
 	if rotation.Unreadable > 0 {
 		p.warn(counted(rotation.Unreadable, "value") + " that the old key did not open either stayed as it was")
 	}

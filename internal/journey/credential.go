@@ -13,6 +13,8 @@ type Credential struct {
 	Skill    *Journey `json:"skill,omitempty"`
 	Username string   `json:"username,omitempty"`
 	Password string   `json:"password,omitempty"`
+	// Inputs are the values of the other variables that Skill uses, which may be the account's too.
+	Inputs map[string]string `json:"inputs,omitempty"`
 	// TOTP is the authenticator's secret, in base32 or as an otpauth:// address.
 	TOTP string `json:"totp,omitempty"`
 	// Check is a sentence that holds on any page only while signed in. It may be left out.
@@ -73,4 +75,16 @@ func (c Credential) SignInSteps(device Device) Journey {
 		steps[i].Origin.Skill = "sign-in " + steps[i].Origin.Skill
 	}
 	return Journey{Name: "Sign in", Steps: steps, Expect: Step{Text: c.Check, Origin: Origin{Skill: "sign-in"}}, Device: device}
+}
+
+// ValuesUsedBy has those of the job's variables that a journey names anywhere.
+func (j Job) ValuesUsedBy(user Journey) map[string]string {
+	written, _ := json.Marshal(user) // It holds nothing that cannot be encoded.
+	used := map[string]string{}
+	for _, name := range VariablesIn(string(written)) {
+		if value, known := j.Variables[name]; known {
+			used[name] = value
+		}
+	}
+	return used
 }

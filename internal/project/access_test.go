@@ -63,7 +63,7 @@ credentials:
 	got.ID, got.Skill = "", nil
 	if !reflect.DeepEqual(got, journey.Credential{
 		Name: "Customer", Login: "/beta/in", Username: "a@b.c", Password: "$EMAIL", TOTP: "jbsw y3dp ehpk 3pxp",
-		Check: "$USERNAME is shown", Hosts: []string{"sso.example", "b.example"}, MaxSessions: 2,
+		Inputs: map[string]string{}, Check: "$USERNAME is shown", Hosts: []string{"sso.example", "b.example"}, MaxSessions: 2,
 	}) || !reflect.DeepEqual(job.Connection, journey.Connection{
 		BasicAuth: journey.BasicAuth{Username: "team", Password: "012345"}, SelfSigned: true, Proxy: "socks5://me:p%40ss%2F%3A%25@proxy.example:1080",
 		Headers: map[string]string{"Authorization": "Bearer t0ken", "X-Preview": "x81-k3j9-77", "X-Stage": "beta", "X-Team": "qa"},

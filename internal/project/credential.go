@@ -84,6 +84,9 @@ func (f *filler) credential(id string, c catalog.CredentialFields, skill *journe
 			f.value("check", name)
 		}
 	}
+	if skill != nil {
+		filled.Inputs = f.job.ValuesUsedBy(*skill)
+	}
 	var valid bool
 	if filled.Login, valid = startAddress(filled.Login); !valid {
 		f.report("login", "is not an http or https address", "Give such an address, or a path such as /login")

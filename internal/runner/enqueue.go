@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -224,21 +226,32 @@ func (q *Queue) repeat(ctx context.Context, batch catalog.Batch, runs []catalog.
 	if len(request.JourneyIDs) == 0 {
 		return catalog.Batch{}, allGone
 	}
-	return q.Enqueue(ctx, q.withinSuite(ctx, batch.SuiteID, request))
+	if request, err = q.withinSuite(ctx, batch.SuiteID, request); err != nil {
+		return catalog.Batch{}, err
+	}
+	return q.Enqueue(ctx, request)
 }
 
 // withinSuite keeps a request in a suite that still has all of its journeys, since the suite may give them their credentials.
-func (q *Queue) withinSuite(ctx context.Context, suiteID string, request catalog.Request) catalog.Request {
-	if suiteID == "" {
-		return request
+func (q *Queue) withinSuite(ctx context.Context, suiteID string, request catalog.Request) (catalog.Request, error) {
+	suite, err := q.workspace.Suite(ctx, suiteID)
+	if errors.Is(err, catalog.ErrNotFound) {
+		return request, nil
+	} else if err != nil {
+		return request, err
 	}
 	narrowed := catalog.Request{AppID: request.AppID, SuiteID: suiteID, RunOptions: request.RunOptions, Among: map[string]bool{}, Unchecked: true}
 	for _, id := range request.JourneyIDs {
 		narrowed.Among[id] = true
 	}
-	if selection, err := q.workspace.Select(ctx, narrowed); err != nil || len(selection.Journeys) < len(narrowed.Among) {
-		return request
+	selection, err := q.workspace.Select(ctx, narrowed)
+	switch {
+	case err == nil && len(selection.Journeys) == len(narrowed.Among):
+		narrowed.Unchecked = false
+		return narrowed, nil
+	case slices.ContainsFunc(suite.Journeys, func(entry catalog.SuiteEntry) bool { return entry.Credential != "" }):
+		return request, cmp.Or[error](err, catalog.Refused("Some of these journeys have left the suite, which chooses their credentials. Run the suite as it is now."))
+	default:
+		return request, nil
 	}
-	narrowed.Unchecked = false
-	return narrowed
 }

@@ -39,7 +39,7 @@ func (q *Queue) finish(ctx context.Context, job task, claim store.Claim, result 
 	}
 	err = q.workspace.Atomically(ctx, func(w *workspace.Workspace) (err error) {
 		if !job.Validating {
-			queued, err = q.finishExploration(ctx, w, options, result)
+			queued, err = q.finishExploration(ctx, w, claim.Journey.Credential, options, result)
 			return err
 		}
 		if err := w.Store().FinishRun(ctx, result, q.now()); err != nil {
@@ -57,13 +57,13 @@ func (q *Queue) finish(ctx context.Context, job task, claim store.Claim, result 
 	return queued, nil
 }
 
-func (q *Queue) finishExploration(ctx context.Context, w *workspace.Workspace, options catalog.RunOptions, result journey.Result) (queued string, err error) {
+func (q *Queue) finishExploration(ctx context.Context, w *workspace.Workspace, credential string, options catalog.RunOptions, result journey.Result) (queued string, err error) {
 	exploration, err := w.Store().StoredRun(ctx, result.ID)
 	if err != nil {
 		return "", err
 	}
 	exploration.Result = result
-	selected, err := w.SelectValidation(ctx, exploration, options)
+	selected, err := w.SelectValidation(ctx, exploration, credential, options)
 	if errors.Is(err, catalog.ErrNotFound) {
 		return "", w.Store().FinishRun(ctx, result, q.now())
 	} else if err != nil {

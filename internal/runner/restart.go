@@ -16,11 +16,12 @@ var errUnrecorded = errors.New("The run was stopped before its first action, sin
 // driveThroughCrashes starts the job again if its browser crashed before it had acted. A verdict is final.
 func (r *Runner) driveThroughCrashes(ctx context.Context, job task, record *record) journey.Result {
 	result := r.driveSignedIn(ctx, job, record)
-	for ; result.Status == journey.Indeterminate && record.crashed && !record.acted.Load() && ctx.Err() == nil; job.restarts++ {
+	for result.Status == journey.Indeterminate && record.crashed && !record.acted.Load() && ctx.Err() == nil {
 		if job.restarts >= mostRestarts {
 			result.Reason += fmt.Sprintf(" (after %d restarts)", mostRestarts)
 			break
 		}
+		job.restarts++
 		record.restart()
 		result = after(result, r.driveSignedIn(ctx, job, record))
 	}

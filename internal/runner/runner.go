@@ -221,8 +221,8 @@ func (r *Runner) drive(ctx context.Context, job task, record *record, emit func(
 		page.Film()
 	}
 	hear := func(event journey.Event) {
-		// A crash says nothing of the password, and must not end all who wait for this login.
-		if failure, is := event.(journey.SignInFailed); is && failure.Status != journey.Failed && page.Crashed() {
+		// A crash says nothing of the password, and must not end all who wait for this login. A second may come of sending it.
+		if failure, is := event.(journey.SignInFailed); is && failure.Status != journey.Failed && job.restarts == 0 && page.Crashed() {
 			failure.Submitted = false
 			event = failure
 		}

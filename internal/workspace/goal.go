@@ -26,7 +26,7 @@ const foundNote = "Found from the goal"
 
 // SelectValidation gives the journey that an exploration found, from the revision that was explored.
 // The error is ErrNotFound if the journey has been deleted.
-func (w *Workspace) SelectValidation(ctx context.Context, exploration catalog.Run, options catalog.RunOptions) (catalog.Selected, error) {
+func (w *Workspace) SelectValidation(ctx context.Context, exploration catalog.Run, credential string, options catalog.RunOptions) (catalog.Selected, error) {
 	return viewing(ctx, w, func(w *Workspace) (selected catalog.Selected, err error) {
 		entry, err := w.store.Entry(ctx, exploration.JourneyID)
 		if err != nil {
@@ -38,6 +38,8 @@ func (w *Workspace) SelectValidation(ctx context.Context, exploration catalog.Ru
 		}
 		entry.Document, entry.Revision = explored.Document.WithStepsOf(exploration.Result), explored.Number
 		entry.Name += " (validation)"
+		// A suite may have had it explored with another than its own.
+		entry.Credential = credential
 		l, err := w.libraryFor(ctx, entry)
 		if err != nil {
 			return selected, err

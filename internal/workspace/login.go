@@ -27,7 +27,7 @@ func loginLabel(l store.Login) string { return fmt.Sprintf("login %q %q", l.Cred
 
 // AccountOf digests what a credential signs in with. It must not be stored or shown as it is.
 func AccountOf(c journey.Credential) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.Username, c.Password, c.TOTP)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", c.Username, c.Password, c.TOTP, c.Inputs)))
 }
 
 // OriginOf gives the origin of an address, under which its logins are kept.

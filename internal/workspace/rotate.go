@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -29,11 +30,11 @@ func (w *Workspace) RotateKey(ctx context.Context) (catalog.Rotation, error) {
 	if w.keyIsMissing() {
 		return catalog.Rotation{}, catalog.Refused("There is no key to rotate, since no secret has been stored yet.")
 	}
-	lock := flock.New(filepath.Join(w.options.Folder, "rotate.lock"))
-	if locked, err := lock.TryLock(); err != nil || !locked {
-		return catalog.Rotation{}, catalog.Refused("The key is being rotated already.")
+	release, err := w.HoldKey()
+	if err != nil {
+		return catalog.Rotation{}, err
 	}
-	defer func() { _ = lock.Close() }()
+	defer release()
 
 	// While the next key's file is there, every process seals with it and opens with either.
 	if err := secret.CreateKey(w.nextKeyPath()); err != nil {
@@ -45,12 +46,26 @@ func (w *Workspace) RotateKey(ctx context.Context) (catalog.Rotation, error) {
 	}
 	rotation, err := w.reseal(ctx, key)
 	if err == nil {
+		// It may be the only key to earlier backups.
+		rotation.Retired = "retired-" + w.options.Now().Format("20060102-150405.000") + ".key"
+		err = os.Link(w.keyPath(), filepath.Join(w.options.Folder, rotation.Retired))
+	}
+	if err == nil {
 		err = os.Rename(w.nextKeyPath(), w.keyPath())
 	}
 	if err != nil {
 		return rotation, fmt.Errorf("the rotation is unfinished, and every secret still opens. Rotate again to finish it: %w", err)
 	}
 	return rotation, nil
+}
+
+// HoldKey keeps the key's file from being rotated until release is called.
+func (w *Workspace) HoldKey() (release func(), err error) {
+	lock := flock.New(filepath.Join(w.options.Folder, "rotate.lock"))
+	if locked, err := lock.TryLock(); err != nil || !locked {
+		return nil, cmp.Or[error](err, catalog.Refused("The key is being rotated or backed up. Try again in a moment."))
+	}
+	return func() { _ = lock.Close() }, nil
 }
 
 func (w *Workspace) rotateVariable(ctx context.Context) (catalog.Rotation, error) {

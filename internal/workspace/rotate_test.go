@@ -30,16 +30,17 @@ func TestARotationLeavesNothingThatTheOldKeyOpens(t *testing.T) {
 	got(b.SaveModel(ctx, catalog.ModelSettings{Model: "openai", Key: "sk-model"}))(t)
 	oldKey, oldValue := got(os.ReadFile(b.keyPath()))(t), got(b.store.AnySealed(ctx))(t).Sealed
 
-	if rotation := got(b.RotateKey(ctx))(t); rotation != (catalog.Rotation{Resealed: 2}) {
+	rotation := got(b.RotateKey(ctx))(t)
+	if rotation.Resealed != 2 || rotation.Unreadable != 0 {
 		t.Errorf("got %+v", rotation)
 	}
 	b.wantSecrets("first-value")
 	for _, file := range got(filepath.Glob(filepath.Join(b.options.Folder, "*")))(t) {
-		if content := got(os.ReadFile(file))(t); bytes.Contains(content, oldValue) || bytes.Contains(content, oldKey) {
+		if content := got(os.ReadFile(file))(t); bytes.Contains(content, oldValue) || bytes.Contains(content, oldKey) != (filepath.Base(file) == rotation.Retired) {
 			t.Errorf("%s holds the old key, or what that sealed", file)
 		}
 	}
-	must(t, os.WriteFile(b.keyPath(), oldKey, 0o600))
+	must(t, os.Rename(filepath.Join(b.options.Folder, rotation.Retired), b.keyPath()))
 	if b.KeyFault(ctx) == nil {
 		t.Error("the old key still opens the secrets")
 	}

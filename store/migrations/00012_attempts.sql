@@ -15,5 +15,6 @@ ALTER TABLE batches ADD COLUMN partial INTEGER NOT NULL DEFAULT 0; -- it has onl
 
 -- The journey files whose last run did not pass, or did not end.
 CREATE TABLE unsettled_files (
-    file          TEXT PRIMARY KEY -- as recordings name it
+    file          TEXT PRIMARY KEY, -- as recordings name it
+    conditions    TEXT NOT NULL -- as whom and where it ran
 ) STRICT, WITHOUT ROWID;

@@ -172,7 +172,7 @@ func upkeepCards(cost catalog.CostState, keyIsInEnvironment bool) templ.Componen
 			return templ_7745c5c3_Err
 		}
 		if !keyIsInEnvironment {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<button type=\"button\" data-api=\"POST /key/rotate\" data-then=\"stay\" data-yes=\"Rotate\" data-done=\"The secrets are sealed with a new key. Copy secret.key, and make a new backup.\" data-confirm=\"Seal all secrets with a new key? The secrets in older backups will open only with your copy of the old one.\">Rotate the key</button>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<button type=\"button\" data-api=\"POST /key/rotate\" data-then=\"stay\" data-yes=\"Rotate\" data-done=\"The secrets are sealed with a new key. Copy secret.key, and make a new backup.\" data-confirm=\"Seal all secrets with a new key? The secrets in older backups will open only with the old one, which stays in the data folder as retired-DATE.key.\">Rotate the key</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

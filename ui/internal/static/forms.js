@@ -5,7 +5,8 @@
 //   data-done     what to say afterwards
 // A submit button's own data attributes outrank its form's. Success fires "answered" with the answer as its detail.
 // A field named "tags[]" adds to a list, and one with data-list is split at commas. One with data-number is sent as a number.
-// One with data-pairs has a "name: value" on each line, and is sent as an object. One named "a.b" is sent inside the object "a".
+// One with data-pairs has a "name: value" on each line, and is sent as an object. One named "a.b" is sent inside the object "a",
+// unless it has data-whole-name.
 
 import { call, Fault } from "./api.js";
 import { make, on } from "./dom.js";
@@ -28,7 +29,7 @@ export function valuesOf(form) {
   for (const control of controlsOf(form)) {
     if (!control.name || control.matches(":disabled")) continue;
     const { value, type } = control;
-    const path = control.name.split(".");
+    const path = "wholeName" in control.dataset ? [control.name] : control.name.split(".");
     const name = path.pop() ?? "";
     const values = path.reduce((outer, key) => (outer[key] ??= {}), all);
     const unticked = (type === "checkbox" || type === "radio") && !control.matches(":checked");

@@ -79,6 +79,7 @@ func TestSkippedJourneysAreNotCountedAsRun(t *testing.T) {
 		"No verdict for 1 of 2 journeys": {Status: journey.Indeterminate, Total: 2, Counts: counts{journey.Passed: 1, journey.Indeterminate: 1}},
 		"Nothing was run":                {Status: journey.Skipped, Total: 1, Counts: counts{journey.Skipped: 1}},
 	} {
+		batch.Deciding = batch.Counts
 		if got := batchHeadline(batch); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
