@@ -68,6 +68,9 @@ func app(folder string) http.Handler {
 	var visits, tries atomic.Int32
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		if member := r.PostFormValue("member"); member != "" {
+			http.SetCookie(w, &http.Cookie{Name: "member", Value: member})
+		}
 		fmt.Fprint(w, `<!doctype html><meta name="viewport" content="width=device-width"><title>Desk</title>`)
 		switch r.URL.Path {
 		case "/mark":
@@ -86,7 +89,6 @@ func app(folder string) http.Handler {
 			fmt.Fprint(w, signInForm)
 		case "/members":
 			if member := r.PostFormValue("member"); member != "" {
-				http.SetCookie(w, &http.Cookie{Name: "member", Value: member})
 				fmt.Fprint(w, "<p>Hello ", html.EscapeString(member), "</p>")
 			} else if member, err := r.Cookie("member"); err == nil {
 				fmt.Fprint(w, "<p>Hello ", html.EscapeString(member.Value), "</p>")
