@@ -70,8 +70,9 @@ func (s *step) slotted(op journey.Op, isPageText bool) journey.Op {
 			if name, isValue := byValue[found]; isValue {
 				return "${" + name + "}"
 			}
-			if isPageText && strings.HasPrefix(found, "$") {
-				return "$" + found
+			// The model sees the step with its escapes undone, and hands such text back as it saw it.
+			if isPageText && strings.HasPrefix(found, "$") || strings.Contains(s.Text, journey.Escape(found)) {
+				return journey.Escape(found)
 			}
 			return found
 		})

@@ -59,8 +59,10 @@ func readingsOf(step journey.Step) ([]journey.Plan, error) {
 	return literal.Read(step.Text)
 }
 
+// isClosingCheck also holds for an expected result among the steps, which may do no more than that.
 func (r *run) isClosingCheck(index int) bool {
-	return r.job.Journey.Expect.Text != "" && index == len(r.steps)-1
+	_, isExpected := journey.Expected(r.steps[index].Text)
+	return isExpected || r.job.Journey.Expect.Text != "" && index == len(r.steps)-1
 }
 
 func (s *step) do(ctx context.Context) error {

@@ -109,7 +109,7 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 		}
 	}
 	standIn(options.Variables, options.Secrets)
-	options.StandIns = true
+	options.StandIns, options.Warn = true, p.warn
 	jobs, err := project.Load(paths, options)
 	p.learnSecrets(jobs)
 

@@ -131,7 +131,7 @@ func (p *program) print(format string, arguments ...any) {
 func (p *program) runsOf(ctx context.Context, jobs []journey.Job, reportFile string, data dataFolder) (runs []heal.Run, err error) {
 	if reportFile == "" {
 		for _, job := range jobs {
-			result, found, err := data.store.LatestOfFile(ctx, project.Identity(job.Journey.File))
+			result, found, err := data.store.LatestOfFile(ctx, project.Owner(job.Journey))
 			if err != nil {
 				return nil, err
 			} else if found {

@@ -18,6 +18,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/client"
+	"approxima/internal/intake"
 	"approxima/internal/project"
 	"approxima/internal/report"
 	"approxima/internal/transfer"
@@ -25,29 +26,43 @@ import (
 
 type importFlags struct {
 	transferFlags
-	url    string
-	dryRun bool
+	url, to, sheet string
+	mapping        []string
+	dryRun         bool
 }
 
 func (p *program) importCommand() *cobra.Command {
 	var f importFlags
 	command := &cobra.Command{
 		Use:   "import [flags] PATH",
-		Short: "Bring a project's files into the dashboard",
+		Short: "Bring in a project's files, or test cases from another tool",
 		Long: `Import makes an app of the project at PATH, a folder or a zip, or updates the app
 that has its name. What changed only in the dashboard is kept. If something changed
 on both sides, nothing is imported. The values of secrets are never in the files:
 set them in the dashboard.
 
+Given .csv, .xlsx, .xml, .feature, .md or .txt files, it makes a journey of each test
+case, in an app or with --to in a folder. It knows the exports of Qase, Xray, Zephyr and
+TestRail, and takes other spreadsheets by their headers or --map. Importing again updates
+the journeys, and leaves alone those in conflict.
+
 Exit codes:
   0  the app is up to date, or with --dry-run it can be made so
-  1  there is a conflict; nothing changed
+  1  there is a conflict; a project, or that case, was not imported
   2  the server did not answer
   3  bad flags or files; nothing changed`,
 		Example: `  approxima import --url http://localhost:3000 .
   approxima import --dry-run tests
-  approxima import --server http://127.0.0.1:8787 tests`,
+  approxima import --server http://127.0.0.1:8787 tests
+  approxima import --app Shop qase-export.csv
+  approxima import --to journeys --map title=Name --map step=Action cases.xlsx`,
 		RunE: func(command *cobra.Command, paths []string) error {
+			if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !holdsCases(path) }) {
+				return p.importCases(command, f, paths)
+			}
+			if f.to != "" || f.sheet != "" || len(f.mapping) > 0 {
+				return errors.New("--to, --sheet and --map are for files of test cases. Name .csv, .xlsx, .xml, .feature, .md or .txt files")
+			}
 			if len(paths) != 1 {
 				return errors.New("name one project to import: the folder with its journeys, or a zip of it")
 			}
@@ -59,6 +74,9 @@ Exit codes:
 	f.register(command.Flags(), "`NAME` of the app to make or update (default: the project's)", "let the files win a conflict; a journey's former text stays in its history")
 	command.Flags().StringVar(&f.url, "url", "", "the app's address, `BASE`, for its first environment")
 	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "show what would change, and change nothing")
+	command.Flags().StringVar(&f.to, "to", "", "write test cases as journey files into `DIR`, in place of an app")
+	command.Flags().StringArrayVar(&f.mapping, "map", nil, "`ROLE=COLUMN` of a spreadsheet; repeatable. The roles are "+strings.Join(intake.Roles, ", "))
+	command.Flags().StringVar(&f.sheet, "sheet", "", "`NAME` of a workbook's sheet (default: the one that holds cases)")
 	return command
 }
 
@@ -67,6 +85,7 @@ func (p *program) importProject(ctx context.Context, apps appHome, f importFlags
 	if err != nil {
 		return err
 	}
+	p.warnOfCaseFiles(root)
 	if project.Identity(root) != project.Identity(path) {
 		fmt.Fprintf(p.stdout, "Importing the whole project, in %s\n\n", report.OneLine(root))
 	}
@@ -131,7 +150,7 @@ func faultsByFile(root string, err error) error {
 	if len(invalid) == 0 {
 		return err
 	}
-	places := map[string]string{"url": "--url", "name": "--app", "files": root}
+	places := map[string]string{"url": "--url", "name": "--app", "files": root, "file": root}
 	var faults []error
 	for _, key := range slices.Sorted(maps.Keys(invalid)) {
 		place := cmp.Or(places[key], filepath.Join(root, key))

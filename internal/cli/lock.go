@@ -21,7 +21,7 @@ func (f *runFlags) owner(j journey.Journey) string {
 	if f.isExploring {
 		return "explore:"
 	}
-	return project.Identity(j.File)
+	return project.Owner(j)
 }
 
 // writeLocks writes the lock file of each journey that passed, whatever becomes of the others.
@@ -29,7 +29,7 @@ func (p *program) writeLocks(ctx context.Context, f runFlags, data dataFolder, j
 	var faults []error
 	fmt.Fprintln(p.stdout)
 	for i, job := range jobs {
-		file := report.OneLine(p.redactor.Redact(project.LockPath(job.Journey.File)))
+		file := report.OneLine(p.redactor.Redact(project.LockPathOf(job.Journey)))
 		if results[i].Status != journey.Passed {
 			fmt.Fprintf(p.stdout, "%s: left alone, since the journey did not pass\n", file)
 			continue

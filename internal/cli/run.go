@@ -178,6 +178,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	if f.demo {
 		jobs, err = project.LoadFS(demo.Journeys(), options)
 	} else {
+		options.Warn = p.warn
 		jobs, err = project.Load(paths, options)
 	}
 	p.learnSecrets(jobs)

@@ -128,7 +128,8 @@ func (p *program) noteRefusal(ctx context.Context, folder, here string) {
 // filesUnder has those of files that are still in folder, by their paths from there.
 func filesUnder(folder string, files []string) []string {
 	var paths []string
-	for _, file := range files {
+	for _, owner := range files {
+		file := project.FileOfOwner(owner)
 		if path, err := filepath.Rel(folder, file); err == nil && filepath.IsLocal(path) {
 			if _, err := os.Stat(file); err == nil {
 				paths = append(paths, path)

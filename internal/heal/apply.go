@@ -135,7 +135,7 @@ func moveRecordings(ctx context.Context, job journey.Job, reworded journey.Journ
 			return err
 		}
 	}
-	owner := project.Identity(job.Journey.File)
+	owner := project.Owner(job.Journey)
 	stored, err := db.Recordings(ctx, owner)
 	if err != nil {
 		return err
@@ -170,7 +170,7 @@ func (o *Offer) Dismiss(ctx context.Context, changes []*Change, jobs []journey.J
 			if _, err := project.WriteLock(job.Journey, job.Recordings); err != nil {
 				return written, err
 			}
-			written = append(written, project.LockPath(job.Journey.File))
+			written = append(written, project.LockPathOf(job.Journey))
 		}
 	}
 	return written, nil

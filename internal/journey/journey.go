@@ -16,6 +16,8 @@ type Journey struct {
 	Description string `json:"description,omitempty"`
 	// File is the path as the user gave it.
 	File string `json:"file,omitempty"`
+	// Case tells it from the other journeys of a file of Gherkin, Markdown or text.
+	Case string `json:"case,omitempty"`
 	// Start is an address, or a path under the base URL.
 	Start string `json:"start,omitempty"`
 	Goal  string `json:"goal,omitempty"`

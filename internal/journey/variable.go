@@ -7,9 +7,9 @@ import (
 )
 
 // VariablePattern matches $NAME, ${NAME} and {{Name with spaces}}, and the
-// escapes $$NAME and $${NAME}, which stand for the text with one dollar sign.
+// escapes $$NAME and $${NAME}, which stand for the text with one dollar sign, and $${{Name}} for {{Name}}.
 var VariablePattern = regexp.MustCompile(
-	`\$?\$([A-Za-z_][A-Za-z0-9_]*)|\$?\$\{([\pL_][\pL\pN_ .-]*)\}|\{\{\s*([\pL_][\pL\pN_ .-]*)\}\}`)
+	`\$?\$([A-Za-z_][A-Za-z0-9_]*)|\$?\$\{([\pL_][\pL\pN_ .-]*)\}|(?:\$\$)?\{\{\s*([\pL_][\pL\pN_ .-]*)\}\}`)
 
 // BuiltInVariables are made up anew for each run of a journey and keep their
 // value throughout it. A variable of the same name overrides one.
@@ -28,10 +28,21 @@ func VariablesIn(text string) []string {
 	return names
 }
 
+// Escape gives the text that Substitute turns into a match of VariablePattern, whatever is defined.
+func Escape(reference string) string {
+	if strings.HasPrefix(reference, "{{") || strings.HasPrefix(reference, "$${{") {
+		return strings.Replace(reference, "{{", "$${{", 1)
+	}
+	return "$" + reference
+}
+
 // Substitute fills in the variables that lookup knows and leaves the others.
 // A value is never searched for variables itself.
 func Substitute(text string, lookup func(name string) (string, bool)) string {
 	return VariablePattern.ReplaceAllStringFunc(text, func(reference string) string {
+		if strings.HasPrefix(reference, "$${{") {
+			return reference[2:]
+		}
 		if strings.HasPrefix(reference, "$$") {
 			return reference[1:]
 		}

@@ -28,6 +28,9 @@ const (
 
 // Read returns the readings of a step, the likeliest first. The error says why the step needs a model.
 func Read(step string) ([]journey.Plan, error) {
+	if _, isExpected := journey.Expected(step); isExpected {
+		return ReadCheck(step)
+	}
 	readings, err := read(step, false)
 	return markingLapses(step, readings), err
 }
@@ -49,6 +52,7 @@ var ErrAction = errors.New("it is an action, and a check is needed here")
 
 // ReadCheck is Read for a closing expectation: it returns only readings that consist of checks.
 func ReadCheck(step string) ([]journey.Plan, error) {
+	step, _ = journey.Expected(step)
 	readings, err := read(step, true)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"approxima/internal/cases"
 	"approxima/internal/journey"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	JourneysOnly bool
 	// Project is the folder of the project that journeys outside it belong to. A copy of one of its own is read in that one's place.
 	Project string
+	// Warn, if set, hears of what is passed over in files of Gherkin, Markdown and text.
+	Warn func(message string)
 }
 
 // Load reads journey files, and every journey under folders, each once, with
@@ -99,9 +102,9 @@ func (l *loader) journeysAt(path string) ([]string, []Problem) {
 	case err != nil:
 		return nil, []Problem{unreadable(path, err)}
 	case info.IsDir():
-		found, problems := l.files.walk(path, map[string]bool{})
-		if found = l.withoutUploads(path, found); len(found) == 0 && len(problems) == 0 {
-			problems = []Problem{{File: path, Cause: "the folder holds no journeys", Suggestion: "A journey is a .yaml or .yml file outside skills/"}}
+		found, problems := l.files.walkFor(path, map[string]bool{}, func(name string) bool { return isYAML(name) || cases.Reads(name) })
+		if found = slices.DeleteFunc(l.withoutUploads(path, found), l.isNoJourney); len(found) == 0 && len(problems) == 0 {
+			problems = []Problem{{File: path, Cause: "the folder holds no journeys", Suggestion: "A journey is a .yaml, .yml or .feature file, or a list of steps in a .md or .txt file, outside skills/"}}
 		}
 		return found, problems
 	case companion(filepath.Base(path)):
@@ -131,7 +134,7 @@ func (l *loader) job(read written) (journey.Job, []Problem) {
 	job, problems := l.jobOf(read)
 	if len(read.problems) == 0 && !read.Disabled {
 		var faults []Problem
-		job.Recordings, faults = readLock(l.files, read.File)
+		job.Recordings, faults = readLock(l.files, lockedAs(read.Journey))
 		problems = append(problems, faults...)
 	}
 	return job, problems

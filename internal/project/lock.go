@@ -157,7 +157,7 @@ func (lock lockFile) text(file string) ([]byte, error) {
 // replay, and returns how many that is. With none, it removes the file. A file
 // that is up to date is not touched, and a reader never sees half of one.
 func WriteLock(j journey.Journey, recordings map[string]journey.Recording) (int, error) {
-	lock, file := lockOf(j, recordings), LockPath(j.File)
+	lock, file := lockOf(j, recordings), LockPathOf(j)
 	if len(lock.Steps) == 0 {
 		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return 0, fmt.Errorf("the empty lock file was not removed: %w", err)

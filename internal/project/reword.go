@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"approxima/internal/cases"
 	"approxima/internal/journey"
 )
 
@@ -41,6 +42,9 @@ var lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
 // OpenFile reads a file that has no problems.
 func OpenFile(path string) (*File, error) {
+	if cases.Reads(path) {
+		return nil, errors.New("only YAML files are rewritten, so change the step by hand")
+	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
 		return nil, fmt.Errorf("%s is not a file that can be rewritten", path)
 	}

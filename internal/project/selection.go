@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"approxima/internal/cases"
 	"approxima/internal/journey"
 )
 
@@ -50,7 +51,7 @@ func (l *loader) selected(paths []string) (picks []pick, problems []Problem) {
 	}
 	if l.options.Suite == "" {
 		for _, file := range files {
-			picks = append(picks, pick{written: readJourney(l.files, file)})
+			picks = append(picks, l.read(file, "")...)
 		}
 	} else if len(problems) == 0 {
 		picks, problems = l.suite(paths[0], files)
@@ -108,7 +109,7 @@ func (l *loader) suite(path string, files []string) ([]pick, []Problem) {
 	for _, listed := range chosen.Journeys {
 		identity := l.files.identity(l.files.join(projectFile, "..", listed))
 		if file, wanted := unpicked[identity]; wanted {
-			picks = append(picks, pick{readJourney(l.files, file), chosen.Credentials[listed]})
+			picks = append(picks, l.read(file, chosen.Credentials[listed])...)
 			delete(unpicked, identity)
 		}
 	}
@@ -118,9 +119,7 @@ func (l *loader) suite(path string, files []string) ([]pick, []Problem) {
 			l.files.identity(l.projectAt(file)) != l.files.identity(projectFile) {
 			continue
 		}
-		if read := readJourney(l.files, file); everything || read.mayHave(chosen.Tags) {
-			picks = append(picks, pick{written: read})
-		}
+		picks = append(picks, slices.DeleteFunc(l.read(file, ""), func(p pick) bool { return !everything && !p.mayHave(chosen.Tags) })...)
 	}
 	if problems = l.missingJourneys(chosen); len(picks)+len(problems) == 0 {
 		problems = []Problem{{projectFile, chosen.lines[""], "the suite " + journey.Quote(chosen.Name) + " selects no journey in " + path, "Check its journeys and tags"}}
@@ -130,7 +129,7 @@ func (l *loader) suite(path string, files []string) ([]pick, []Problem) {
 
 func (l *loader) missingJourneys(s suite) (problems []Problem) {
 	for _, listed := range s.Journeys {
-		if info, err := fs.Stat(l.files.FS, l.files.join(s.file, "..", listed)); err != nil || info.IsDir() || RoleOf(listed) != JourneyFile {
+		if info, err := fs.Stat(l.files.FS, l.files.join(s.file, "..", listed)); err != nil || info.IsDir() || RoleOf(listed) != JourneyFile && !cases.Reads(listed) {
 			problems = append(problems, Problem{s.file, s.lines["journeys."+listed],
 				"the suite " + journey.Quote(s.Name) + " lists " + journey.Quote(listed) + ", which is not a journey's file",
 				"Give its path from the folder of approxima.yaml"})

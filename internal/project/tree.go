@@ -130,7 +130,16 @@ func companion(name string) bool {
 }
 
 // walk lists the YAML files under folder that may be journeys, by name.
-func (t tree) walk(folder string, visited map[string]bool) (files []string, problems []Problem) {
+func (t tree) walk(folder string, visited map[string]bool) ([]string, []Problem) {
+	return t.walkFor(folder, visited, isYAML)
+}
+
+func isYAML(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+func (t tree) walkFor(folder string, visited map[string]bool, wanted func(name string) bool) (files []string, problems []Problem) {
 	identity := t.identity(folder)
 	if visited[identity] {
 		return nil, nil
@@ -145,11 +154,10 @@ func (t tree) walk(folder string, visited map[string]bool) (files []string, prob
 		if Unsearched(name) || name == skillsFolder {
 			continue
 		}
-		extension := strings.ToLower(path.Ext(name))
 		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && t.isFolder(full) {
-			inside, faults := t.walk(full, visited)
+			inside, faults := t.walkFor(full, visited, wanted)
 			files, problems = append(files, inside...), append(problems, faults...)
-		} else if (extension == ".yaml" || extension == ".yml") && !companion(name) && entry.Type()&^fs.ModeSymlink == 0 {
+		} else if wanted(name) && !companion(name) && entry.Type()&^fs.ModeSymlink == 0 {
 			files = append(files, full)
 		}
 	}

@@ -153,7 +153,7 @@ func hasSelector(target *journey.Target) bool {
 func (p picker) written(ctx context.Context, op journey.Op) string {
 	isSayable := true
 	escaped := op.Rewritten(func(text string) string {
-		escaped := journey.VariablePattern.ReplaceAllStringFunc(text, func(reference string) string { return "$" + reference })
+		escaped := journey.VariablePattern.ReplaceAllStringFunc(text, journey.Escape)
 		isSayable = isSayable && !p.holdsSecret(text) && len(journey.VariablesIn(escaped)) == 0
 		return escaped
 	})

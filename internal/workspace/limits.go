@@ -26,7 +26,7 @@ const (
 	// These are per app.
 	maxEnvironments = 100
 	maxHosts        = 200
-	maxEntries      = 5000 // of each kind
+	maxEntries      = 20_000 // of each kind
 	maxVariables    = 1000
 	maxCredentials  = 200
 	maxSuites       = 200

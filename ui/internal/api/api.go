@@ -68,6 +68,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Comparisons").comparisons()
 	under("Streams").streams()
 	under("Import and export").transfers()
+	under("Import and export").cases()
 	under("Agents").agents()
 	under("Tokens").tokens()
 	under("Server").server()

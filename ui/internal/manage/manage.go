@@ -21,6 +21,7 @@ func Register(pages *view.Router) {
 	pages.Page("/apps/new", h.newApp)
 	pages.AppPage("/apps/{id}", h.overview)
 	pages.AppPage("/apps/{id}/journeys", h.journeys)
+	pages.AppPage("/apps/{id}/import", h.importCases)
 	pages.AppPage("/apps/{id}/skills", h.skills)
 	pages.AppPage("/apps/{id}/credentials", h.credentials)
 	pages.Page("/credentials/{id}", h.credential)
