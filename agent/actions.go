@@ -179,7 +179,7 @@ func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (
 // vetAction applies the rules that no page content and no model may bend.
 func (c *conversation) vetAction(op journey.Op, line *journey.Line) error {
 	isPassive := slices.Contains([]journey.Kind{journey.Scroll, journey.Hover, journey.Store, journey.Tab}, op.Kind)
-	onlyChecks := c.isClosingCheck(c.index) || c.literal != nil && len(checksIn(c.literal[0])) == len(c.literal[0])
+	onlyChecks := c.isExpectation() || c.literal != nil && len(checksIn(c.literal[0])) == len(c.literal[0])
 	switch _, isGiven := c.job.Variables[op.Value()]; {
 	case onlyChecks && !isPassive:
 		return refuse("this step only checks, so nothing may be done to the page")

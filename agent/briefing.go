@@ -68,7 +68,7 @@ func (c *conversation) conditions() string {
 				say("- %s", op)
 			}
 		}
-	case c.isClosingCheck(c.index) || c.literal != nil && len(checksIn(c.literal[0])) == len(c.literal[0]):
+	case c.isExpectation() || c.literal != nil && len(checksIn(c.literal[0])) == len(c.literal[0]):
 		say("This step only checks, so do nothing to the page.")
 	case c.isPlainAction():
 		say("This step is a plain action that claims nothing: do it, and call done with no checks in the same reply.")

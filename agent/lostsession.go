@@ -147,7 +147,7 @@ func (c *conversation) mayGoOn(ctx context.Context) error {
 	}
 	if c.signing != nil {
 		door, err := c.page.Door(ctx, journey.DoorQuery{})
-		if err == nil && c.signing.wasRefused(door) && !c.isClosingCheck(c.index) {
+		if err == nil && c.signing.wasRefused(door) && !c.isExpectation() {
 			return &fault{journey.Failed, "the password was refused"}
 		}
 		return err

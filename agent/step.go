@@ -59,10 +59,14 @@ func readingsOf(step journey.Step) ([]journey.Plan, error) {
 	return literal.Read(step.Text)
 }
 
-// isClosingCheck also holds for an expected result among the steps, which may do no more than that.
+// isExpectation holds for the closing check and for an expected result among the steps, which may only check.
+func (s *step) isExpectation() bool {
+	_, isExpected := journey.Expected(s.Text)
+	return isExpected || s.isClosingCheck(s.index)
+}
+
 func (r *run) isClosingCheck(index int) bool {
-	_, isExpected := journey.Expected(r.steps[index].Text)
-	return isExpected || r.job.Journey.Expect.Text != "" && index == len(r.steps)-1
+	return r.job.Journey.Expect.Text != "" && index == len(r.steps)-1
 }
 
 func (s *step) do(ctx context.Context) error {

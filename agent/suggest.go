@@ -95,7 +95,7 @@ func (s *step) draft() *draft {
 	case s.result.Healed != "":
 		d = s.draftRename(readings, s.done)
 	}
-	if d == nil || slices.Equal(d.Steps, []string{s.Text}) || (s.Closing || s.isClosingCheck(s.index)) && len(d.Steps) > 1 || !s.mayBeWritten(d.Steps) {
+	if d == nil || slices.Equal(d.Steps, []string{s.Text}) || (s.Closing || s.isExpectation()) && len(d.Steps) > 1 || !s.mayBeWritten(d.Steps) {
 		return nil
 	}
 	d.Index, d.Origin, d.Step, d.Picture = s.index, s.Origin, s.Text, s.pictureFor(d.Kind)

@@ -13,7 +13,7 @@ import (
 
 // read reads a text as it would be in the step's place.
 func (s *step) read(text string) ([]journey.Plan, error) {
-	if s.isClosingCheck(s.index) {
+	if s.isExpectation() {
 		return literal.ReadCheck(text)
 	}
 	return literal.Read(text)
@@ -39,7 +39,7 @@ func (s *step) draftPrecise() *draft {
 		return nil
 	}
 	// No reader can tell what a vague claim asks, so any exact check may be asking something else.
-	isClaim := len(checksIn(s.done)) == len(s.done) || s.isClosingCheck(s.index) ||
+	isClaim := len(checksIn(s.done)) == len(s.done) || s.isExpectation() ||
 		claimPattern.MatchString(words) || noChangePattern.MatchString(words) || statementPattern.MatchString(words)
 	return &draft{Suggestion: journey.Suggestion{
 		Kind: journey.Precise, Steps: steps, ChangesExpectation: isClaim, Reason: "This is what the step came to, in words that need no model.",
