@@ -185,7 +185,8 @@ func (r *run) bind(values map[string]string, element *heldElement) {
 			r.job.Secrets = append(slices.Clip(r.job.Secrets), name)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
+	// A password is masked by the first of its names, and the shortest is the one that people use.
+	for _, name := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) {
 		if earlier, known := r.variables[name]; known {
 			b.hidden[name] = &earlier
 		} else {
@@ -265,6 +266,24 @@ func (s *step) recording() (recording journey.Recording, isRecorded, isBorrowed 
 		}
 	}
 	return recording, len(recording.Plan) > 0, true
+}
+
+// servesOneValue reports whether the step names a round's or a skill's variable that its ops do not.
+// A replay would then do for every value what was done for this one.
+func (s *step) servesOneValue() bool {
+	var used []string
+	for _, op := range s.done {
+		op.Why = ""
+		if op = op.Rewritten(func(text string) string { return text }); op.Target != nil {
+			op.Target.Signals = nil
+		}
+		op.Rewritten(func(text string) string {
+			used = append(used, journey.VariablesIn(text)...)
+			return text
+		})
+	}
+	bound := s.boundNames()
+	return slices.ContainsFunc(journey.VariablesIn(s.Text), func(name string) bool { return slices.Contains(bound, name) && !slices.Contains(used, name) })
 }
 
 // keepRecording has a recording stored if the journey passes. A loop's later rounds have it at once.

@@ -121,7 +121,7 @@ func (s *step) doByFirstMeans(ctx context.Context) error {
 
 // record keeps what the step did, if it passed. It reaches the store only if the whole journey does.
 func (s *step) record(err error) error {
-	if err != nil || s.isUnrecordable || len(s.done) == 0 {
+	if err != nil || s.isUnrecordable || len(s.done) == 0 || s.servesOneValue() {
 		return err
 	}
 	recording := journey.Recording{Key: s.key(), Step: s.Text, Literal: s.result.By == journey.ByLiteral}

@@ -20,7 +20,7 @@ var (
 	quoted = regexp.MustCompile(`^(?:"([^"]*)"|“([^”]*)”|'([^']*)')$`)
 
 	comparing = regexp.MustCompile(`(?is)^("?(?:\$\w+|\$\{[^}]+\}|\{\{[^}]+\}\})"?)\s*(?:(==?|!=|[<>]=?)|\s(is not |isn't |is |does not |doesn't |)` +
-		`(equals?(?: to)?|contains?|starts? with|ends? with|match(?:es)?|(?:greater|more|less|fewer) than|at least|at most|)\b)\s*(.+)$`)
+		`(?:(equals?(?: to)?|contains?|starts? with|ends? with|match(?:es)?|(?:greater|more|less|fewer) than|at least|at most)\s)?)\s*(.+)$`)
 	comparisons = map[string]journey.Comparison{
 		"": journey.Equals, "=": journey.Equals, "==": journey.Equals, "!=": journey.Equals, "equ": journey.Equals,
 		"con": journey.Contains, "sta": journey.StartsWith, "end": journey.EndsWith, "mat": journey.Matches,
@@ -83,6 +83,7 @@ func ComparisonIn(check string) (*Comparison, error) {
 		c.Right = ""
 	case operator == "" && !strings.HasPrefix(verb, "is"):
 		return nil, nil
+	case journey.VariablePattern.FindString(right) == right:
 	case joiner.MatchString(masked(right)):
 		return nil, fmt.Errorf("put %s in quotes if it is one text, or else give each check its variable", right)
 	case operator == "":

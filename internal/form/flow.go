@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 )
 
 // MaxRounds is the most rounds of one loop.
@@ -161,7 +162,7 @@ func (f *Each) Title() string {
 	for _, item := range f.Each.List {
 		texts = append(texts, TextOf(item))
 	}
-	if listed := strings.Join(texts, ", "); len(listed) <= 60 && len(texts) > 0 && !strings.ContainsAny(listed, "{\n") {
+	if listed := strings.Join(texts, ", "); len(listed) <= 60 && len(texts) > 0 && !strings.ContainsAny(listed, "{\n") && !secret.NamesPassword(f.As) {
 		return fmt.Sprintf("For each %s in %s", f.Name(), listed)
 	}
 	return fmt.Sprintf("For each %s in a list of %d", f.Name(), len(texts))

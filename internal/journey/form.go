@@ -50,6 +50,17 @@ func walk[T any](items []T, inside func(*T) [][]T) iter.Seq[*T] {
 	}
 }
 
+// CloneSteps copies steps and all that they hold, so that those that Walk yields may be changed.
+func CloneSteps(steps []Step) []Step {
+	steps = slices.Clone(steps)
+	for step := range Walk(steps) {
+		if form := step.Form; form != nil {
+			step.Form = &Form{form.Kind, form.Fields, slices.Clone(form.Steps), slices.Clone(form.Else)}
+		}
+	}
+	return steps
+}
+
 // AllSteps yields every step of the journey, nested or not: its Sentences, and then its After.
 func (j Journey) AllSteps() iter.Seq[*Step] { return Walk(j.Reported()) }
 

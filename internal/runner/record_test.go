@@ -147,6 +147,16 @@ func TestResultsNameOnlyPicturesThatArrived(t *testing.T) {
 	}
 }
 
+func TestNestedResultsNameTheirPictures(t *testing.T) {
+	r := startRecording(t)
+	r.emit(journey.Pictured{Name: "inner", JPEG: []byte("deep")})
+	round := journey.StepResult{Steps: []journey.StepResult{{Evidence: []journey.Evidence{{Picture: "inner"}}}}}
+	result := r.close(journey.Result{Steps: []journey.StepResult{{Steps: []journey.StepResult{round}}}})
+	if got := r.read(t, result.Steps[0].Steps[0].Steps[0].Evidence[0].Picture); string(got) != "deep" {
+		t.Errorf("the picture holds %q", got)
+	}
+}
+
 func TestEvidenceIsAnnouncedWithTheKeysOfItsPictures(t *testing.T) {
 	r := startRecording(t)
 	r.emit(journey.Pictured{Name: "before", JPEG: []byte("first")})

@@ -223,13 +223,15 @@ func (w *Workspace) renameSkill(ctx context.Context, skill catalog.Entry, name s
 // rekeyRecordings moves a journey's recordings to the keys that its steps have once a skill is renamed.
 func (w *Workspace) rekeyRecordings(ctx context.Context, id string, before journey.Journey, former, name string) error {
 	after := before
-	after.Steps = slices.Clone(before.Steps)
-	for index, step := range after.Steps {
-		if step.Origin.Skill == former {
-			after.Steps[index].Origin.Skill = name
+	after.Steps, after.After = journey.CloneSteps(before.Steps), journey.CloneSteps(before.After)
+	for _, steps := range [][]journey.Step{after.Steps, after.After} {
+		for step := range journey.Walk(steps) {
+			if step.Origin.Skill == former {
+				step.Origin.Skill = name
+			}
 		}
 	}
-	if reflect.DeepEqual(before.Steps, after.Steps) {
+	if reflect.DeepEqual(before, after) {
 		return nil
 	}
 	recordings, err := w.store.Recordings(ctx, id)

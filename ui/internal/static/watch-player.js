@@ -34,7 +34,7 @@ export class Player {
   constructor(root) {
     this.#root = root;
     this.#film = JSON.parse(find("script", HTMLScriptElement, root).text);
-    this.#steps = [...root.querySelectorAll("details")];
+    this.#steps = [...root.querySelectorAll("details")].filter((step) => !step.closest(".run-inside"));
     this.#screen = find(".screen", HTMLElement, root);
     this.#slider = find("[type=range]", HTMLInputElement, root);
     this.#captions = new Captions(this.#screen);
@@ -79,7 +79,7 @@ export class Player {
   #click(event) {
     const control = event.target instanceof Element && event.target.closest("button, summary");
     if (!(control instanceof HTMLElement)) return;
-    const step = control.closest("details");
+    const step = this.#steps.find((each) => each.contains(control));
     const { play, move, show, moment } = control.dataset;
     if (play !== undefined) this.#timer ? this.#pause() : this.#play();
     else if (move) this.seek(this.#at + Number(move));
@@ -122,6 +122,8 @@ export class Player {
     this.#markCurrent(strip.children[index], step?.querySelector(`[data-evidence="${frame.evidence}"] [data-moment="${frame.moment || "After"}"]`));
     reveal(strip.children[index], strip);
     if (step) this.#unfold(step);
+    const shown = step?.querySelector(`[data-evidence="${frame.evidence}"]`);
+    for (const inner of step?.querySelectorAll("details") ?? []) inner.open ||= inner.contains(shown ?? null);
     this.#draw(frame, caption);
   }
 
