@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -51,7 +52,10 @@ func fill(t *testing.T, value reflect.Value, serial *int, above ...reflect.Type)
 		value.SetBool(true)
 	case value.Type() == reflect.TypeFor[[]journey.Result]():
 		// Attempts are stored as runs of their own.
+	case value.Type() == reflect.TypeFor[json.RawMessage]():
+		value.SetBytes(fmt.Appendf(nil, `{"log":%d}`, *serial))
 	case value.Kind() == reflect.Slice:
+		above = append(above, value.Type())
 		value.Set(reflect.MakeSlice(value.Type(), 3, 3))
 		fallthrough
 	case value.Kind() == reflect.Array:
@@ -81,6 +85,11 @@ func TestRunsAreReadBackWhole(t *testing.T) {
 	fill(t, reflect.ValueOf(&full).Elem(), new(int))
 	// Flaky is read off the status, which is no pass here.
 	full.Flaky = false
+	// Only what is inside a step can be a round.
+	inside := slices.Clone(full.Steps)
+	for i := range full.Steps {
+		full.Steps[i].Round, full.Steps[i].Steps = 0, inside
+	}
 	unstarted := journey.Unstarted(journey.Journey{Steps: []journey.Step{{Text: "Reload"}}}, journey.Skipped, "stopped")
 	unstarted.ID = "unstarted"
 	runs := []journey.Result{full, unstarted, {ID: "empty", Steps: []journey.StepResult{}}}
