@@ -326,7 +326,7 @@ func (s *signing) handOver(ctx context.Context, door journey.Door, why string) e
 	case door.Status == http.StatusUnauthorized:
 		return noVerdict("%s, which answers HTTP 401; name the login page in the credential or, for HTTP basic auth, set that in the environment", why)
 	case door.Status >= http.StatusBadRequest:
-		return noVerdict("%s, which answers HTTP %d; check the credential's login page", why, door.Status)
+		return noVerdict("%s, which answers HTTP %d; check the credential's login page, and the environment's headers", why, door.Status)
 	default:
 		advice := map[bool]string{true: "name the login page in the credential, "}[s.credential.Login == "" && door.Form == nil && !s.isSubmitted]
 		return noVerdict("%s; %s", why, advice+s.otherWays()+s.remark(ctx))

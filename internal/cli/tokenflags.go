@@ -53,5 +53,7 @@ func (p *program) explainAccess(ctx context.Context, s *server.Server, options s
 		fmt.Fprintf(p.stdout, "This server requires a token. Here is its first, which is not shown again:\n\n  %s\n\n", s.FirstToken)
 	} else if tokens, err := s.Tokens.Tokens(ctx); s.RequiresToken && err == nil && len(tokens) == 0 {
 		p.warn("every token is revoked, so no one can sign in. Make one with: approxima token create NAME --data " + options.Folder)
+	} else if !s.RequiresToken && len(tokens) > 0 {
+		p.warn("the data folder has tokens, but on loopback none is asked for. To ask for them, add --require-token")
 	}
 }

@@ -49,6 +49,8 @@ func TestAServerIsWatchedBackedUpAndGivenANewKeyWhileItWorks(t *testing.T) {
 
 	s.add(desk+"/runs", `{"tags": ["slow"]}`)
 	m.awaitVisit()
+	s.add(s.addDesk("Unready", `{"steps": ["Type $UNKNOWN"]}`)+"/runs", "")
+	m.eventually("a run that cannot start", func() bool { return strings.Contains(m.read(s.log), `"app":"Unready"`) })
 	metrics := s.get("/metrics")
 	parser := expfmt.NewTextParser(model.LegacyValidation)
 	if _, err := parser.TextToMetricFamilies(strings.NewReader(metrics)); err != nil {
@@ -77,7 +79,7 @@ func TestAServerIsWatchedBackedUpAndGivenANewKeyWhileItWorks(t *testing.T) {
 	m.start("restore", "--data", "copy", "--force", "whole.zip").exits(exitPassed, `^What was there is now in copy/replaced-.*\nRestored [^\n]*\n$`)
 
 	restored := m.serve("--data", "copy")
-	m.wantJSON(restored.call("GET /runs", "").Raw, "items.#.status", `["indeterminate","passed"]`)
+	m.wantJSON(restored.call("GET /runs", "").Raw, "items.#.status", `["indeterminate","indeterminate","passed"]`)
 	if picture := restored.get("/api/v1/artifacts/" + passed.Get("steps.0.evidence.0.picture").Str); !strings.HasPrefix(picture, "\xff\xd8") {
 		t.Errorf("the picture is %.20q", picture)
 	}

@@ -73,6 +73,7 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 	}
 	var runs []store.NewRun
 	var queued []store.OpenRun
+	var ended []string
 	skipped := 0
 	for round, selected := range inRounds(selection.Journeys, request.Repeat) {
 		// That many are refused below.
@@ -84,6 +85,8 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		runs = append(runs, run)
 		if run.Status == journey.Queued {
 			queued = append(queued, store.OpenRun{ID: run.ID, JourneyID: run.JourneyID, Credential: run.Journey.Credential})
+		} else {
+			ended = append(ended, run.ID)
 		}
 		if run.LeftOut {
 			skipped++
@@ -107,7 +110,7 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		return arrival{}, err
 	}
 	batch, err = w.Store().Batch(ctx, batch.ID)
-	return arrival{batch, queued}, err
+	return arrival{batch, queued, ended}, err
 }
 
 // inRounds yields each journey once for each repeat, with the number of the repeat. One that is not repeated has 0.

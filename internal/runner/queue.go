@@ -95,6 +95,8 @@ func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
 type arrival struct {
 	batch  catalog.Batch
 	queued []store.OpenRun
+	// ended are the ids of those that were skipped, or could not start.
+	ended []string
 }
 
 // admit lines up runs whose streams are open.
@@ -111,6 +113,9 @@ func (q *Queue) admit(arrivals ...arrival) {
 			}
 		}
 		q.line.add(arrived.batch.AppID, tickets)
+		for _, id := range arrived.ended {
+			q.runner.options.Ended(id)
+		}
 	}
 	q.announce(q.line.length)
 	q.arrived.Broadcast()
@@ -128,9 +133,7 @@ func (q *Queue) budgetAfter(spent float64) *agent.Budget {
 func (q *Queue) endStream(id string, status journey.Status, reason string) {
 	q.hub.Send(id, live.Update{Kind: live.Ended, Status: status, Text: reason})
 	q.hub.Close(id)
-	if ended := q.runner.options.Ended; ended != nil {
-		ended(id)
-	}
+	q.runner.options.Ended(id)
 }
 
 func (q *Queue) warn(format string, arguments ...any) {

@@ -27,7 +27,7 @@ func (q *Queue) Recover(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		arrivals = append(arrivals, arrival{batch, queued[id]})
+		arrivals = append(arrivals, arrival{batch: batch, queued: queued[id]})
 	}
 	q.admit(arrivals...)
 	return q.recoverArms(ctx)
@@ -74,6 +74,9 @@ func sortOut[Run any](
 		q.hub.Open(id)
 	}
 	ending := store.Ending{From: journey.Running, To: journey.Indeterminate, Reason: crashedReason, At: q.now()}
-	_, err = q.store.EndRuns(ctx, interrupted, ending)
+	ended, err := q.store.EndRuns(ctx, interrupted, ending)
+	for _, id := range ended {
+		q.runner.options.Ended(id)
+	}
 	return groups, queued, err
 }

@@ -84,6 +84,9 @@ type task struct {
 
 // New starts nothing yet. A missing browser is reported in each journey's result.
 func New(options Options) *Runner {
+	if options.Ended == nil {
+		options.Ended = func(string) {}
+	}
 	if options.OnWait == nil {
 		options.OnWait = func(string) {}
 	}
