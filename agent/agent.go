@@ -74,6 +74,8 @@ type run struct {
 	isActing bool
 	// inboxes are those that the journey reads, by their addresses.
 	inboxes map[string]openedInbox
+	// actedAt is when the last step that acted on the page set about it.
+	actedAt time.Time
 	// trail is nil unless a goal has been explored.
 	trail *trail
 	// signing is nil except in the run that signs in for another, and account is nil until a run is signed in.

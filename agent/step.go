@@ -184,7 +184,9 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 	if outcome.Cause == journey.Missing || outcome.Cause == journey.Unsure && outcome.IsAbsent {
 		s.waited += time.Since(began)
 	}
-	s.acted = s.acted || outcome.Acted
+	if outcome.Acted && !s.acted {
+		s.acted, s.actedAt = true, began
+	}
 	if taken := choices[outcome.Choice]; taken.Kind == journey.Store && outcome.Cause == "" {
 		value, err := extracted(outcome.Stored, *resolved[outcome.Choice].Check)
 		if err != nil {

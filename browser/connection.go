@@ -90,8 +90,13 @@ func (c *connection) prepare(b *batch) {
 // adoptWorker lets a worker run. A service worker makes requests in its pages' stead, past their sessions.
 func (p *Page) adoptWorker(attached session) {
 	p.sessions = append(p.sessions, attached)
-	attached.listen(func(message *cdproto.Message) { p.connection.handle(attached, message) })
+	attached.listen(func(message *cdproto.Message) {
+		p.connection.handle(attached, message)
+		p.update(func() { p.journal.note(attached, message, p.since.at) })
+	})
 	go func() {
+		send(attached, runtime.Enable, cdp.Empty{}).drop()
+		send(attached, network.Enable, networkParams()).drop()
 		send(attached, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)}).drop()
 		send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{}).drop()
 	}()

@@ -17,11 +17,15 @@ import (
 )
 
 func (p *Page) logConsole(event runtime.EventConsoleAPICalled) {
+	p.emit(journey.ConsoleLine{At: time.Now(), Level: string(event.Type), Text: consoleText(event)})
+}
+
+func consoleText(event runtime.EventConsoleAPICalled) string {
 	parts := make([]string, len(event.Args))
 	for i, argument := range event.Args {
 		parts[i] = objectText(argument)
 	}
-	p.emit(journey.ConsoleLine{At: time.Now(), Level: string(event.Type), Text: strings.Join(parts, " ")})
+	return strings.Join(parts, " ")
 }
 
 func (p *Page) logException(event runtime.EventExceptionThrown) {

@@ -55,8 +55,9 @@ type Page struct {
 	// actions counts those begun, the opening of the start page included.
 	actions int
 	// sent counts the requests and messages that may have changed the app.
-	sent  int
-	since sinceAction
+	sent    int
+	since   sinceAction
+	journal journal
 	// origins are those whose storage a login keeps.
 	origins      []string
 	awaitedStage *backstage

@@ -92,13 +92,17 @@ func (p *Page) userAgent() string {
 	return strings.NewReplacer(platform, "(Linux; Android 10; K)", "Safari/", "Mobile Safari/").Replace(p.browser.userAgent)
 }
 
+// networkParams spare the browser from keeping the bodies of answers, which are never read.
+func networkParams() network.EnableParams {
+	return network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(largestSentBody))}
+}
+
 // prepare sets up a session that is held at its start, and releases it.
 func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size viewport) error {
 	b := &batch{session: attached}
 	add(b, page.Enable, page.EnableParams{})
 	add(b, runtime.Enable, cdp.Empty{})
-	// Bodies are never read, so the browser need not keep them.
-	add(b, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))})
+	add(b, network.Enable, networkParams())
 	add(b, runtime.AddBinding, runtime.AddBindingParams{Name: "approximaSighted", ExecutionContextName: worldName})
 	add(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript(), WorldName: worldName, RunImmediately: new(true)})
 	add(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: hookScript, RunImmediately: new(true)})

@@ -126,6 +126,9 @@ func (t *tab) handle(from session, message *cdproto.Message) {
 		return
 	}
 	p.update(func() {
+		if !t.isBackstage {
+			p.journal.note(from, message, p.since.at)
+		}
 		switch message.Method.Domain() {
 		case "Network":
 			if !t.isBackstage {

@@ -142,6 +142,18 @@ const calls = {
     return digest;
   },
 
+  /** @param {string} area @param {'getItem'|'setItem'|'removeItem'|'clear'} method @param {string[]} args */
+  useStorage(area, method, args) {
+    try {
+      return { value: Reflect.apply(Storage.prototype[method], area === 'local_storage' ? localStorage : sessionStorage, args) };
+    } catch (error) {
+      return { refusal: /** @type {Error} */ (error).name };
+    }
+  },
+
+  /** @param {number} ref @param {number} mostRows */
+  tables: (ref, mostRows) => tablesIn(nodesOf(heldAs(ref))).map(table => readTable(table, mostRows)),
+
   /** Whether an element is in a toast that the last action brought, which a timer may be about to take away. @param {number} ref */
   fleeting: ref => actionNumber > 0 && isNew(heldAs(ref).el) && isInMessage(heldAs(ref).el) && !closestOf(heldAs(ref).el, REGIONS.dialog[0]),
 

@@ -137,6 +137,7 @@ function findFieldGroups(target, roots, purpose) {
 function findBySelector(selector, roots) {
   if (selector.startsWith(SINGLE)) return findSingle(selector, roots);
   if (selector.startsWith(DOOR_PART)) return findDoorPart(selector);
+  if (selector.startsWith(ROW_SELECTOR)) return findRowByCells(selector, roots);
   return CSS.supports(`selector(:is(${selector}))`) && CSS.supports(`selector(${selector.split(',')[0]})`)
     ? elementsIn(roots).filter(el => el.matches(`:is(${selector})`) && faceOf(el)).map(el => ({ el, rank: 5 })) : [];
 }

@@ -118,7 +118,7 @@ func (s selection) check(place string, raw json.RawMessage, lookup Lookup) ([]Fi
 	var findings []Finding
 	for _, name := range slices.Sorted(maps.Keys(comparisons)) {
 		finding := s.compare(name, comparisons[name])
-		finding.Expected = place + " " + finding.Expected
+		finding.Place, finding.Expected = place, place+" "+finding.Expected
 		if findings = append(findings, finding); !finding.Holds {
 			return findings, finding.Err()
 		}
@@ -127,7 +127,7 @@ func (s selection) check(place string, raw json.RawMessage, lookup Lookup) ([]Fi
 }
 
 func (s selection) compare(name string, operand any) Finding {
-	finding := Finding{Expected: wordings[name] + " " + encode(operand), Seen: "nothing there"}
+	finding := Finding{Expected: wordings[name] + " " + encode(operand), Seen: nothing}
 	var whole any = s.nodes
 	if s.isSingular && len(s.nodes) == 1 {
 		whole = s.nodes[0]

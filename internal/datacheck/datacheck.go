@@ -24,6 +24,8 @@ type Subject struct {
 	// Body is JSON, unless only "text" and headers are asked of it.
 	Body    []byte
 	Headers http.Header
+	// Document is the JSON that paths look in, if that is not Body.
+	Document []byte
 	// Loose says that its source has texts where numbers and booleans are meant, as a form does.
 	Loose bool
 }
@@ -33,14 +35,24 @@ type Lookup = func(name string) (string, bool)
 
 // Finding is the outcome of one comparison.
 type Finding struct {
-	Expected, Seen string
-	Holds          bool
+	Place, Expected, Seen string
+	Holds                 bool
 }
 
 // Mismatch is an error that is the data's fault, and so fails a step. Any other error is the step's own.
 type Mismatch struct{ Reason string }
 
 func (m *Mismatch) Error() string { return m.Reason }
+
+// Hidden is the finding without the value that was seen.
+func (f Finding) Hidden() Finding {
+	if f.Seen != nothing {
+		f.Seen = "a value that is hidden"
+	}
+	return f
+}
+
+const nothing = "nothing there"
 
 // Err is nil for a finding that holds.
 func (f Finding) Err() error {
@@ -213,7 +225,10 @@ func (r *reader) at(place string, lookup Lookup) (selection, error) {
 		return found, err
 	}
 	if !r.isDecoded {
-		if r.document, err = Decode(r.Body); err != nil {
+		if r.Document == nil {
+			r.Document = r.Body
+		}
+		if r.document, err = Decode(r.Document); err != nil {
 			return found, &Mismatch{fmt.Sprintf("expected JSON to look for %s in, but the body is none", place)}
 		}
 		r.isDecoded = true
