@@ -80,9 +80,17 @@ func readGrid(probe journey.Probe, target *journey.Target, evidence *journey.Evi
 // expectedRows are nil for a step that compares none.
 func (s *step) expectedRows(fields *form.Table) ([]map[string]string, error) {
 	if fields.CSV != "" {
-		rows, err := s.csvRows(fields.CSV)
+		name, err := s.fill(fields.CSV)
 		if err != nil {
 			return nil, err
+		}
+		objects, err := s.rowsOf(name)
+		if err != nil {
+			return nil, err
+		}
+		rows := make([]any, len(objects))
+		for i, object := range objects {
+			rows[i], _ = datacheck.Decode(object) // Expected refuses what is no object.
 		}
 		return fields.Expected(rows)
 	}

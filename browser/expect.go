@@ -72,6 +72,8 @@ func (a *attempt) evaluate() error {
 		}
 	case journey.Placement:
 		return a.evaluatePlacement()
+	case journey.ConsoleError:
+		return a.evaluateConsole()
 	case journey.DialogText, journey.DownloadName, journey.DownloadContent, journey.URL, journey.Title, journey.TabCount, journey.Count:
 		texts, err := a.readPage()
 		if err != nil {

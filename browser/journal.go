@@ -141,3 +141,16 @@ func (p probe) Errors() (texts []string, isWhole bool) {
 	})
 	return texts, isWhole
 }
+
+func (a *attempt) evaluateConsole() error {
+	texts, isWhole := probe{a}.Errors()
+	a.outcome.Evidence.Where, a.outcome.Evidence.Seen = "the console", "no errors"
+	switch {
+	case len(texts) > 0:
+		a.outcome.Evidence.Seen, _, _ = strings.Cut(texts[0], "\n")
+		return finalFault(journey.Mismatch, "expected no console errors, but saw %d: %s", len(texts), a.outcome.Evidence.Seen)
+	case !isWhole:
+		return journey.ErrErrorsLost
+	}
+	return nil
+}

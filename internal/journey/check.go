@@ -54,6 +54,8 @@ const (
 	DownloadName Subject = "download-name"
 	// DownloadContent is the text of the downloaded file Name, or of the latest.
 	DownloadContent Subject = "download-content"
+	// ConsoleError is any that the page has logged or thrown. It is only ever expected not to appear.
+	ConsoleError Subject = "console-error"
 	// TabCount is the number of open browser tabs.
 	TabCount Subject = "tabs"
 	// Looks is a claim, in Value, that only eyes can check. A model judges it on every run.

@@ -144,6 +144,8 @@ func (o Op) subject() string {
 		return "a downloaded file"
 	case DownloadContent:
 		return phrase("the downloaded file", check.Name)
+	case ConsoleError:
+		return "a console error"
 	case TabCount:
 		return "the number of tabs"
 	default:

@@ -93,6 +93,11 @@ func tabCount(m match) []phrase {
 
 // countRules read the sentences about numbers that name no place.
 var countRules = []rule{
+	on(`there {is} no (console|javascript|js) (error|errors) [in the [browser] console]|there {is} no (error|errors) in the [browser] console|`+
+		`no (console|javascript|js) (error|errors) [{is} (logged|thrown|<shown>)|<appear>]|no (error|errors) [{is} (logged|<shown>)|<appear>] (in|to) the [browser] console|`+
+		`the [browser] console (has|shows) no (error|errors)|the page has no (console|javascript|js) (error|errors)`, func(m match) []phrase {
+		return when(!m.marked(negated), costing(-8, plan(journey.Op{Kind: journey.ExpectNot, Check: &journey.Check{Subject: journey.ConsoleError}})))
+	}),
 	on(`{quantity} <tabs> {is} open|there {is} {quantity} <tabs> open`, tabCount),
 	on(`(a new <tab>|a (pop-up|popup) window|a second <tab>|another <tab>) ([{does}] (open~|appear~|has opened)|{is} (open|opened))`, func(m match) []phrase {
 		return costing(-3, checks(m, journey.Plan{expect(nil, journey.Check{Subject: journey.TabCount, Compare: journey.Greater, Value: "1"})}))

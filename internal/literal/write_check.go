@@ -65,6 +65,8 @@ func claimWordings(check journey.Check, isDenied bool) []string {
 			return append(general, "<target> appears once")
 		}
 		return slices.Concat([]string{"There are " + amount + " <targets>"}, general, []string{"There are exactly <number> <targets>", "<target> appears " + amount + " times"})
+	case journey.ConsoleError:
+		return []string{"There are no console errors"}
 	case journey.TabCount:
 		return append([]string{"There are " + amount + " tabs open", "A new tab opens"}, general...)
 	case journey.DialogText:

@@ -34,7 +34,7 @@ var subjectNeeds = map[journey.Subject]needs{
 	journey.Options: needsTarget | needsComparison, journey.Count: needsTarget | needsComparison, journey.TabCount: needsComparison,
 	journey.State: needsTarget | needsName, journey.Placement: needsTarget | needsName, journey.Attribute: needsTarget | needsName,
 	journey.Style: needsTarget | needsName | needsComparison, journey.Box: needsTarget | needsName | needsComparison,
-	journey.DialogText: 0, journey.DownloadName: 0, journey.DownloadContent: needsComparison, journey.Looks: needsValue,
+	journey.DialogText: 0, journey.ConsoleError: 0, journey.DownloadName: 0, journey.DownloadContent: needsComparison, journey.Looks: needsValue,
 }
 
 var (
