@@ -77,7 +77,8 @@ func (s *server) list(context.Context, struct{}, Listener) (reply, error) {
 	var out, journeys, skills strings.Builder
 	fmt.Fprintf(&out, "Project: %s\n", s.folder)
 	describeSettings(&out, string(s.folder))
-	for _, e := range s.folder.list(".") {
+	entries, others := s.folder.list(".")
+	for _, e := range entries {
 		list := &journeys
 		if e.isSkill {
 			list = &skills
@@ -85,12 +86,12 @@ func (s *server) list(context.Context, struct{}, Listener) (reply, error) {
 		fmt.Fprintln(list, "  "+report.OneLine(e.path+s.describe(e)))
 	}
 	fmt.Fprintf(&out, "Journeys:\n%sSkills:\n%s", cmp.Or(journeys.String(), "  none\n"), cmp.Or(skills.String(), "  none\n"))
-	return reply{text: out.String()}, nil
+	return reply{text: out.String() + passedOver(others)}, nil
 }
 
 func (s *server) describe(e entry) string {
-	if isFeature(e.path) {
-		return ": Gherkin"
+	if !isYAML(e.path) {
+		return ""
 	}
 	text, unread := s.folder.read(e)
 	document, faulty := project.ReadDocument(e.path, text)
@@ -155,12 +156,12 @@ func (s *server) read(_ context.Context, in fileInput, _ Listener) (reply, error
 }
 
 func (s *server) check(_ context.Context, in pathsInput, _ Listener) (reply, error) {
-	paths, err := s.folder.journeys(in.Paths)
+	paths, others, err := s.folder.journeys(in.Paths)
 	if err != nil {
 		return reply{}, err
 	}
 	text, err := s.engine.Check(paths)
-	return reply{text: text}, err
+	return reply{text: text + passedOver(others)}, err
 }
 
 func (s *server) write(_ context.Context, in writeInput, _ Listener) (reply, error) {

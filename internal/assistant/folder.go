@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"approxima/internal/project"
 )
@@ -57,11 +58,39 @@ func isYAML(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
 }
 
+// isList reports whether a file is Markdown or text, of which only some are journeys.
+func isList(name string) bool { return project.HasFormat(name) && !isYAML(name) && !isFeature(name) }
+
+// lists has the files under a folder that run takes for journeys, sound or faulty.
+func (f folder) lists(under string) map[string]bool {
+	taken := map[string]bool{}
+	take := func(file string) {
+		if inner, inside := project.Within(string(f), file); inside {
+			taken[inner] = true
+		}
+	}
+	jobs, err := project.Load([]string{f.full(under)}, project.Options{JourneysOnly: true})
+	for _, job := range jobs {
+		take(job.Journey.File)
+	}
+	if joined, several := err.(interface{ Unwrap() []error }); several {
+		for _, each := range joined.Unwrap() {
+			if problem, isPlaced := errors.AsType[project.Problem](each); isPlaced {
+				take(problem.File)
+			}
+		}
+	}
+	return taken
+}
+
 // entry takes only a name that a journey or a skill can have.
 func (f folder) entry(name string) (entry, error) {
 	inner, err := f.resolve(name)
 	if err != nil {
 		return entry{}, err
+	}
+	if isList(inner) && f.lists(path.Dir(inner))[inner] {
+		return entry{path: inner}, nil
 	}
 	// Some file systems ignore case.
 	named := strings.ToLower(inner)
@@ -93,7 +122,7 @@ func (f folder) read(e entry) ([]byte, error) {
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxFile))
-	if err == nil && !isFeature(e.path) && (!journeyPattern.Match(text) || foreignPattern.Match(text)) {
+	if err == nil && isYAML(e.path) && (!journeyPattern.Match(text) || foreignPattern.Match(text)) {
 		return nil, fmt.Errorf("%s is not a journey or a skill, so it is neither read nor replaced", e.path)
 	}
 	return text, err
@@ -117,44 +146,63 @@ func (f folder) write(e entry, text []byte) error {
 	return root.Rename(draft, e.path)
 }
 
-// list has the journeys and skills under a folder that resolve gave.
-func (f folder) list(under string) (entries []entry) {
+// list has the journeys and skills under a folder that resolve gave, and the other files that run would take for journeys.
+func (f folder) list(under string) (entries []entry, others []string) {
+	lists := sync.OnceValue(func() map[string]bool { return f.lists(under) })
 	_ = fs.WalkDir(os.DirFS(string(f)), under, func(name string, found fs.DirEntry, unread error) error {
 		switch {
 		case unread != nil:
 		case found.IsDir() && name != under && project.Unsearched(found.Name()):
 			return fs.SkipDir
-		case found.Type().IsRegular() && (isYAML(name) || isFeature(name)):
-			if e, err := f.entry(name); err == nil {
-				if _, err := f.read(e); err == nil {
-					entries = append(entries, e)
-				}
+		case isList(name):
+			if lists()[name] {
+				entries = append(entries, entry{path: name})
+			}
+		case !found.IsDir() && (isFeature(name) || isYAML(name) && slices.Contains([]project.Role{project.JourneyFile, project.SkillFile}, project.RoleOf(name))):
+			e, err := f.entry(name)
+			if err == nil {
+				_, err = f.read(e)
+			}
+			if err == nil {
+				entries = append(entries, e)
+			} else {
+				others = append(others, name)
 			}
 		}
 		return nil
 	})
-	return entries
+	return entries, others
+}
+
+// passedOver is a note on files that list left out, since one may be a journey with a misspelt key.
+func passedOver(others []string) string {
+	if len(others) == 0 {
+		return ""
+	}
+	return "\nPassed over, as not journeys of this project: " + strings.Join(others, ", ") + "\n"
 }
 
 // journeys are the full paths of those that names select: files, folders or, with none, all.
-func (f folder) journeys(names []string) (paths []string, err error) {
+func (f folder) journeys(names []string) (paths, others []string, err error) {
 	if len(names) == 0 {
 		names = []string{"."}
 	}
 	for _, name := range names {
 		inner, err := f.resolve(name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if info, err := os.Stat(f.full(inner)); err == nil && info.IsDir() {
 			before := len(paths)
-			for _, e := range f.list(inner) {
+			entries, rest := f.list(inner)
+			others = append(others, rest...)
+			for _, e := range entries {
 				if !e.isSkill {
 					paths = append(paths, f.full(e.path))
 				}
 			}
 			if len(paths) == before {
-				return nil, fmt.Errorf("the folder %s holds no journeys. Add one with write_journey", name)
+				return nil, nil, fmt.Errorf("the folder %s holds no journeys. Add one with write_journey", name)
 			}
 			continue
 		}
@@ -163,9 +211,9 @@ func (f folder) journeys(names []string) (paths []string, err error) {
 			_, err = f.read(e)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		paths = append(paths, f.full(e.path))
 	}
-	return paths, nil
+	return paths, others, nil
 }

@@ -61,11 +61,13 @@ func (s *server) addRunTools(protocol *mcp.Server) {
 }
 
 func (s *server) run(ctx context.Context, in runInput, hear Listener) (reply, error) {
-	paths, err := s.folder.journeys(in.Paths)
+	paths, others, err := s.folder.journeys(in.Paths)
 	if err != nil {
 		return reply{}, err
 	}
-	return s.tell(s.engine.Run(ctx, paths, in.Target, hear))
+	answer, err := s.tell(s.engine.Run(ctx, paths, in.Target, hear))
+	answer.text += passedOver(others)
+	return answer, err
 }
 
 func (s *server) explore(ctx context.Context, goal Goal, hear Listener) (reply, error) {

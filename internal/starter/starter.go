@@ -19,15 +19,19 @@ import (
 //go:embed files
 var files embed.FS
 
-// The delimiters leave GitHub's own expressions alone.
-func render(name string, values any) ([]byte, error) {
-	parsed, err := template.New(name).Delims("<<", ">>").Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(files, "files/"+name)
-	if err != nil {
-		return nil, err
+const (
+	journeySchema = "journey.schema.json"
+	projectSchema = "project.schema.json"
+)
+
+// render panics on a fault, which can only be in the templates. Their delimiters leave GitHub's own expressions alone.
+func render(heading, name string, values any) []byte {
+	parsed := template.Must(template.New(name).Delims("<<", ">>").Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(files, "files/"+name))
+	text := bytes.NewBufferString(heading)
+	if err := parsed.Execute(text, values); err != nil {
+		panic(err)
 	}
-	var text bytes.Buffer
-	err = parsed.Execute(&text, values)
-	return text.Bytes(), err
+	return text.Bytes()
 }
 
 // File is one of the project's.
@@ -55,17 +59,18 @@ func Write(folder, address string) ([]File, error) {
 		settings = other
 	}
 	var written []File
-	for _, wanted := range []struct{ path, template string }{
-		{settings, "settings.tmpl"},
-		{filepath.Join(folder, "journeys", "home.yaml"), "journey.tmpl"},
-		{filepath.Join(folder, "skills", "check-for-errors.yaml"), "skill.tmpl"},
-		{filepath.Join(repository, ".github", "workflows", "approxima.yml"), "workflow.tmpl"},
+	for _, wanted := range []struct {
+		path string
+		text []byte
+	}{
+		{settings, render(project.SchemaComment(projectSchema), "settings.tmpl", values)},
+		{filepath.Join(folder, "journeys", "home.yaml"), render(project.SchemaComment("../"+journeySchema), "journey.tmpl", values)},
+		{filepath.Join(folder, "skills", "check-for-errors.yaml"), render(project.SchemaComment("../"+journeySchema), "skill.tmpl", values)},
+		{filepath.Join(folder, journeySchema), project.JourneySchema()},
+		{filepath.Join(folder, projectSchema), project.ProjectSchema()},
+		{filepath.Join(repository, ".github", "workflows", "approxima.yml"), render("", "workflow.tmpl", values)},
 	} {
-		text, err := render(wanted.template, values)
-		if err != nil {
-			return written, err
-		}
-		file, err := create(wanted.path, text)
+		file, err := create(wanted.path, wanted.text)
 		if err != nil {
 			return written, err
 		}
