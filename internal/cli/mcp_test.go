@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image/jpeg"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -33,10 +34,14 @@ func TestAnAssistantWritesRunsAndReadsAFailure(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tool, input := "done", `{"checks": [{"value": "Front desk"}]}`
+		if body, _ := io.ReadAll(r.Body); bytes.Contains(body, []byte(`"name":"verdict"`)) {
+			tool, input = "verdict", `{"answer": "yes", "why": "It says so"}`
+		}
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprint(w, `{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
-			{"id": "1", "type": "function", "function": {"name": "done", "arguments": "{\"checks\": [{\"value\": \"Front desk\"}]}"}}]}}]}`)
+		fmt.Fprintf(w, `{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
+			{"id": "1", "type": "function", "function": {"name": %q, "arguments": %q}}]}}]}`, tool, input)
 	}))
 	defer model.Close()
 
