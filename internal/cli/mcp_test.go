@@ -108,6 +108,8 @@ func TestAnAssistantWritesRunsAndReadsAFailure(t *testing.T) {
 		t.Errorf("the screenshot: %v", err)
 	}
 
+	call("run_journeys", arguments{"paths": []string{"scripted.yaml"}}, false, "^Verdict: indeterminate.*needs --allow-scripts")
+
 	// The page is held for ever, so the next call gets its turn only if this one is stopped.
 	write("held.yaml", "start: /mark\nsteps: [Go to /held]", false, "Saved")
 	ctx, cancel := context.WithCancel(t.Context())

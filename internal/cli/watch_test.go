@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"approxima/internal/journey"
+	"approxima/internal/project"
+	"approxima/internal/watch"
 )
 
 // save writes a file as many editors do: under another name, which then replaces it.
@@ -72,6 +74,22 @@ func TestWatchRerunsWhatUsesASavedFile(t *testing.T) {
 	m.save("p/approxima.yaml", "name: Desk")
 	ran("a", "c")
 	p.end(os.Interrupt).exits(0, "Ctrl-C")
+}
+
+func TestWatchKnowsTheFilesOfNestedSteps(t *testing.T) {
+	m := machine{T: t, folder: project.Identity(t.TempDir())}
+	m.save("skills/seed.yaml", "steps:\n  - script: python\n    file: seed.py")
+	m.save("a.yaml", "steps:\n  - each: {csv: data/rows.csv}\n    steps:\n      - skill: seed")
+	jobs, err := project.Load([]string{m.folder}, project.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := watch.FilesOf(jobs[0], nil)
+	for _, name := range []string{"data/rows.csv", "skills/seed.yaml", "skills/seed.py"} {
+		if !slices.Contains(files, filepath.Join(m.folder, name)) {
+			t.Errorf("%s is not among %v", name, files)
+		}
+	}
 }
 
 func TestAServersStepsArePlacedInTheCheckout(t *testing.T) {

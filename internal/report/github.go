@@ -77,10 +77,7 @@ func innermost(steps []journey.StepResult) (journey.StepResult, bool) {
 	if index < 0 {
 		return journey.StepResult{}, false
 	}
-	if inner, stopped := innermost(steps[index].Steps); stopped && inner.Origin.File != "" {
-		return inner, true
-	}
-	return steps[index], true
+	return Innermost(steps[index]), true
 }
 
 func standing(result journey.Result) string {
