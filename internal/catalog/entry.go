@@ -118,7 +118,9 @@ type Reading struct {
 	Stores []string `json:"stores,omitempty"`
 	// Suggestions counts those that are open in the skill that it names, and in the skills inside that.
 	Suggestions int `json:"suggestions,omitempty"`
-	// First and Count place the row among the steps of a run, where skills are expanded.
+	// NeedsScripts says that it runs only on a server that was started with --allow-scripts.
+	NeedsScripts bool `json:"needs_scripts,omitempty"`
+	// First and Count place the row among the steps of a run, or of the list that holds it, where skills are expanded.
 	First int `json:"first"`
 	Count int `json:"count"`
 	// Steps and Else have a Reading for each row inside an if or a loop. Steps are the "then" of an if.

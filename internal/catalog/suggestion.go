@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"approxima/internal/journey"
@@ -9,6 +10,22 @@ import (
 
 // ClosingCheckRow stands for the closing check where a row of the steps is expected.
 const ClosingCheckRow = -1
+
+// FirstInnerRow is the row of the first step that is nested or cleans up. The others follow it in the order of AllSteps.
+const FirstInnerRow = 10_000
+
+// Rows has the row of each of AllSteps.
+func (d Document) Rows() (rows []int) {
+	top, inner := 0, FirstInnerRow
+	for path := range d.AllSteps() {
+		if path == "steps."+strconv.Itoa(top) {
+			rows, top = append(rows, top), top+1
+		} else {
+			rows, inner = append(rows, inner), inner+1
+		}
+	}
+	return rows
+}
 
 // OpenSuggestion waits on one step of a journey or skill to be accepted or dismissed.
 type OpenSuggestion struct {

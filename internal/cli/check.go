@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,7 +42,18 @@ type checkedStep struct {
 	Reading []string `json:"reading,omitempty"`
 	// Reason says why a model is needed.
 	Reason string `json:"reason,omitempty"`
-	skill  string
+	// Kind is the key of a step that is no sentence, and Steps and Else are those inside it.
+	Kind  string        `json:"kind,omitempty"`
+	Steps []checkedStep `json:"steps,omitempty"`
+	Else  []checkedStep `json:"else,omitempty"`
+	// NeedsScripts says that it, or a step inside it, runs only with --allow-scripts.
+	NeedsScripts bool `json:"needs_scripts,omitempty"`
+	// After marks a step that cleans up.
+	After bool `json:"after,omitempty"`
+	skill string
+	// ownReason and usesHost leave the steps inside it aside.
+	ownReason string
+	usesHost  bool
 }
 
 func (p *program) checkCommand() *cobra.Command {
@@ -142,19 +154,33 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 
 func (p *program) describe(j journey.Journey, readings []reading.Step) checkedJourney {
 	redact := p.redactor.Redact
-	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File), Credential: redact(j.Credential)}
+	checked := checkedJourney{Name: redact(j.Name), File: redact(j.File), Credential: redact(j.Credential), Steps: p.describeSteps(readings)}
+	for i := range j.After {
+		checked.Steps[len(readings)-1-i].After = true
+	}
+	return checked
+}
+
+func (p *program) describeSteps(readings []reading.Step) (steps []checkedStep) {
+	redact := p.redactor.Redact
 	for _, r := range readings {
-		step := checkedStep{Text: redact(r.Text), Ops: []journey.Kind{}, skill: redact(r.Origin.Skill)}
-		step.Recorded = r.Recording != nil
+		step := checkedStep{Text: redact(r.Text), Ops: []journey.Kind{}, skill: redact(r.Origin.Skill), usesHost: r.UsesHost()}
+		step.Recorded, step.NeedsScripts = r.Recording != nil, slices.ContainsFunc(reading.All([]reading.Step{r}), reading.Step.UsesHost)
 		if reason := r.NeedsModel(); reason != nil {
 			step.NeedsModel, step.Reason = true, redact(reason.Error())
+		}
+		if r.OwnNeed() != nil {
+			step.ownReason = step.Reason
 		}
 		for _, op := range r.Plan() {
 			step.Ops, step.Reading = append(step.Ops, op.Kind), append(step.Reading, redact(op.String()))
 		}
-		checked.Steps = append(checked.Steps, step)
+		if r.Form != nil {
+			step.Kind, step.Steps, step.Else = r.Form.Kind, p.describeSteps(r.Steps), p.describeSteps(r.Else)
+		}
+		steps = append(steps, step)
 	}
-	return checked
+	return steps
 }
 
 // withSignIns lists each credential's skill once, before the first journey that signs in with it.
@@ -171,44 +197,66 @@ func withSignIns(checked []checkedJourney) (listed []checkedJourney) {
 }
 
 func printChecked(w io.Writer, checked []checkedJourney) {
-	steps, recorded, forModel := 0, 0, 0
+	var sum checkedSum
 	for _, j := range withSignIns(checked) {
 		var text strings.Builder
 		fmt.Fprintf(&text, "%s (%s)\n", report.OneLine(j.Name), report.OneLine(j.File))
 		if j.Credential != "" {
 			fmt.Fprintf(&text, "      signed in as %s\n", report.OneLine(j.Credential))
 		}
-		for i, step := range j.Steps {
-			steps++
-			lines := strings.Split(step.Text, "\n")
-			fmt.Fprintf(&text, "%4d. %s", i+1, report.OneLine(lines[0]))
-			if step.Recorded {
-				text.WriteString("  (recorded)")
-			}
-			if step.skill != "" {
-				fmt.Fprintf(&text, "  (skill: %s)", report.OneLine(step.skill))
-			}
-			for _, line := range lines[1:] {
-				fmt.Fprintf(&text, "\n      │ %s", report.OneLine(line))
-			}
-			for _, op := range step.Reading {
-				fmt.Fprintf(&text, "\n      → %s", report.OneLine(op))
-			}
-			if step.NeedsModel {
-				forModel++
-				fmt.Fprintf(&text, "\n      ? needs a model: %s", report.OneLine(step.Reason))
-			} else if step.Recorded {
-				recorded++
-			}
-			text.WriteByte('\n')
-		}
+		sum.print(&text, j.Steps, "")
 		fmt.Fprintln(w, text.String())
 	}
-	fmt.Fprintf(w, "%s, %s: ", counted(len(checked), "journey"), counted(steps, "step"))
-	if recorded > 0 {
-		fmt.Fprintf(w, "%d recorded, ", recorded)
+	fmt.Fprintf(w, "%s, %s: ", counted(len(checked), "journey"), counted(sum.steps, "step"))
+	if sum.recorded > 0 {
+		fmt.Fprintf(w, "%d recorded, ", sum.recorded)
 	}
-	fmt.Fprintf(w, "%d read literally, %d left to a model\n", steps-recorded-forModel, forModel)
+	fmt.Fprintf(w, "%d read literally, %d left to a model\n", sum.steps-sum.recorded-sum.forModel, sum.forModel)
+	if sum.onHost > 0 {
+		fmt.Fprintf(w, "%s will run only with --allow-scripts\n", counted(sum.onHost, "step"))
+	}
+}
+
+// checkedSum counts the steps that it has printed, nested or not.
+type checkedSum struct{ steps, recorded, forModel, onHost int }
+
+func (sum *checkedSum) print(text *strings.Builder, steps []checkedStep, indent string) {
+	note := func(sign, words string) { fmt.Fprintf(text, "\n%s      %s %s", indent, sign, report.OneLine(words)) }
+	for i, step := range steps {
+		sum.steps++
+		lines := strings.Split(step.Text, "\n")
+		fmt.Fprintf(text, "%s%4d. %s", indent, i+1, report.OneLine(lines[0]))
+		if step.Recorded {
+			text.WriteString("  (recorded)")
+		}
+		if step.skill != "" {
+			fmt.Fprintf(text, "  (skill: %s)", report.OneLine(step.skill))
+		}
+		if step.After {
+			text.WriteString("  (clean-up)")
+		}
+		for _, line := range lines[1:] {
+			note("│", line)
+		}
+		for _, op := range step.Reading {
+			note("→", op)
+		}
+		if step.ownReason != "" {
+			sum.forModel++
+			note("?", "needs a model: "+step.ownReason)
+		} else if step.Recorded {
+			sum.recorded++
+		}
+		if step.usesHost {
+			sum.onHost++
+			note("!", "needs --allow-scripts")
+		}
+		text.WriteByte('\n')
+		if sum.print(text, step.Steps, indent+"    "); len(step.Else) > 0 {
+			text.WriteString(indent + "      Otherwise\n")
+			sum.print(text, step.Else, indent+"    ")
+		}
+	}
 }
 
 func counted(count int, noun string) string {

@@ -189,6 +189,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 	for i, job := range jobs {
 		faults = append(faults, reading.CheckUse(job, true))
 		f.configure(&jobs[i])
+		faults = append(faults, reading.CheckScripts(jobs[i]))
 		// Quarantine would report a failure to a test manager as exit code 0.
 		jobs[i].Journey.Quarantined = job.Journey.Quarantined && !f.isSingle
 	}

@@ -184,7 +184,7 @@ func LoadDismissed(ctx context.Context, jobs []journey.Job, db *store.Store) err
 	}
 	for i, job := range jobs {
 		seen := map[string]bool{}
-		for _, step := range job.Journey.Sentences() {
+		for _, step := range job.Journey.Recordable() {
 			if file := step.Origin.File; !seen[file] {
 				seen[file], jobs[i].Dismissed = true, append(jobs[i].Dismissed, byIdentity[project.Identity(file)]...)
 			}

@@ -84,13 +84,21 @@ type wording struct{ text, skill string }
 type twins struct {
 	now map[wording][]journey.Step
 	ran map[wording][]int
+	// inner has the steps inside ifs and loops, which a result lists only if they were reached. top counts the others, as they ran.
+	inner map[wording][]journey.Step
+	top   int
 }
 
 func stepsOf(run Run) twins {
-	t := twins{map[wording][]journey.Step{}, map[wording][]int{}}
-	for index, step := range run.Job.Journey.Sentences() {
-		if key := (wording{step.Text, skills.Key(step.Origin.Skill)}); !step.Implied && !run.Job.Journey.IsTask(index) {
+	t := twins{map[wording][]journey.Step{}, map[wording][]int{}, map[wording][]journey.Step{}, len(run.Result.Steps)}
+	top := len(run.Job.Journey.Reported())
+	for index, step := range run.Job.Journey.Recordable() {
+		switch key := (wording{step.Text, skills.Key(step.Origin.Skill)}); {
+		case step.Implied || step.Form != nil || run.Job.Journey.IsTask(index):
+		case index < top:
 			t.now[key] = append(t.now[key], step)
+		default:
+			t.inner[key] = append(t.inner[key], step)
 		}
 	}
 	for index, step := range run.Result.Steps {
@@ -103,6 +111,16 @@ func stepsOf(run Run) twins {
 // find does not go by lines, which other edits move. Once a twin has come or gone, it cannot tell which is meant.
 func (t twins) find(s journey.Suggestion) (journey.Step, bool) {
 	key := wording{s.Step, skills.Key(s.Origin.Skill)}
+	if s.Index >= t.top {
+		// A run does not tell how many twins a nested step had, so among several only its line can.
+		inner := t.inner[key]
+		isElsewhere := func(step journey.Step) bool { return step.Origin != inner[0].Origin }
+		at := slices.IndexFunc(inner, func(step journey.Step) bool { return step.Origin.Line == s.Origin.Line })
+		if at < 0 && (len(inner) == 0 || slices.ContainsFunc(inner, isElsewhere) || t.hasAll(s)) {
+			return journey.Step{}, false
+		}
+		return inner[max(at, 0)], true
+	}
 	at := slices.Index(t.ran[key], s.Index)
 	if at < 0 || len(t.ran[key]) != len(t.now[key]) {
 		return journey.Step{}, false
@@ -113,6 +131,9 @@ func (t twins) find(s journey.Suggestion) (journey.Step, bool) {
 func (t twins) hasAll(s journey.Suggestion) bool {
 	return len(s.Steps) > 0 && !slices.ContainsFunc(s.Steps, func(text string) bool {
 		key := wording{text, skills.Key(s.Origin.Skill)}
+		if s.Index >= t.top {
+			return len(t.inner[key]) == 0
+		}
 		return len(t.now[key]) <= len(t.ran[key])
 	})
 }

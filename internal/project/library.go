@@ -119,6 +119,10 @@ func (l *library) remedy(fault *skills.Error) string {
 	switch {
 	case errors.Is(fault, skills.ErrCycle):
 		return "Remove one of these references"
+	case errors.Is(fault, skills.ErrAfter):
+		return ""
+	case errors.Is(fault, skills.ErrTooDeep):
+		return "Use fewer ifs, loops and skills inside one another"
 	case errors.Is(fault, skills.ErrTooLong):
 		return "Split it into several journeys"
 	}

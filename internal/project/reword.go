@@ -130,41 +130,59 @@ func (f *File) Reworded(rewordings []Rewording) ([]byte, error) {
 }
 
 func (r Rewording) isOf(step journey.Step) bool {
-	return step.Origin.Line == r.Line && step.Text == r.Step && !step.Implied
+	return step.Origin.Line == r.Line && step.Text == r.Step && !step.Implied && step.Form == nil
 }
 
-// Reword gives each sentence the texts that wording has for it, if any. For
-// each new sentence it also returns the index of the old one, or -1 if it is reworded.
+// Reword gives each sentence the texts that wording has for it, if any. For each of the
+// new journey's Recordable it also returns the index of the old one, or -1 if it is reworded.
 func Reword(j journey.Journey, wording func(journey.Step) []string) (journey.Journey, []int) {
-	var steps []journey.Step
+	reworded := func(step journey.Step) []journey.Step {
+		var steps []journey.Step
+		if step.Form == nil {
+			for _, step.Text = range wording(step) {
+				steps = append(steps, step)
+			}
+		}
+		return steps
+	}
+	old, top := j.Recordable(), len(j.Reported())
 	var sources []int
-	for index, step := range j.Steps {
-		texts := wording(step)
-		if texts == nil {
-			steps, sources = append(steps, step), append(sources, index)
-		}
-		for _, step.Text = range texts {
-			steps, sources = append(steps, step), append(sources, -1)
+	carry := func(from, to int) {
+		for index := from; index < to; index++ {
+			if count := len(reworded(old[index])); count > 0 && !j.IsTask(index) {
+				sources = append(sources, slices.Repeat([]int{-1}, count)...)
+			} else {
+				sources = append(sources, index)
+			}
 		}
 	}
-	count := len(j.Sentences())
-	if j.Steps = steps; j.IsTask(0) {
-		sources = []int{0}
-	}
-	if j.Expect.Text != "" {
-		if texts := wording(j.Expect); texts != nil {
-			j.Expect.Text, count = texts[0], 0
+	// Recordable lists the steps inside each form together, in the order of the forms.
+	carry(0, top)
+	for _, step := range old {
+		if step.Form != nil {
+			end := top + len(step.Form.Steps) + len(step.Form.Else)
+			carry(top, end)
+			top = end
 		}
-		sources = append(sources, count-1)
 	}
-	return j, sources
+	now := Replaced(j, func(step journey.Step) []journey.Step {
+		if steps := reworded(step); steps != nil {
+			return steps
+		}
+		return []journey.Step{step}
+	})
+	if steps := reworded(j.Expect); j.Expect.Text != "" && steps != nil {
+		now.Expect = steps[0]
+	}
+	return now, sources
 }
 
 func withoutLines(w written) written {
-	w.startLine, w.goalLine, w.Expect.Origin.Line, w.Steps = 0, 0, 0, slices.Clone(w.Steps)
-	for i := range w.Steps {
-		w.Steps[i].Origin.Line = 0
-	}
+	w.startLine, w.goalLine, w.Expect.Origin.Line = 0, 0, 0
+	w.Journey = Replaced(w.Journey, func(step journey.Step) []journey.Step {
+		step.Origin.Line = 0
+		return []journey.Step{step}
+	})
 	return w
 }
 

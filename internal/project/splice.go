@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"approxima/internal/journey"
 )
 
 // splice puts text in the place of a span, and after at the end of the span's last line, behind any comment.
@@ -41,8 +43,8 @@ var (
 // splice finds a step in the text. The parser tells only its line.
 func (f *File) splice(r Rewording) (splice, error) {
 	isExpect, matches := r.isOf(f.read.Expect), 0
-	for _, step := range append(slices.Clone(f.read.Steps), f.read.Expect) {
-		if r.isOf(step) {
+	for step := range journey.Walk(slices.Concat(f.read.Steps, f.read.After, []journey.Step{f.read.Expect})) {
+		if r.isOf(*step) {
 			matches++
 		}
 	}

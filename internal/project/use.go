@@ -20,34 +20,65 @@ func CheckUse(job journey.Job, plans func(text string) []journey.Plan, uploads b
 	if job.Journey.Disabled && !job.Confined {
 		return nil
 	}
-	u := usage{job: job, known: map[string]bool{}}
+	u := usage{job: job, plans: plans, checksFiles: uploads, known: map[string]bool{}, bound: map[string]bool{}}
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(job.Variables)), journey.BuiltInVariables) {
 		u.known[name] = true
 	}
 	u.need(job.Journey.Start, journey.Origin{File: job.Journey.File}, true)
-	for _, step := range job.Journey.Sentences() {
-		readings := plans(step.Text)
-		if len(readings) == 0 {
-			u.unread(step)
-			continue
-		}
-		u.read(step, readings)
-		if uploads {
-			u.uploads(step, readings)
-		}
-	}
+	u.steps(job.Journey.Reported())
 	return join(u.problems)
 }
 
 type usage struct {
-	job      journey.Job
-	known    map[string]bool
+	job         journey.Job
+	plans       func(text string) []journey.Plan
+	checksFiles bool
+	// known has the variables of the step at hand, and bound all that a loop or a skill's arguments have given so far.
+	known, bound map[string]bool
+	// unforeseen says that a loop around the step brings variables whose names only the run will tell.
+	unforeseen bool
+	// shadowed has the names to which a loop or a skill's arguments give other values than the job's.
+	shadowed []string
 	problems []Problem
+}
+
+func (u *usage) steps(steps []journey.Step) {
+	// The arguments of a skill last from the step that opens its use to the last that belongs to it.
+	var unbinds []func()
+	endUses := func(kept int) {
+		for ; len(unbinds) > kept; unbinds = unbinds[:len(unbinds)-1] {
+			unbinds[len(unbinds)-1]()
+		}
+	}
+	defer endUses(0)
+	for _, step := range steps {
+		if opens := slices.IndexFunc(step.Uses, func(use journey.Use) bool { return use.Opens }); opens >= 0 {
+			endUses(opens)
+		}
+		endUses(len(step.Uses))
+		for _, use := range step.Uses[len(unbinds):] {
+			names := slices.Sorted(maps.Keys(use.With))
+			for _, name := range names {
+				u.need(use.With[name], step.Origin, false)
+			}
+			unbinds = append(unbinds, u.bind(names))
+		}
+		switch readings := u.plans(step.Text); {
+		case step.Form != nil:
+			u.form(step)
+		case len(readings) == 0:
+			u.unread(step)
+		default:
+			if u.read(step, readings); u.checksFiles {
+				u.uploads(step, readings)
+			}
+		}
+	}
 }
 
 func (u *usage) need(text string, origin journey.Origin, inStart bool) {
 	for _, name := range journey.VariablesIn(text) {
-		if u.known[name] || len(u.problems) >= maxProblems {
+		if u.known[name] || u.unforeseen && !slices.Contains(u.job.Secrets, name) || len(u.problems) >= maxProblems {
 			continue
 		}
 		problem := u.unknown(name)
@@ -74,6 +105,9 @@ func (u *usage) unknown(name string) Problem {
 	}
 	if near := nearest(name, slices.Sorted(maps.Keys(u.known))); near != "" {
 		problem.Suggestion = "Did you mean " + reference(near) + "?"
+	}
+	if u.bound[name] {
+		problem.Suggestion = "It has a value only inside the loop or the skill that is given it"
 	}
 	return problem
 }
@@ -162,56 +196,74 @@ func (u *usage) uploads(step journey.Step, readings []journey.Plan) {
 
 func (u *usage) missingFiles(step journey.Step, plan journey.Plan) []Problem {
 	var missing []Problem
-	// The name of such a file is not known before the run.
-	unset := func(name string) bool { _, set := u.job.Variables[name]; return !set }
 	for _, op := range plan {
 		for _, typed := range op.Values {
-			if op.Kind != journey.Upload || slices.ContainsFunc(journey.VariablesIn(typed), unset) {
-				continue
-			}
-			find := u.findOnDisk
-			if u.job.Confined {
-				find = u.findStored
-			}
-			if suggestion, found := find(step.Origin.File, typed); !found {
-				missing = append(missing, Problem{step.Origin.File, step.Origin.Line, "there is no file " + journey.Quote(typed) + " to upload", suggestion})
+			if op.Kind == journey.Upload {
+				missing = append(missing, u.missingFile(step, typed, "upload")...)
 			}
 		}
 	}
 	return missing
 }
 
-func (u *usage) findOnDisk(beside, typed string) (suggestion string, found bool) {
+// isUnforeseen reports whether a file's name is known only during the run.
+func (u *usage) isUnforeseen(typed string) bool {
+	return slices.ContainsFunc(journey.VariablesIn(typed), func(name string) bool {
+		_, set := u.job.Variables[name]
+		return !set || u.unforeseen || slices.Contains(u.shadowed, name)
+	})
+}
+
+func (u *usage) missingFile(step journey.Step, typed, purpose string) []Problem {
+	if u.isUnforeseen(typed) {
+		return nil
+	}
+	if file, suggestion := u.find(step.Origin.File, typed); file == "" {
+		return []Problem{{step.Origin.File, step.Origin.Line, "there is no file " + journey.Quote(typed) + " to " + purpose, suggestion}}
+	}
+	return nil
+}
+
+// find returns the file that a step names, or else a suggestion.
+func (u *usage) find(beside, typed string) (file, suggestion string) {
+	if u.job.Confined {
+		return u.findStored(beside, typed)
+	}
+	return u.findOnDisk(beside, typed)
+}
+
+func (u *usage) findOnDisk(beside, typed string) (found, suggestion string) {
 	isFile := func(name string) bool {
 		info, err := os.Stat(name)
 		return err == nil && !info.IsDir()
 	}
 	file := filled(typed, u.job.Variables)
+	places := []string{file}
 	if !filepath.IsAbs(file) {
-		if u.job.Root != "" && isFile(filepath.Join(u.job.Root, file)) {
-			return "", true
+		places = []string{filepath.Join(filepath.Dir(beside), file)}
+		if u.job.Root != "" {
+			places = append(places, filepath.Join(u.job.Root, file))
 		}
-		file = filepath.Join(filepath.Dir(beside), file)
 	}
-	if isFile(file) {
-		return "", true
+	if at := slices.IndexFunc(places, isFile); at >= 0 {
+		return places[at], ""
 	}
-	if near := nearest(filepath.Base(file), fileNames(filepath.Dir(file))); near != "" && !strings.ContainsAny(typed, "${") {
-		return "Did you mean " + journey.Quote(filepath.Join(filepath.Dir(typed), near)) + "?", false
+	if near := nearest(filepath.Base(file), fileNames(filepath.Dir(places[0]))); near != "" && !strings.ContainsAny(typed, "${") {
+		return "", "Did you mean " + journey.Quote(filepath.Join(filepath.Dir(typed), near)) + "?"
 	}
-	return "Its path is taken from the folder of " + filepath.Base(beside), false
+	return "", "Its path is taken from the folder of " + filepath.Base(beside)
 }
 
-func (u *usage) findStored(beside, typed string) (suggestion string, found bool) {
+func (u *usage) findStored(beside, typed string) (found, suggestion string) {
 	for _, place := range UploadPlaces(beside, filled(typed, u.job.Variables)) {
 		if _, stored := u.job.Files[place]; stored {
-			return "", true
+			return place, ""
 		}
 	}
 	if near := nearest(typed, slices.Sorted(maps.Keys(u.job.Files))); near != "" && !strings.ContainsAny(typed, "${") {
-		return "Did you mean " + journey.Quote(near) + "?", false
+		return "", "Did you mean " + journey.Quote(near) + "?"
 	}
-	return "Add it to the app's files", false
+	return "", "Add it to the app's files"
 }
 
 // UploadPlaces lists where in a project the file that a step names may lie: beside

@@ -2,10 +2,12 @@
 package reading
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
 
+	"approxima/internal/form"
 	"approxima/internal/journey"
 	"approxima/internal/literal"
 	"approxima/internal/project"
@@ -25,10 +27,37 @@ type Step struct {
 	Refusal error
 	// Recording, if there is one, comes before the literal reading.
 	Recording *journey.Recording
+	// Steps and Else are those inside an if or a loop.
+	Steps, Else []Step
+	fields      form.Fields
 }
 
-// NeedsModel returns the reason, or nil.
+// All lists each of steps and, straight after it, all that it holds.
+func All(steps []Step) (all []Step) {
+	for _, step := range steps {
+		all = append(append(append(all, step), All(step.Steps)...), All(step.Else)...)
+	}
+	return all
+}
+
+// NeedsModel returns why the step or one inside it does, or nil.
 func (r Step) NeedsModel() error {
+	for _, step := range All([]Step{r}) {
+		if reason := step.OwnNeed(); reason != nil {
+			return reason
+		}
+	}
+	return nil
+}
+
+// UsesHost reports whether the step itself needs --allow-scripts.
+func (r Step) UsesHost() bool {
+	user, is := r.fields.(form.HostUser)
+	return is && user.UsesHost()
+}
+
+// OwnNeed is NeedsModel without the steps inside it.
+func (r Step) OwnNeed() error {
 	switch {
 	case r.Recording == nil:
 		return r.Refusal
@@ -44,7 +73,7 @@ func (r Step) Plan() journey.Plan {
 	switch {
 	case r.Recording != nil:
 		return r.Recording.Plan
-	case r.Refusal == nil:
+	case r.Refusal == nil && r.Form == nil:
 		return r.plans[0]
 	default:
 		return nil
@@ -53,12 +82,17 @@ func (r Step) Plan() journey.Plan {
 
 // MayUpload is false only for a step that is read literally, and never as an upload.
 func (r Step) MayUpload() bool {
-	return r.Refusal != nil || slices.ContainsFunc(slices.Concat(r.plans...), func(op journey.Op) bool { return op.Kind == journey.Upload })
+	return r.Refusal != nil && r.Form == nil || slices.ContainsFunc(slices.Concat(r.plans...), func(op journey.Op) bool { return op.Kind == journey.Upload })
 }
 
 // Stores lists the variables that the step defines.
 func (r Step) Stores() []string {
-	if r.Refusal != nil {
+	switch definer, defines := r.fields.(form.Definer); {
+	case defines:
+		return slices.Compact(slices.Sorted(slices.Values(definer.Defines())))
+	case r.Form != nil:
+		return nil
+	case r.Refusal != nil:
 		return project.DefinedBy(r.Text)
 	}
 	var names []string
@@ -70,28 +104,61 @@ func (r Step) Stores() []string {
 	return names
 }
 
-// Steps has one reading for each of the journey's sentences.
+// Steps has one reading for each of the journey's sentences, and then for each step of its clean-up.
 func Steps(j journey.Journey, recordings map[string]journey.Recording) []Step {
-	steps, keys := j.Sentences(), j.RecordingKeys()
+	readings := readAll(j.Reported(), j.Keys(), recordings)
+	switch {
+	case j.OnlyGoal():
+		readings[0].plans, readings[0].Refusal = nil, errGoal
+	case j.IsTask(0):
+		readings[0].plans, readings[0].Refusal = nil, errTask
+	}
+	if j.Expect.Text != "" {
+		closing := &readings[len(readings)-len(j.After)-1]
+		closing.plans, closing.Refusal = literal.ReadCheck(closing.Text)
+	}
+	return readings
+}
+
+func readAll(steps []journey.Step, keys []journey.Keyed, recordings map[string]journey.Recording) []Step {
 	readings := make([]Step, len(steps))
 	for i, step := range steps {
-		r := Step{Step: step}
-		switch {
-		case j.IsTask(i) && len(j.Steps) == 0:
-			r.Refusal = errGoal
-		case j.IsTask(i):
-			r.Refusal = errTask
-		case j.Expect.Text != "" && i == len(steps)-1:
-			r.plans, r.Refusal = literal.ReadCheck(step.Text)
-		default:
+		r := Step{Step: step, fields: project.FieldsOf(step)}
+		if step.Form == nil {
 			r.plans, r.Refusal = literal.Read(step.Text)
+		} else {
+			r.Steps, r.Else = readAll(step.Form.Steps, keys[i].Steps, recordings), readAll(step.Form.Else, keys[i].Else, recordings)
 		}
-		if recording, found := recordings[keys[i]]; found && !recording.Literal {
+		for _, check := range form.ChecksOf(r.fields) {
+			r.Refusal = cmp.Or(r.Refusal, form.Refusal(check))
+		}
+		if recording, found := recordings[keys[i].Key]; found && !recording.Literal {
 			r.Recording = &recording
 		}
 		readings[i] = r
 	}
 	return readings
+}
+
+// CheckScripts reports the steps that run on this machine or open its files, unless the job allows them.
+func CheckScripts(job journey.Job) error {
+	if job.AllowScripts || job.Journey.Skip() != "" {
+		return nil
+	}
+	steps := job.Journey.Reported()
+	if job.Credential != nil && job.Credential.Skill != nil {
+		steps = append(job.Credential.Skill.Reported(), steps...)
+	}
+	var problems []error
+	for step := range journey.Walk(steps) {
+		if (Step{fields: project.FieldsOf(*step)}).UsesHost() {
+			problems = append(problems, project.Problem{
+				File: step.Origin.File, Line: step.Origin.Line,
+				Cause: "this step runs on this machine or opens its files", Suggestion: "If you trust the journey, run it with --allow-scripts",
+			})
+		}
+	}
+	return errors.Join(problems...)
 }
 
 // CheckUse reports the job's unknown variables and, if uploads is set, its missing files.
@@ -115,8 +182,8 @@ func checkUse(job journey.Job, uploads bool) error {
 	// A task's steps are read one by one, which finds their files and their lines.
 	job.Journey.AsTask = false
 	plans := map[string][]journey.Plan{}
-	for _, r := range Steps(job.Journey, nil) {
-		if r.Refusal == nil {
+	for _, r := range All(Steps(job.Journey, nil)) {
+		if r.Refusal == nil && r.Form == nil {
 			plans[r.Text] = r.plans
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // dismissed spares a run from reviewing and reporting what was turned down in its journey or skills.
 func (q *Queue) dismissed(ctx context.Context, claim store.Claim) ([]string, error) {
 	var paths []string
-	for _, step := range claim.Journey.Sentences() {
+	for _, step := range claim.Journey.Recordable() {
 		paths = append(paths, step.Origin.File)
 	}
 	return q.store.DismissedAt(ctx, claim.AppID, slices.Compact(paths))

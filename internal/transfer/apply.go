@@ -117,7 +117,7 @@ func (m *merge) usedFirst(entries []*decision) (ordered []*decision) {
 			return
 		}
 		seen[d] = true
-		for _, step := range m.given.documents(d.kind)[d.name].Steps {
+		for _, step := range m.given.documents(d.kind)[d.name].AllSteps() {
 			if step.Skill != "" {
 				visit(m.decisions[key{kind: skillKind, name: skills.FileOf(step.Skill)}])
 			}

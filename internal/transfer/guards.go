@@ -131,7 +131,7 @@ func (m *merge) guardDeletedSkills() {
 	inFiles, after := project.NewSkills(m.given.skills), project.NewSkills(m.results(skillKind))
 	var need func(user catalog.Document)
 	need = func(user catalog.Document) {
-		for _, step := range user.Steps {
+		for _, step := range user.AllSteps() {
 			if step.Skill == "" || after.FileOf(step.Skill) != "" {
 				continue
 			}
@@ -157,7 +157,7 @@ func (m *merge) guardSkills() {
 	before, after := project.NewSkills(m.held.skills), project.NewSkills(m.results(skillKind))
 	var protect func(user catalog.Document)
 	protect = func(user catalog.Document) {
-		for _, step := range user.Steps {
+		for _, step := range user.AllSteps() {
 			if step.Skill == "" || after.FileOf(step.Skill) != "" {
 				continue
 			}

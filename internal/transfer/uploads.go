@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"approxima/internal/catalog"
+	"approxima/internal/form"
 	"approxima/internal/journey"
 	"approxima/internal/literal"
 	"approxima/internal/project"
@@ -24,15 +25,31 @@ func (r *reader) readUpload(file string) bool {
 func (r *reader) readUploads() {
 	for _, documents := range []map[string]catalog.Document{r.journeys, r.skills} {
 		for _, file := range slices.Sorted(maps.Keys(documents)) {
-			for _, step := range append([]catalog.Step{{Text: documents[file].Goal}}, documents[file].Steps...) {
-				r.readNamed(file, step.Text)
+			j := project.JourneyOf(documents[file], file)
+			for step := range journey.Walk(slices.Concat([]journey.Step{{Text: j.Goal}}, j.Steps, j.After)) {
+				if step.Form == nil {
+					names, certain := uploadNames(step.Text)
+					r.readNamed(file, names, certain, "upload")
+				}
+				r.readNamed(file, project.FilesOf(*step), true, "read")
+				r.readNamed(file, itemsAndArguments(*step), false, "")
 			}
 		}
 	}
 }
 
-func (r *reader) readNamed(stepFile, step string) {
-	names, certain := uploadNames(step)
+// itemsAndArguments may name files that other steps use through a variable.
+func itemsAndArguments(step journey.Step) []string {
+	names := slices.Sorted(maps.Values(step.With))
+	if each, is := project.FieldsOf(step).(*form.Each); is {
+		for _, item := range each.Each.List {
+			names = slices.AppendSeq(append(names, form.TextOf(item)), maps.Values(form.FieldsOf("", item)))
+		}
+	}
+	return names
+}
+
+func (r *reader) readNamed(stepFile string, names []string, certain bool, purpose string) {
 	for _, typed := range names {
 		for _, name := range r.fillings(typed) {
 			places := project.UploadPlaces(stepFile, name)
@@ -40,7 +57,7 @@ func (r *reader) readNamed(stepFile, step string) {
 				places = slices.DeleteFunc(places, func(place string) bool { return !mayBeUpload(place) })
 			}
 			if !slices.ContainsFunc(places, r.readUpload) && certain && len(r.warnings) < maxFaults {
-				r.warnings = append(r.warnings, stepFile+": the project has no file "+journey.Quote(name)+" to upload")
+				r.warnings = append(r.warnings, stepFile+": the project has no file "+journey.Quote(name)+" to "+purpose)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/project"
 )
 
 const acceptedNote = "Accepted a suggestion"
@@ -83,17 +84,19 @@ func (w *Workspace) rewrite(ctx context.Context, current catalog.Entry, replaced
 	if err != nil {
 		return current, err
 	}
-	document, rows := current.Document, map[int]int{}
-	document.Steps = nil
-	for row, step := range current.Steps {
-		if !replaced[place{current.Path, row}] {
-			rows[row], document.Steps = len(document.Steps), append(document.Steps, step)
-			continue
+	former, moved, from, to := current.Rows(), map[int]int{}, 0, 0
+	document := current.Replaced(func(step catalog.Step) (steps []catalog.Step) {
+		if replaced[place{current.Path, former[from]}] && step.Form == nil {
+			for _, text := range texts {
+				steps = append(steps, catalog.Step{Text: text})
+			}
+		} else {
+			moved[from], steps = to, []catalog.Step{step}
 		}
-		for _, text := range texts {
-			document.Steps = append(document.Steps, catalog.Step{Text: text})
-		}
-	}
+		from, to = from+1, to+len(steps)
+		return steps
+	})
+	rows := asRows(moved, current.Document, document)
 	if replaced[place{current.Path, catalog.ClosingCheckRow}] {
 		document.Expect = texts[0]
 	} else {
@@ -116,7 +119,7 @@ func (w *Workspace) carryRecordings(ctx context.Context, entries []catalog.Entry
 	for _, entry := range entries {
 		// A journey that cannot be expanded has no keys to carry.
 		before, err := l.trace(entry)
-		if entry.Kind != catalog.Journey || err != nil || !slices.ContainsFunc(before.Steps, isReplaced) && !isReplaced(before.Expect) {
+		if entry.Kind != catalog.Journey || err != nil || !slices.ContainsFunc(slices.Concat(before.Steps, before.Recordable()), isReplaced) {
 			continue
 		}
 		if err := w.store.MarkAcceptance(ctx, entry.ID); err != nil {
@@ -140,20 +143,19 @@ func (w *Workspace) carryRecordings(ctx context.Context, entries []catalog.Entry
 // rekeyed has the recordings of the steps that stay. A key counts the twins before its step,
 // so without this a step could take over the recording of one that was replaced.
 func rekeyed(recordings map[string]journey.Recording, before journey.Journey, isReplaced func(journey.Step) bool, texts []string) map[string]journey.Recording {
-	after, indexes := journey.Journey{}, map[int]int{}
-	for index, step := range before.Sentences() {
-		if !isReplaced(step) {
-			indexes[index], after.Steps = len(after.Steps), append(after.Steps, step)
-			continue
+	after, sources := project.Reword(before, func(step journey.Step) []string {
+		if isReplaced(step) {
+			return texts
 		}
-		for _, step.Text = range texts {
-			after.Steps = append(after.Steps, step)
-		}
-	}
-	kept := before.InnerRecordings(recordings)
+		return nil
+	})
+	kept := map[string]journey.Recording{}
 	for _, mobile := range []bool{false, true} {
 		oldKeys, newKeys := before.RecordingKeysOn(mobile), after.RecordingKeysOn(mobile)
-		for from, to := range indexes {
+		for to, from := range sources {
+			if from < 0 {
+				continue
+			}
 			if recording, found := recordings[oldKeys[from]]; found {
 				recording.Key = newKeys[to]
 				kept[recording.Key] = recording

@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/project"
 	"approxima/internal/reading"
 )
 
@@ -90,11 +91,28 @@ func uploadable(job journey.Job) []string {
 	if job.Credential != nil && job.Credential.Skill != nil {
 		steps = append(steps, reading.Steps(*job.Credential.Skill, nil)...)
 	}
+	steps = reading.All(steps)
+	// What a step, a loop or an argument gives a variable may differ from the job's value.
+	changing := map[string]bool{}
 	for _, step := range steps {
-		mayUpload := step.MayUpload()
-		text.WriteString(journey.Substitute(step.Text, func(name string) (string, bool) {
+		for _, name := range step.Stores() {
+			changing[name] = true
+		}
+		for _, use := range step.Uses {
+			for name := range use.With {
+				changing[name] = true
+			}
+		}
+	}
+	for _, step := range steps {
+		said, files := step.Text, project.FilesOf(step.Step)
+		if step.Form != nil {
+			said = strings.Join(files, "\n")
+		}
+		mayUpload := step.MayUpload() || len(files) > 0
+		text.WriteString(journey.Substitute(said, func(name string) (string, bool) {
 			value, known := job.Variables[name]
-			open = open || mayUpload && !known && !slices.Contains(journey.BuiltInVariables, name)
+			open = open || mayUpload && (changing[name] || !known && !slices.Contains(journey.BuiltInVariables, name))
 			return value, known
 		}) + "\n")
 	}

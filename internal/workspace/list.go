@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/project"
 )
 
 const (
@@ -71,8 +72,12 @@ func (w *Workspace) Entries(ctx context.Context, filter catalog.EntryFilter) (ca
 
 func mentions(d catalog.Document, search string) bool {
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), search) }
-	return slices.ContainsFunc([]string{d.Name, d.Description, d.Goal, d.Expect}, has) ||
-		slices.ContainsFunc(d.Steps, func(s catalog.Step) bool { return has(s.Text) || has(s.Skill) })
+	for _, step := range d.AllSteps() {
+		if slices.ContainsFunc(project.TextsOf(step), has) {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{d.Name, d.Description, d.Goal, d.Expect, d.CaseID, d.Preconditions}, has)
 }
 
 func hasVerdict(l catalog.Listed, verdict string) bool {

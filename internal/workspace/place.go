@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -25,23 +26,28 @@ type traced struct{ journey.Journey }
 // firstLine keeps catalog.ClosingCheckRow clear of line 0, which is that of a start, a goal or a task.
 const firstLine = 2
 
-func withRows(j journey.Journey, written int) journey.Journey {
+func withRows(j journey.Journey, written catalog.Document) journey.Journey {
+	rows := written.Rows()
 	// A skill's start comes before the steps that were written.
-	for row := range written {
-		j.Steps[len(j.Steps)-written+row].Origin.Line = firstLine + row
+	for _, list := range [][]journey.Step{j.Steps[len(j.Steps)-len(written.Steps):], j.After} {
+		for step := range journey.Walk(list) {
+			step.Origin.Line, rows = firstLine+rows[0], rows[1:]
+		}
 	}
 	j.Expect.Origin.Line = firstLine + catalog.ClosingCheckRow
 	return j
 }
 
 func (l library) trace(entry catalog.Entry) (traced, error) {
-	j := withRows(project.JourneyOf(entry.Document, entry.Path), len(entry.Steps))
-	var err error
-	j.Steps, err = skills.Expand(j.Steps, func(key string) (journey.Journey, bool) {
+	j := withRows(project.JourneyOf(entry.Document, entry.Path), entry.Document)
+	lookup := func(key string) (journey.Journey, bool) {
 		skill, found := l.find(key)
-		return withRows(project.SkillOf(skill.Document, skill.Path), len(skill.Steps)), found
-	})
-	return traced{j}, err
+		return withRows(project.SkillOf(skill.Document, skill.Path), skill.Document), found
+	}
+	var err, fault error
+	j.Steps, err = skills.Expand(j.Steps, lookup)
+	j.After, fault = skills.Expand(j.After, lookup)
+	return traced{j}, cmp.Or(err, fault)
 }
 
 func placeOf(step journey.Step) (at place, hasRow bool) {
@@ -51,12 +57,12 @@ func placeOf(step journey.Step) (at place, hasRow bool) {
 // placesOf finds where the sentences of a run, by their index, are written now. It leaves out those that have changed.
 func (t traced) placesOf(ran journey.Journey) map[int]place {
 	identities := func(j journey.Journey) (all []string) {
-		for _, step := range j.Sentences() {
+		for _, step := range j.Recordable() {
 			all = append(all, step.Origin.File+"\x00"+step.Text)
 		}
 		return all
 	}
-	sentences, places := t.Sentences(), map[int]place{}
+	sentences, places := t.Recordable(), map[int]place{}
 	for then, now := range follow(identities(ran), identities(t.Journey)) {
 		if at, hasRow := placeOf(sentences[now]); hasRow && !t.IsTask(now) {
 			places[then] = at
@@ -146,17 +152,26 @@ func (w *Workspace) followSuggestions(ctx context.Context, next catalog.Entry) e
 	}
 	texts := func(d catalog.Document) []string {
 		// A skill's row has no text, so its name may change without moving anything.
-		all := make([]string, len(d.Steps))
-		for row, step := range d.Steps {
-			all[row] = step.Text
+		var all []string
+		for _, step := range d.AllSteps() {
+			all = append(all, step.Text)
 		}
 		return all
 	}
-	rows := follow(texts(current.Document), texts(next.Document))
+	rows := asRows(follow(texts(current.Document), texts(next.Document)), current.Document, next.Document)
 	if current.Expect == next.Expect {
 		rows[catalog.ClosingCheckRow] = catalog.ClosingCheckRow
 	}
 	return w.store.PutSuggestions(ctx, next.ID, movedTo(rows, open))
+}
+
+// asRows turns where steps went, by their places in AllSteps, into where their rows did.
+func asRows(moved map[int]int, before, after catalog.Document) map[int]int {
+	rows, old, now := map[int]int{}, before.Rows(), after.Rows()
+	for from, to := range moved {
+		rows[old[from]] = now[to]
+	}
+	return rows
 }
 
 // movedTo drops the suggestions whose row has no new one.

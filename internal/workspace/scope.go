@@ -9,6 +9,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/project"
 	"approxima/internal/secret"
 	"approxima/store"
 )
@@ -148,8 +149,8 @@ func (s scope) job(expanded journey.Journey) (journey.Job, error) {
 // namesUsed lists the variables that a journey's texts refer to.
 func namesUsed(j journey.Journey) []string {
 	names := journey.VariablesIn(j.Start)
-	for _, step := range j.Sentences() {
-		names = append(names, journey.VariablesIn(step.Text)...)
+	for step := range j.AllSteps() {
+		names = append(names, project.VariablesOf(*step)...)
 	}
 	return names
 }

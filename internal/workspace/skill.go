@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"reflect"
 	"slices"
 
 	"approxima/internal/catalog"
@@ -80,16 +78,19 @@ func (l library) expandSteps(steps []journey.Step) ([]journey.Step, error) {
 func (l library) expand(entry catalog.Entry) (journey.Journey, error) {
 	written := project.JourneyOf(entry.Document, entry.Path)
 	steps, err := l.expandSteps(written.Steps)
-	if err == nil {
-		written.Steps = steps
+	after, fault := l.expandSteps(written.After)
+	if err = cmp.Or(err, fault); err == nil {
+		written.Steps, written.After = steps, after
 		return written, nil
 	}
 	f := faults{}
 	if !errors.Is(err, skills.ErrTooLong) {
-		for index, row := range l.rows(written.Steps) {
-			if row.problem != "" {
-				f.add(fmt.Sprint("steps.", index), "%s", row.problem)
+		rows := l.rows(written)
+		for path := range entry.AllSteps() {
+			if rows[0].problem != "" {
+				f.add(path, "%s", rows[0].problem)
 			}
+			rows = rows[1:]
 		}
 	}
 	if len(f) == 0 {
@@ -104,16 +105,23 @@ type row struct {
 	problem string
 }
 
-func (l library) rows(steps []journey.Step) []row {
+// rows has one for each step as it is written, in the order of AllSteps. That of a form leaves out the steps inside it.
+func (l library) rows(written journey.Journey) []row {
+	steps := slices.Collect(journey.Walk(slices.Concat(written.Steps, written.After)))
 	rows, known, total := make([]row, len(steps)), map[string]row{}, 0
 	for index, step := range steps {
 		r, seen := known[step.Skill]
-		if step.Skill == "" || !seen {
-			expanded, err := l.expandSteps([]journey.Step{step})
+		switch {
+		case step.Form != nil:
+			bare := *step
+			bare.Form = &journey.Form{Kind: step.Form.Kind, Fields: step.Form.Fields}
+			r = row{steps: []journey.Step{bare}}
+		case !seen || r.problem == "":
+			expanded, err := l.expandSteps([]journey.Step{*step})
 			r = row{expanded, explainExpansion(err)}
 			known[step.Skill] = r
 		}
-		if total += max(len(r.steps), 1); total > skills.MaxSteps {
+		if total += max(len(slices.Collect(journey.Walk(r.steps))), 1); total > skills.MaxSteps {
 			rows[index].problem = explainExpansion(skills.ErrTooLong)
 			break
 		}
@@ -131,12 +139,18 @@ func explainExpansion(err error) string {
 		return sentence(skills.ErrTooLong.Error(), "Split it into several journeys")
 	case fault == nil:
 		return sentence(err.Error(), "Add some, or remove it here")
+	case errors.Is(fault, skills.ErrTooDeep):
+		return sentence(fault.Error(), "Use fewer ifs, loops and skills inside one another")
+	case errors.Is(fault, skills.ErrAfter):
+		return skillWithAfter
 	case errors.Is(fault, skills.ErrCycle):
 		return sentence(fault.Error(), "Remove one of these references")
 	default:
 		return sentence(fault.Error(), "Choose one of the app's skills, or create it first")
 	}
 }
+
+const skillWithAfter = "A skill cannot have steps that clean up. Move them to the journeys that use it."
 
 // checkSkills refuses a skill whose name is taken, and steps that cannot be expanded.
 func (w *Workspace) checkSkills(ctx context.Context, entry catalog.Entry) error {
@@ -146,6 +160,9 @@ func (w *Workspace) checkSkills(ctx context.Context, entry catalog.Entry) error 
 	}
 	if entry.Kind == catalog.Skill && len(l.byName[skills.Key(entry.Name)]) > 1 {
 		return skillNameTaken(entry.Name)
+	}
+	if entry.Kind == catalog.Skill && len(entry.After) > 0 {
+		return catalog.Invalid{"after": skillWithAfter}
 	}
 	_, err = l.expand(entry)
 	return err
@@ -222,16 +239,14 @@ func (w *Workspace) renameSkill(ctx context.Context, skill catalog.Entry, name s
 
 // rekeyRecordings moves a journey's recordings to the keys that its steps have once a skill is renamed.
 func (w *Workspace) rekeyRecordings(ctx context.Context, id string, before journey.Journey, former, name string) error {
-	after := before
-	after.Steps, after.After = journey.CloneSteps(before.Steps), journey.CloneSteps(before.After)
-	for _, steps := range [][]journey.Step{after.Steps, after.After} {
-		for step := range journey.Walk(steps) {
-			if step.Origin.Skill == former {
-				step.Origin.Skill = name
-			}
+	used := false
+	after := project.Replaced(before, func(step journey.Step) []journey.Step {
+		if step.Origin.Skill == former && former != name {
+			step.Origin.Skill, used = name, true
 		}
-	}
-	if reflect.DeepEqual(before, after) {
+		return []journey.Step{step}
+	})
+	if !used {
 		return nil
 	}
 	recordings, err := w.store.Recordings(ctx, id)

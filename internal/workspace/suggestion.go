@@ -31,6 +31,33 @@ func (f Finding) environment() string {
 	return f.Options.Environment
 }
 
+// results has one for each of the journey's Recordable. A nested step may run many times, and cannot be told from
+// its twins, so the first of those that did not pass unaided speaks for them all.
+func (f Finding) results() []journey.StepResult {
+	top := f.Result.Steps
+	if len(top) != len(f.Journey.Reported()) {
+		return top
+	}
+	inner := map[[2]string]journey.StepResult{}
+	for _, holder := range top {
+		for ran := range journey.WalkResults(holder.Steps) {
+			if known, again := inner[[2]string{ran.Origin.File, ran.Text}]; !again || passedUnaided(known) {
+				inner[[2]string{ran.Origin.File, ran.Text}] = *ran
+			}
+		}
+	}
+	results := slices.Clone(top)
+	for _, step := range f.Journey.Recordable()[len(top):] {
+		results = append(results, inner[[2]string{step.Origin.File, step.Text}])
+	}
+	return results
+}
+
+// passedUnaided is false for a model's pass, since a model may pass a step whose words no longer fit.
+func passedUnaided(step journey.StepResult) bool {
+	return step.Status == journey.Passed && step.Healed == "" && step.By != journey.ByModel
+}
+
 // news is what a run has to say of the rows of one entry.
 type news struct {
 	advice   map[int]catalog.Advice
@@ -78,7 +105,8 @@ func (l library) idsByPath() map[string]string {
 // newsOf is by the path of an entry.
 func (w *Workspace) newsOf(finding Finding, places map[int]place) map[string]news {
 	all := map[string]news{}
-	for index, step := range finding.Result.Steps {
+	results := finding.results()
+	for index, step := range results {
 		at, found := places[index]
 		if !found {
 			continue
@@ -86,20 +114,19 @@ func (w *Workspace) newsOf(finding Finding, places map[int]place) map[string]new
 		if all[at.path].advice == nil {
 			all[at.path] = news{map[int]catalog.Advice{}, map[int]bool{}}
 		}
-		// A model may pass a step whose words no longer fit. A skill may also run more than once.
-		passed := step.Status == journey.Passed && step.Healed == "" && step.By != journey.ByModel
+		// A skill may run more than once.
 		earlier, again := all[at.path].unhealed[at.row]
-		all[at.path].unhealed[at.row] = passed && (earlier || !again)
+		all[at.path].unhealed[at.row] = passedUnaided(step) && (earlier || !again)
 	}
-	sentences, keys := finding.Journey.Sentences(), finding.Journey.RecordingKeys()
+	sentences, keys := finding.Journey.Recordable(), finding.Journey.RecordingKeys()
 	for _, suggestion := range finding.Result.Suggestions {
 		at, found := places[suggestion.Index]
 		// Text that had a secret masked is not what was written, and must not replace it.
-		if !found || suggestion.Index >= len(finding.Result.Steps) || suggestion.Step != sentences[suggestion.Index].Text ||
+		if !found || suggestion.Index >= len(results) || suggestion.Step != sentences[suggestion.Index].Text || sentences[suggestion.Index].Form != nil ||
 			len(suggestion.Steps) == 0 || at.row == catalog.ClosingCheckRow && len(suggestion.Steps) > 1 {
 			continue
 		}
-		step := finding.Result.Steps[suggestion.Index]
+		step := results[suggestion.Index]
 		all[at.path].advice[at.row] = catalog.Advice{
 			Suggestion: suggestion, RunID: finding.Result.ID, SeenAt: w.now(), Environments: []string{finding.environment()},
 			Replays: step.Status == journey.Passed && (step.By == journey.ByReplay || finding.Recorded[keys[suggestion.Index]]),
@@ -191,30 +218,17 @@ type group struct {
 
 func groupOf(s catalog.OpenSuggestion) group { return group{s.Change(), s.ChangesExpectation} }
 
-// countOnSkills tells the rows of a draft that name a skill how many suggestions wait inside it.
-func (w *Workspace) countOnSkills(ctx context.Context, l library, entry catalog.Entry, readings []catalog.Reading) error {
-	ids := l.idsByPath()
+// waitingInSkills counts the open suggestions of each skill, by its path.
+func (w *Workspace) waitingInSkills(ctx context.Context, l library, appID string) (map[string]int, error) {
+	ids, waiting := l.idsByPath(), map[string]int{}
 	if len(ids) == 0 {
-		return nil
+		return nil, nil
 	}
-	counts, err := w.store.CountSuggestions(ctx, entry.AppID)
-	if err != nil || len(counts) == 0 {
-		return err
+	counts, err := w.store.CountSuggestions(ctx, appID)
+	for path, id := range ids {
+		waiting[path] = counts[id]
 	}
-	steps := make([]journey.Step, len(entry.Steps))
-	for index, step := range entry.Steps {
-		steps[index].Skill = step.Skill
-	}
-	for index, row := range l.rows(steps) {
-		counted := map[string]bool{}
-		for _, step := range row.steps {
-			if !counted[step.Origin.File] {
-				counted[step.Origin.File] = true
-				readings[index].Suggestions += counts[ids[step.Origin.File]]
-			}
-		}
-	}
-	return nil
+	return waiting, err
 }
 
 // moveSuggestions gives a renamed environment's sightings its new name.

@@ -6,6 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"approxima/internal/catalog"
+	"approxima/internal/form"
 	"approxima/internal/journey"
 	"approxima/shadow"
 )
@@ -22,11 +23,29 @@ type (
 	statusSchema struct{}
 )
 
+// Schema leaves the fields of a form to the check of the document, which places each fault and lets a draft have some.
 func (stepSchema) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Description: stepRule, OneOf: []*huma.Schema{
-		{Type: huma.TypeString},
-		{Type: huma.TypeObject},
+	choices := []*huma.Schema{{Type: huma.TypeString}, {
+		Type: huma.TypeObject, Required: []string{"skill"}, AdditionalProperties: false,
+		Properties: map[string]*huma.Schema{
+			"skill": {Type: huma.TypeString, Pattern: `\S`}, "with": {Type: huma.TypeObject, Description: "The skill's arguments."},
+		},
 	}}
+	var forms []*huma.Schema
+	for _, kind := range form.Kinds() {
+		keys := map[string]*huma.Schema{}
+		for _, field := range form.Describe(kind) {
+			keys[field.Key] = &huma.Schema{Description: field.Doc}
+		}
+		for _, list := range kind.Lists {
+			keys[list] = &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Description: stepRule}}
+		}
+		forms = append(forms, &huma.Schema{Type: huma.TypeObject, Description: kind.Summary, Required: []string{kind.Key}, Properties: keys})
+	}
+	return &huma.Schema{
+		Description: stepRule + " " + prefix + "/schemas/journey.json has the type of each field.",
+		OneOf:       append(choices, &huma.Schema{AnyOf: forms}),
+	}
 }
 
 func (amountSchema) Schema(huma.Registry) *huma.Schema {

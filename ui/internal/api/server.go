@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"approxima/internal/catalog"
+	"approxima/internal/project"
 )
 
 type health struct {
@@ -26,6 +27,13 @@ func (r routes) server() {
 	download(r, "GET /openapi.json", "Read this document", []string{jsonType}, func(context.Context, *struct{}) (content, error) {
 		data, err := encoded()
 		return content{mediaType: jsonType, data: data}, err
+	})
+
+	download(r, "GET /schemas/journey.json", "Read the JSON Schema of journey files", []string{jsonType}, func(context.Context, *struct{}) (content, error) {
+		return content{mediaType: jsonType, data: project.JourneySchema()}, nil
+	})
+	download(r, "GET /schemas/project.json", "Read the JSON Schema of project files", []string{jsonType}, func(context.Context, *struct{}) (content, error) {
+		return content{mediaType: jsonType, data: project.ProjectSchema()}, nil
 	})
 
 	answer(r, "GET /settings/model", "Read the model settings", func(ctx context.Context, _ *struct{}) (catalog.ModelState, error) {

@@ -116,6 +116,9 @@ func rowName(row int) string {
 	if row == catalog.ClosingCheckRow {
 		return "closing check"
 	}
+	if row >= catalog.FirstInnerRow {
+		return "a nested or clean-up step"
+	}
 	return "step " + strconv.Itoa(row+1)
 }
 
