@@ -24,7 +24,7 @@ func rewordFile(t *testing.T, text string, steps ...string) (string, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sentences := file.read.Sentences()
+	sentences := file.read.Recordable()
 	step := sentences[slices.IndexFunc(sentences, func(step journey.Step) bool { return strings.Join(strings.Fields(step.Text), " ") == `Click "Save"` })]
 	data, err := file.Reworded([]Rewording{{step.Origin.Line, step.Text, steps}})
 	return string(data), err

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/catalog"
+	"approxima/internal/journey"
 )
 
 func stepsAsJSON(t *testing.T, text string) string {
@@ -176,4 +177,38 @@ func TestAnyTreeReadsBackAsItWasRenderedOrStored(t *testing.T) {
 			t.Fatalf("%s was stored as %+v", data, stored)
 		}
 	})
+}
+
+func TestVariablesHaveTheScopeOfTheirStep(t *testing.T) {
+	job := files{"skills/s.yaml": "steps: [Use $A, Use $B]", "j.yaml": `steps:
+- each: {csv: rows.csv}
+  as: ROW
+  steps:
+  - Use $Name and {{ROW.Name}}
+  - Use $Nane
+  - {request: GET /$ID, json: {$ref: $Name}, save: {ID: $.id}}
+- Use $ID and $Name
+- each: $ID
+  steps: [Use $ANY, Use $PIN]
+- {skill: s, with: {A: $NONE, B: 1}}
+- {skill: s, with: {A: 1}}
+- {script: javascript, code: $NOT_ONE, secrets: [KEY]}
+after: [{table: T, csv: row.csv}]`}.job(t, Options{})
+	job.Confined, job.Secrets, job.Files = true, []string{"PIN"}, map[string][]byte{"rows.csv": []byte("Name\nlamp\n")}
+	wantProblems(t, CheckUse(job, func(string) []journey.Plan { return nil }, true),
+		"j.yaml:6: …Did you mean $Name?", "j.yaml:7: unknown variable $ID", "j.yaml:8: unknown variable $Name. It has a value only inside",
+		"j.yaml:10: the secret PIN has no value", "s.yaml:1: unknown variable $NONE", "s.yaml:1: unknown variable $B", "j.yaml:13: unknown variable $KEY",
+		`j.yaml:14: there is no file "row.csv" to read. Did you mean "rows.csv"?`)
+}
+
+func TestRewordingANestedSentence(t *testing.T) {
+	for before, want := range map[string]string{
+		"steps:\n- if: Hi # why\n  then:\n    - @\n  else: [Reload]\n": "steps:\n- if: Hi # why\n  then:\n    - Go back\n    - Reload\n  else: [Reload]\n",
+		"steps:\n- repeat: 2\n  steps: [@]\n":                          "steps:\n- repeat: 2\n  steps: [Go back, Reload]\n",
+		"expect: Hi\nafter:\n- @\n":                                    "expect: Hi\nafter:\n- Go back\n- Reload\n",
+	} {
+		if got, err := rewordFile(t, strings.ReplaceAll(before, "@", `Click "Save"`), "Go back", "Reload"); err != nil || got != want {
+			t.Errorf("%q became %q, %v", before, got, err)
+		}
+	}
 }
