@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,10 +27,11 @@ func (r *run) suggest(ctx context.Context) {
 		return
 	}
 	var drafts, unreviewed []*draft
+	keys := r.job.Journey.RecordingKeys()
 	isTaught := slices.ContainsFunc(r.result.Steps, func(step journey.StepResult) bool { return step.By == journey.ByModel })
 	for _, s := range r.reached {
-		// A suggestion names its step by its place among the journey's Sentences.
-		if s.seat != nil {
+		// In a loop, the first round that has something to say speaks for the others.
+		if slices.ContainsFunc(drafts, func(d *draft) bool { return keys[cmp.Or(d.Inner, d.Index)] == s.key() }) {
 			continue
 		}
 		earlier := r.job.Recordings[s.key()].Review
@@ -39,6 +41,9 @@ func (r *run) suggest(ctx context.Context) {
 		d := s.draft()
 		if d == nil || slices.Contains(r.job.Dismissed, d.ID()) {
 			continue
+		}
+		if s.path() != "" {
+			d.Inner = slices.Index(keys, s.key())
 		}
 		if drafts = append(drafts, d); earlier != nil && slices.Equal(earlier.Steps, d.Steps) {
 			d.review = earlier
@@ -53,7 +58,7 @@ func (r *run) suggest(ctx context.Context) {
 	}
 	for _, d := range drafts {
 		if d.review != nil {
-			r.recordReview(r.keys[d.Index].Key, d.review)
+			r.recordReview(keys[cmp.Or(d.Inner, d.Index)], d.review)
 			if d.Reviewed = true; d.review.Reason != "" {
 				d.Reason = d.review.Reason
 			}
@@ -90,6 +95,8 @@ func (s *step) draft() *draft {
 	case s.result.Status == journey.Failed && s.result.Suggestion != "":
 		d = s.draftRewording(readings)
 	case s.result.Status != journey.Passed || s.isUnrecordable || len(s.done) == 0:
+	case refusal != nil && s.seat != nil && s.seat.bound > 0:
+		// What the model made of one round's item need not be what the words mean in the next.
 	case refusal != nil:
 		d = s.draftPrecise()
 	case s.result.Healed != "":

@@ -115,10 +115,10 @@ func withOtherUsers(jobs []journey.Job, choice Choice) []journey.Job {
 // moveRecordings drops those of the reworded steps. The others may have new keys, which count the like steps before them.
 func moveRecordings(ctx context.Context, job journey.Job, reworded journey.Journey, sources []int, db *store.Store) error {
 	moved := func(recordings map[string]journey.Recording) map[string]journey.Recording {
-		kept := job.Journey.InnerRecordings(recordings)
+		kept := map[string]journey.Recording{}
 		for _, mobile := range []bool{false, true} {
 			old := job.Journey.RecordingKeysOn(mobile)
-			for index, key := range reworded.RecordingKeysOn(mobile)[:len(sources)] {
+			for index, key := range reworded.RecordingKeysOn(mobile) {
 				if sources[index] < 0 {
 					continue
 				}
@@ -158,7 +158,7 @@ func (o *Offer) Dismiss(ctx context.Context, changes []*Change, jobs []journey.J
 	}
 	var written []string
 	for _, job := range jobs {
-		isChanged, steps := false, job.Journey.Recordable()
+		isChanged, steps := false, job.Journey.Sentences()
 		for index, key := range slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true)) {
 			recording, isLocked := job.Recordings[key]
 			if change := dismissed[o.spotOf(steps[index%len(steps)])]; isLocked && change != nil && (recording.Review == nil || slices.Equal(recording.Review.Steps, change.Steps)) {

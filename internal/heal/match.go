@@ -84,13 +84,12 @@ type wording struct{ text, skill string }
 type twins struct {
 	now map[wording][]journey.Step
 	ran map[wording][]int
-	// inner has the steps inside ifs and loops, which a result lists only if they were reached. top counts the others, as they ran.
+	// inner has the steps inside ifs and loops, which a result lists only if they were reached.
 	inner map[wording][]journey.Step
-	top   int
 }
 
 func stepsOf(run Run) twins {
-	t := twins{map[wording][]journey.Step{}, map[wording][]int{}, map[wording][]journey.Step{}, len(run.Result.Steps)}
+	t := twins{map[wording][]journey.Step{}, map[wording][]int{}, map[wording][]journey.Step{}}
 	top := len(run.Job.Journey.Reported())
 	for index, step := range run.Job.Journey.Recordable() {
 		switch key := (wording{step.Text, skills.Key(step.Origin.Skill)}); {
@@ -111,7 +110,7 @@ func stepsOf(run Run) twins {
 // find does not go by lines, which other edits move. Once a twin has come or gone, it cannot tell which is meant.
 func (t twins) find(s journey.Suggestion) (journey.Step, bool) {
 	key := wording{s.Step, skills.Key(s.Origin.Skill)}
-	if s.Index >= t.top {
+	if s.Inner > 0 {
 		// A run does not tell how many twins a nested step had, so among several only its line can.
 		inner := t.inner[key]
 		isElsewhere := func(step journey.Step) bool { return step.Origin != inner[0].Origin }
@@ -131,7 +130,7 @@ func (t twins) find(s journey.Suggestion) (journey.Step, bool) {
 func (t twins) hasAll(s journey.Suggestion) bool {
 	return len(s.Steps) > 0 && !slices.ContainsFunc(s.Steps, func(text string) bool {
 		key := wording{text, skills.Key(s.Origin.Skill)}
-		if s.Index >= t.top {
+		if s.Inner > 0 {
 			return len(t.inner[key]) == 0
 		}
 		return len(t.now[key]) <= len(t.ran[key])

@@ -26,3 +26,16 @@ func TestAReportsPathsAreMatchedByTheirEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestANestedStepIsFoundByItsLineOnlyAmongTwins(t *testing.T) {
+	at := func(text string, line int) journey.Step {
+		return journey.Step{Text: text, Origin: journey.Origin{Line: line}}
+	}
+	loop := journey.Step{Text: "Repeat once", Form: &journey.Form{Steps: []journey.Step{at("Click A", 4), at("Click A", 5), at("Click B", 6)}}}
+	now := stepsOf(Run{Job: journey.Job{Journey: journey.Journey{Steps: []journey.Step{at("Click B", 1), loop}}}})
+	for ran, want := range map[*journey.Step]int{new(at("Click A", 5)): 5, new(at("Click A", 9)): 0, new(at("Click B", 9)): 6, new(at("Click C", 4)): 0} {
+		if step, _ := now.find(journey.Suggestion{Index: 1, Inner: 2, Step: ran.Text, Origin: ran.Origin, Steps: []string{"Click D"}}); step.Origin.Line != want {
+			t.Errorf("%v was found on line %d, want %d", *ran, step.Origin.Line, want)
+		}
+	}
+}

@@ -10,6 +10,8 @@ type Suggestion struct {
 	// Index is the step's place in the run, and Origin where it was written.
 	Index  int    `json:"index"`
 	Origin Origin `json:"origin,omitzero"`
+	// Inner is set for a step inside the one at Index, and is its place among the journey's Recordable.
+	Inner int `json:"inner,omitempty"`
 	// Step is the present text, and Steps what would stand in its place.
 	Step  string         `json:"step"`
 	Steps []string       `json:"steps"`

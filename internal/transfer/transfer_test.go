@@ -3,6 +3,7 @@ package transfer
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -184,5 +185,28 @@ func (d dashboard) refuses(c checkout, options Options, key, text string) {
 	_, err := Import(d.Context(), d.w, c.fs(), options)
 	if invalid, _ := errors.AsType[catalog.Invalid](err); !strings.Contains(invalid[key], text) {
 		d.Errorf("got %v, want %s: …%s…", err, key, text)
+	}
+}
+
+func TestFormsTravelWithTheirSkillsAndFiles(t *testing.T) {
+	t.Parallel()
+	const loop = "name: Loop\nsteps:\n- each: {csv: rows.csv}\n  steps:\n  - {skill: Inner, with: {FILE: dog.png}}\nafter:\n- {script: python, file: tidy.py}\n"
+	d, c := newDashboard(t), shop().with("journeys/loop.yaml", loop).with("skills/inner.yaml", "steps: [Upload $FILE to Photo]\n")
+	for _, file := range []string{"journeys/rows.csv", "journeys/dog.png", "tidy.py", "unnamed.csv"} {
+		c[file] = "A\n1\n"
+	}
+	d.imports(c, Options{})
+	exported := d.export()
+	for _, file := range []string{"journeys/loop.yaml", "journeys/rows.csv", "journeys/dog.png", "tidy.py", "unnamed.csv"} {
+		if (exported[file] == c[file]) == (file == "unnamed.csv") {
+			t.Errorf("%s came back as %q", file, exported[file])
+		}
+	}
+	d.wants(c)
+	d.describe("journeys/loop.yaml", "Edited")
+	other := newDashboard(t)
+	other.imports(d.export(), Options{})
+	if !reflect.DeepEqual(other.entry("journeys/loop.yaml").Document, d.entry("journeys/loop.yaml").Document) {
+		t.Errorf("the journey changed on its way:\n%s", d.export()["journeys/loop.yaml"])
 	}
 }

@@ -87,7 +87,7 @@ func TestAJobHasWhatItsFormsNeed(t *testing.T) {
 	b, ctx := newBench(t), t.Context()
 	b.set(catalog.Variable{Name: "TOKEN", Value: "s3cret-token", Secret: true})
 	for _, name := range []string{"rows.csv", "seed.py", "other.png"} {
-		got(b.PutFile(ctx, b.app, name, []byte("NAME\nlamp\n")))(t)
+		must(t, b.PutFile(ctx, b.app, name, []byte("NAME\nlamp\n")))
 	}
 	jobOf := func(text string, options catalog.RunOptions) (journey.Job, error) {
 		return b.Job(ctx, b.app, got(b.Expand(ctx, catalog.Draft{AppID: b.app, Document: b.parsed(text)}))(t), options)
@@ -107,7 +107,7 @@ func TestASuggestionOnANestedStepIsAccepted(t *testing.T) {
 	entry := b.create(catalog.Journey, b.parsed(text))
 	b.record(entry)
 	finding := b.finding(entry, "default", rename(1, "Click Again"))
-	finding.Result.Suggestions = append(finding.Result.Suggestions, journey.Suggestion{Index: 3, Step: "Click Next", Steps: []string{"Click On", "Click Up"}, Kind: journey.Renamed})
+	finding.Result.Suggestions = append(finding.Result.Suggestions, journey.Suggestion{Inner: 3, Step: "Click Next", Steps: []string{"Click On", "Click Up"}, Kind: journey.Renamed})
 	must(t, b.TakeSuggestions(ctx, finding))
 	got(b.SaveEntry(ctx, entry.ID, 1, b.parsed(strings.Replace(text, "[Click", "[Go forward, Click", 1)), ""))(t)
 	b.wantOpen(entry, "1 Click Again", "10001 Click On, Click Up")

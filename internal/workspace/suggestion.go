@@ -120,16 +120,17 @@ func (w *Workspace) newsOf(finding Finding, places map[int]place) map[string]new
 	}
 	sentences, keys := finding.Journey.Recordable(), finding.Journey.RecordingKeys()
 	for _, suggestion := range finding.Result.Suggestions {
-		at, found := places[suggestion.Index]
+		index := cmp.Or(suggestion.Inner, suggestion.Index)
+		at, found := places[index]
 		// Text that had a secret masked is not what was written, and must not replace it.
-		if !found || suggestion.Index >= len(results) || suggestion.Step != sentences[suggestion.Index].Text || sentences[suggestion.Index].Form != nil ||
+		if !found || index >= len(results) || suggestion.Step != sentences[index].Text || sentences[index].Form != nil ||
 			len(suggestion.Steps) == 0 || at.row == catalog.ClosingCheckRow && len(suggestion.Steps) > 1 {
 			continue
 		}
-		step := results[suggestion.Index]
+		step := results[index]
 		all[at.path].advice[at.row] = catalog.Advice{
 			Suggestion: suggestion, RunID: finding.Result.ID, SeenAt: w.now(), Environments: []string{finding.environment()},
-			Replays: step.Status == journey.Passed && (step.By == journey.ByReplay || finding.Recorded[keys[suggestion.Index]]),
+			Replays: step.Status == journey.Passed && (step.By == journey.ByReplay || finding.Recorded[keys[index]]),
 		}
 	}
 	return all
