@@ -179,10 +179,12 @@ func Reword(j journey.Journey, wording func(journey.Step) []string) (journey.Jou
 
 func withoutLines(w written) written {
 	w.startLine, w.goalLine, w.Expect.Origin.Line = 0, 0, 0
-	w.Journey = Replaced(w.Journey, func(step journey.Step) []journey.Step {
-		step.Origin.Line = 0
-		return []journey.Step{step}
-	})
+	w.Steps, w.After = journey.CloneSteps(w.Steps), journey.CloneSteps(w.After)
+	for _, steps := range [][]journey.Step{w.Steps, w.After} {
+		for step := range journey.Walk(steps) {
+			step.Origin.Line = 0
+		}
+	}
 	return w
 }
 
