@@ -234,7 +234,7 @@ func TestWholeTables(t *testing.T) {
 	b.try(`{"table": "Orders", "match": "contains", "rows": [{"Name": "Ghost"}]}`, journey.Failed, `no row with Name "Ghost"`)
 	b.try(`{"table": "Orders", "row": {"Name": "Lamp"}, "click": "Edit"}`, journey.Indeterminate, "2 rows match")
 	b.try(`{"table": "Orders", "row": {"Name": "Lamp shade"}, "click": "Edit"}`, journey.Failed, `did not find "Edit"`)
-	b.try(`{"table": "Orders", "row": {"Status": "Open"}, "do": "Tick the checkbox"}`, journey.Indeterminate, "checkbox")
+	b.try(`{"table": "Orders", "row": {"Status": "Open"}, "do": "Tick the checkbox"}`, journey.Failed, "did not find the checkbox")
 	b.try(`{"table": "Orders", "row": {"Status": "Open"}, "do": "\"Paid\" is visible"}`, journey.Failed, "Paid")
 	b.try(`{"table": "the table", "rows": []}`, journey.Indeterminate, "2 tables match")
 	b.try(`{"table": "the \"Refunds\" table", "rows": []}`, journey.Failed, "did not find")
