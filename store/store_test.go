@@ -85,6 +85,8 @@ func TestRunsAreReadBackWhole(t *testing.T) {
 	fill(t, reflect.ValueOf(&full).Elem(), new(int))
 	// Flaky is read off the status, which is no pass here.
 	full.Flaky = false
+	// Only retention prunes a run.
+	full.Pruned = false
 	// Only what is inside a step can be a round.
 	inside := slices.Clone(full.Steps)
 	for i := range full.Steps {
