@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"approxima/docs"
+	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/report"
 )
@@ -202,7 +204,7 @@ func (s *server) save(in writeInput) (entry, error) {
 	}
 	for step, count := range wanted {
 		if count > kept[step] {
-			return e, errors.New("an assistant cannot add or change a sql or script step. Leave it out, and ask a person to write it")
+			return e, errors.New("an assistant cannot add or change a sql or script step, nor read any file but a .csv named from the project's folder. Leave it out, and ask a person to write it")
 		}
 	}
 	if !journeyPattern.Match(text) {
@@ -214,7 +216,7 @@ func (s *server) save(in writeInput) (entry, error) {
 	return e, s.folder.write(e, text)
 }
 
-// codeSteps counts the sql and script steps of a file, wherever they are nested, by their JSON.
+// codeSteps counts the steps of a file that only a person may write, wherever they are nested.
 func codeSteps(file string, text []byte) (map[string]int, error) {
 	document, err := project.ReadDocument(file, text)
 	if err != nil {
@@ -242,6 +244,11 @@ func countCode(node any, counts map[string]int) {
 			case "sql", "script":
 				step, _ := json.Marshal(node) // It came from JSON.
 				counts[string(step)]++
+			case "csv":
+				// Any other file would come back row by row.
+				if name, _ := value.(string); !filepath.IsLocal(name) || !strings.EqualFold(filepath.Ext(name), ".csv") || len(journey.VariablesIn(name)) > 0 {
+					counts["csv "+name]++
+				}
 			case "json", "form", "headers", "with", "expect", "save":
 				// These hold data, whose keys are the app's.
 			default:

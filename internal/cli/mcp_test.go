@@ -88,6 +88,7 @@ func TestAnAssistantWritesRunsAndReadsAFailure(t *testing.T) {
 	}
 	write("a.yaml", "stpes: []", true, `a.yaml:1: unknown key`)
 	write("a.yaml", "steps: [Click $WHO]", true, `unknown variable`)
+	write("a.yaml", "steps:\n  - each: {csv: ../outside/rows.csv}\n    steps: [Go back]\n", true, "nor read any file")
 	write("skills/a.yaml", scripted, true, "cannot add")
 	write("a.yaml", "steps: [Go back]\nafter:\n  - repeat: 2\n    steps:\n      - sql: DELETE FROM t\n        database: $PIN\n", true, "cannot add")
 	write("scripted.yaml", strings.Replace(scripted, "1", "2", 1), true, "cannot add")
