@@ -88,6 +88,8 @@ type File struct {
 	Format   string
 	Cases    []Case
 	Warnings []Remark
+	// UnusedFields are those of its front matter that no case keeps.
+	UnusedFields []string
 	// Labelled says that it calls a part of itself steps or expected results, and Numbered that it has a numbered list.
 	Labelled, Numbered bool
 }
@@ -107,7 +109,7 @@ func Reads(name string) bool { return readers[strings.ToLower(filepath.Ext(name)
 // Read takes the text of a file that it Reads, with "\n" between its lines. Its error is a Remark.
 func Read(name, text string) (File, error) {
 	extension := filepath.Ext(name)
-	return readers[strings.ToLower(extension)](text, strings.TrimSuffix(filepath.Base(name), extension))
+	return readers[strings.ToLower(extension)](strings.ReplaceAll(text, "\u00a0", " "), strings.TrimSuffix(filepath.Base(name), extension))
 }
 
 // Excerpt quotes the beginning of a text.

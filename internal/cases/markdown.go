@@ -3,6 +3,7 @@ package cases
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,9 +47,10 @@ var (
 func readMarkdown(source, title string) (File, error) {
 	top := Case{Title: title, Line: 1}
 	named := false
+	var unused []string
 	if found := frontMatter.FindStringSubmatch(source); found != nil {
 		var err error
-		if named, err = top.readFrontMatter(found[1]); err != nil {
+		if named, unused, err = top.readFrontMatter(found[1]); err != nil {
 			return File{}, err
 		}
 		source = strings.Repeat("\n", strings.Count(found[0], "\n")) + source[len(found[0]):]
@@ -56,13 +58,17 @@ func readMarkdown(source, title string) (File, error) {
 	if at := deepNest.FindStringIndex(source); at != nil {
 		return File{}, Remark{strings.Count(source[:at[0]], "\n") + 1, "lists or quotes are nested 50 deep. Flatten them"}
 	}
-	return outline("Markdown", markdownBlocks(escapedNumber.ReplaceAllString(source, "$1$2")), top, named), nil
+	file := outline("Markdown", markdownBlocks(escapedNumber.ReplaceAllString(source, "$1$2")), top, named)
+	file.UnusedFields = unused
+	return file, nil
 }
 
-func (c *Case) readFrontMatter(source string) (named bool, err error) {
+var frontMatterKeys = []string{"title", "name", "case_id", "key", "id", "description", "preconditions", "precondition", "start", "folder", "tags", "labels"}
+
+func (c *Case) readFrontMatter(source string) (named bool, unused []string, err error) {
 	var nodes map[string]yaml.Node
 	if err := yaml.Unmarshal([]byte(source), &nodes); err != nil {
-		return false, Remark{1, fmt.Sprintf("the front matter is not YAML with keys and values: %v", err)}
+		return false, nil, Remark{1, fmt.Sprintf("the front matter is not YAML with keys and values: %v", err)}
 	}
 	fields := map[string]string{}
 	for key, node := range nodes {
@@ -79,7 +85,12 @@ func (c *Case) readFrontMatter(source string) (named bool, err error) {
 	c.Description, c.Preconditions, c.Start = fields["description"], cmp.Or(fields["preconditions"], fields["precondition"]), fields["start"]
 	c.TagFolder(fields["folder"])
 	c.Tag(fields["tags"] + "\n" + fields["labels"])
-	return name != "", nil
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if fields[key] != "" && !slices.Contains(frontMatterKeys, key) {
+			unused = append(unused, key)
+		}
+	}
+	return name != "", unused, nil
 }
 
 // markdownBlocks lets the parser say where each block begins, and takes its text from the source,
@@ -115,11 +126,16 @@ func markdownBlocks(source string) []block {
 			blocks = append(blocks, block{kind: heading, level: node.Level, Item: Item{Text: plain(string(node.Lines().Value(bytes))), Line: first}})
 		case *ast.ListItem:
 			item, _ := marked(own[0])
-			for _, line := range own[1:] {
+			// To the parser, a label straight under a list goes on with the last item.
+			end := slices.IndexFunc(own[1:], isLabelLine) + 1
+			if end == 0 {
+				end = len(own)
+			}
+			for _, line := range own[1:end] {
 				item.Text = Joined(item.Text, line)
 			}
 			item.Text, item.Line = plain(item.Text), first
-			blocks = append(blocks, block{kind: listItem, Item: item})
+			blocks = append(append(blocks, block{kind: listItem, Item: item}), proseBlocks(own[end:], first+end)...)
 		case *tables.Table:
 			if rows := stepRows(node, bytes, lineOf); rows != nil {
 				blocks = append(blocks, rows...)
@@ -130,10 +146,19 @@ func markdownBlocks(source string) []block {
 			blocks = append(blocks, block{kind: verbatim, Item: Item{Text: strings.Join(own, "\n"), Line: first}})
 		case *ast.ThematicBreak:
 		default:
-			blocks = append(blocks, lineBlocks(strings.Split(plain(strings.Join(own, "\n")), "\n"), first)...)
+			blocks = append(blocks, proseBlocks(own, first)...)
 		}
 	}
 	return blocks
+}
+
+func isLabelLine(line string) bool {
+	named, _ := labelOf(line)
+	return named != noPart && line[0] != ' ' && strings.ContainsAny(line, ":*")
+}
+
+func proseBlocks(lines []string, first int) []block {
+	return lineBlocks(strings.Split(plain(strings.Join(lines, "\n")), "\n"), first)
 }
 
 func children(parent ast.Node) (nodes []ast.Node) {
@@ -164,13 +189,15 @@ var numberLike = regexp.MustCompile(`^\d*\.?$`)
 func stepRows(table *tables.Table, source []byte, lineOf func(ast.Node) int) []block {
 	var rows []block
 	var parts []part
+	var headers []string
 	for at, row := range children(table) {
 		found := block{kind: stepRow, Item: Item{Line: lineOf(row)}}
+		var fields []block
 		for column, cell := range children(row) {
 			text := plain(string(cell.Lines().Value(source)))
 			if at == 0 {
 				named, _ := labelOf(text)
-				parts = append(parts, named)
+				parts, headers = append(parts, named), append(headers, text)
 				continue
 			}
 			switch named := parts[column]; {
@@ -180,74 +207,19 @@ func stepRows(table *tables.Table, source []byte, lineOf func(ast.Node) int) []b
 				found.data = text
 			case named == expectedPart:
 				found.result = text
+			case IsBlank(text) || numberLike.MatchString(text):
+			case named == titlePart:
+				rows = append(rows, block{Item: Item{Text: "Title: " + text, Line: found.Line}})
+			case named == idPart && slices.Contains(parts, titlePart) || named == tagsPart || named == preconditionsPart:
+				fields = append(fields, block{Item: Item{Text: headers[column] + ": " + text, Line: found.Line}})
+			default:
+				fields = append(fields, block{Item: Item{Text: "Note: " + headers[column] + ": " + text, Line: found.Line}})
 			}
 		}
-		rows = append(rows, found)
+		rows = append(append(rows, fields...), found)
 	}
 	if !slices.Contains(parts, stepsPart) {
 		return nil
 	}
 	return rows[1:]
-}
-
-var textHeading = regexp.MustCompile(`^(#+)\s+(.*)`)
-
-// lineBlocks reads lines that no Markdown parser has divided.
-func lineBlocks(lines []string, first int) []block {
-	var blocks []block
-	// itemIndent is that of the item which the next line may continue, or -1.
-	itemIndent := -1
-	for at, line := range lines {
-		item, isMarked := marked(line)
-		item.Line = first + at
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		switch found := textHeading.FindStringSubmatch(line); {
-		case strings.Trim(line, " \t-–—=_*") == "":
-		case itemIndent >= 0 && indent > itemIndent && item.Number == 0:
-			blocks[len(blocks)-1].Text = Joined(blocks[len(blocks)-1].Text, line)
-		case found != nil:
-			blocks, itemIndent = append(blocks, block{kind: heading, level: len(found[1]), Item: Item{Text: found[2], Line: item.Line}}), -1
-		case isMarked:
-			blocks, itemIndent = append(blocks, block{kind: listItem, Item: item}), indent
-		default:
-			blocks, itemIndent = append(blocks, block{Item: item}), -1
-		}
-	}
-	return blocks
-}
-
-// readText takes each line for a step, unless the steps are marked as a list. Then a line above a list is its title.
-func readText(source, title string) (File, error) {
-	blocks := lineBlocks(strings.Split(source, "\n"), 1)
-	isList := slices.ContainsFunc(blocks, func(b block) bool {
-		named, _ := labelOf(b.Text)
-		return b.kind == listItem || named == stepsPart
-	})
-	lines := strings.Split(source, "\n")
-	for at := range blocks {
-		b := &blocks[at]
-		named, _ := labelOf(b.Text)
-		switch {
-		case b.kind == heading && !isList && at > 0:
-			b.kind = prose // Among bare lines it is a comment.
-			b.Text = "Note: " + b.Text
-		case b.kind != prose || named != noPart:
-		case !isList && (at == 0 || !opensPart(blocks[:at])):
-			b.kind = listItem
-		case isList && at+1 < len(blocks) && (at == 0 || strings.TrimSpace(lines[b.Line-2]) == "" && opensCase(blocks[at+1])) && !IsLiteral(b.Text):
-			b.kind, b.level, b.Text = heading, 1, strings.TrimSuffix(b.Text, ":")
-		}
-	}
-	return outline("plain text", blocks, Case{Title: title, Line: 1}, false), nil
-}
-
-// opensPart reports whether the next line stands under a label that has no text of its own.
-func opensPart(above []block) bool {
-	named, rest := labelOf(above[len(above)-1].Text)
-	return above[len(above)-1].kind == prose && named != noPart && rest == ""
-}
-
-func opensCase(b block) bool {
-	named, _ := labelOf(b.Text)
-	return b.Number == 1 || b.kind == prose && (named == stepsPart || named == preconditionsPart || named == idPart)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"approxima/internal/cases"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -52,7 +54,7 @@ type converter struct {
 }
 
 func (c converter) convert(from cases.Case) (Incoming, error) {
-	name := []rune(strings.Join(strings.Fields(visible(cmp.Or(from.Title, from.ID, "Untitled case"))), " "))
+	name := []rune(strings.Join(strings.Fields(label(cmp.Or(from.Title, from.ID, "Untitled case"))), " "))
 	if len(name) > longestName {
 		from.Description = cases.Joined(string(name), from.Description)
 		name = append(name[:longestName-1], '…')
@@ -69,10 +71,10 @@ func (c converter) convert(from cases.Case) (Incoming, error) {
 		})
 	}
 	in := Incoming{Line: from.Line, Document: catalog.Document{
-		Name: string(name), CaseID: visible(from.ID), Description: text(from.Description), Preconditions: text(from.Preconditions), Start: from.Start,
+		Name: string(name), CaseID: label(from.ID), Description: text(from.Description), Preconditions: text(from.Preconditions), Start: from.Start,
 	}}
 	for _, tag := range from.Tags {
-		in.Tags = append(in.Tags, visible(tag))
+		in.Tags = append(in.Tags, label(tag))
 	}
 	for _, step := range from.Steps {
 		if step.Check {
@@ -114,6 +116,9 @@ func (c converter) escape(text string, stored *[]string) string {
 		return journey.Escape(reference)
 	})
 }
+
+// label is for a text that things are matched by, whichever way its accents were typed.
+func label(text string) string { return norm.NFC.String(visible(text)) }
 
 // visible replaces the control characters that no journey can hold. Word puts a vertical tab for a line break.
 func visible(text string) string {

@@ -105,13 +105,20 @@ func (f *File) read(source Source) error {
 	text := lineEnds.Replace(string(data))
 	if !utf8.ValidString(text) || bytes.IndexByte(data, 0) >= 0 {
 		at := strings.IndexAny(text, "\x00\uFFFD")
-		return cases.Remark{Line: strings.Count(text[:at], "\n") + 1, Text: `the text is not UTF-8. Save the file as UTF-8, in Excel as "CSV UTF-8"`}
+		return cases.Remark{Line: strings.Count(text[:at], "\n") + 1, Text: `the text is not UTF-8, or holds a NUL. Save the file as UTF-8, in Excel as "CSV UTF-8"`}
 	}
 	if isText {
 		f.File, err = cases.Read(source.Name, text)
+		f.warnOfFields(f.UnusedFields)
 		return err
 	}
 	return f.readCSV(text, source.Map)
+}
+
+func (f *File) warnOfFields(unused []string) {
+	if len(unused) > 0 {
+		f.Warn(0, "these fields are not imported: %s", quoted(unused))
+	}
 }
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")

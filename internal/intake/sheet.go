@@ -37,7 +37,9 @@ func (f *File) readRows(rows []Row, mapping []string, container string) error {
 		records = s.recordsUnderTitles(rows[:at])
 	} else {
 		s.passOver(rows[:at], "above the header")
-		records = s.records()
+		if records = s.records(); len(s.roles["title"]) == 0 {
+			s.Warn(s.header.Line, "no column is known to hold titles, so the cases are named by their ids. Map a column to title")
+		}
 	}
 	if len(records) > MaxCases {
 		return errTooMany

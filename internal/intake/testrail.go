@@ -90,9 +90,7 @@ func (f *File) readXML(data []byte) error {
 	f.Format = "TestRail XML"
 	unused := map[string]bool{}
 	f.addSection(root, "", unused)
-	if len(unused) > 0 {
-		f.Warn(0, "these fields are not imported: %s", quoted(slices.Sorted(maps.Keys(unused))))
-	}
+	f.warnOfFields(slices.Sorted(maps.Keys(unused)))
 	return nil
 }
 
