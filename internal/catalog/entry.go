@@ -130,6 +130,9 @@ type Reading struct {
 
 // Readings has one Reading for each of a document's steps, and for its goal and closing check.
 type Readings struct {
+	// AllowsScripts says that the server was started with --allow-scripts.
+	AllowsScripts bool `json:"allows_scripts,omitempty"`
+
 	Steps  []Reading `json:"steps"`
 	Goal   *Reading  `json:"goal,omitempty"`
 	Expect *Reading  `json:"expect,omitempty"`

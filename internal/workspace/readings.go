@@ -61,6 +61,7 @@ func (s scope) read(l library, entry catalog.Entry, recordings map[string]journe
 	if err != nil {
 		return readings, err
 	}
+	readings.AllowsScripts = job.AllowScripts
 	steps, sentences := reading.Steps(job.Journey, recordings), len(j.Sentences())
 	for index := range readings.Steps {
 		if row := &readings.Steps[index]; j.IsTask(0) {

@@ -52,3 +52,15 @@ func TestTheHistoryWordsEveryPartOfAForm(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestEveryKindCanBeDescribedBeforeItIsFilledIn(t *testing.T) {
+	for _, kind := range kinds() {
+		for _, more := range []string{"", `,"stray":1`} {
+			readings := catalog.Readings{After: make([]catalog.Reading, 1)}
+			readings.DescribeForms(documentOf(t, `{"after":[{"`+kind.Key+`":""`+more+`}]}`))
+			if len(readings.After[0].Faults) == 0 {
+				t.Errorf("a blank %s%s has no fault", kind.Key, more)
+			}
+		}
+	}
+}

@@ -6,7 +6,7 @@ import { find } from "./dom.js";
 import { StepList } from "./editor-list.js";
 import { Notes } from "./editor-notes.js";
 import { rowOf } from "./editor-row.js";
-import { flattened, placed, replaced, sentencesOf } from "./editor-snapshot.js";
+import { allSteps, flattened, placed, replaced, sentencesOf } from "./editor-snapshot.js";
 import { valuesOf } from "./forms.js";
 import { toast } from "./notices.js";
 
@@ -19,6 +19,8 @@ import { toast } from "./notices.js";
 
 /** The row of a suggestion on the closing check. */
 const closingCheckRow = -1;
+/** The rows of suggestions on steps that are nested or clean up count on from this. */
+const firstInnerRow = 10_000;
 
 /** The fields of an entry that are not its document's. */
 const notWritten = ["id", "app_id", "kind", "path", "revision", "updated_at", "steps", "after"];
@@ -34,6 +36,8 @@ export class Draft {
   id = "";
   /** The revision that is being edited. */
   revision = 0;
+  /** What the last reading said of the server. */
+  allowsScripts = false;
   /** @type {Written | undefined} */
   #saved;
   /** @type {(Row | undefined)[]} the rows that the saved steps came from */
@@ -139,14 +143,17 @@ export class Draft {
   }
 
   /**
-   * Of a revision that someone else saved, only a step without a twin can be found.
+   * Its place among all saved steps. Of a revision that someone else saved, only a step without a twin can be found.
    * @param {Pick<Suggestion, "revision" | "row" | "step">} suggestion
    */
   #savedIndex({ revision, row, step }) {
-    if (revision === this.revision) return row;
-    /** @type {Step[]} */
-    const steps = [];
-    replaced([...(this.#saved?.steps ?? []), ...(this.#saved?.after ?? [])], (each) => (steps.push(each), [each]));
+    const groups = (this.#saved?.steps ?? []).map((each) => allSteps([each]));
+    const steps = [...groups.flat(), ...allSteps(this.#saved?.after ?? [])];
+    if (revision === this.revision) {
+      const isTop = groups.flatMap((group) => group.map((_, index) => index === 0));
+      const isInner = row >= firstInnerRow;
+      return [...steps.keys()].filter((index) => !isTop[index] === isInner)[isInner ? row - firstInnerRow : row] ?? -1;
+    }
     return steps.indexOf(step) === steps.lastIndexOf(step) ? steps.indexOf(step) : -1;
   }
 
@@ -205,6 +212,7 @@ export class Draft {
   async read(snapshot) {
     const { document, steps, after } = snapshot;
     const readings = await call("POST", `/apps/${this.appID}/readings`, this.request(snapshot));
+    this.allowsScripts = Boolean(readings.allows_scripts);
     return [
       ...sentencesOf(steps, readings.steps),
       ...this.#fieldNotes.map(({ field, notes }) => ({

@@ -68,7 +68,9 @@ function textInput({ type, code, example = "" }, value, name) {
   Object.assign(element, { value: text, ariaLabel: name, placeholder: example && `Such as: ${example}`, spellcheck: false, autocapitalize: "off" });
   // Code has no variables filled in, unless its example shows that it binds them.
   if (!code || example.includes("$")) element.dataset.completes = "";
-  const isNumber = () => (type === "integer" || type === "number") && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(element.value);
+  // A count is a text only so that it can be a variable.
+  const takesNumbers = type === "integer" || type === "number" || (type === "text" && /^\d+$/.test(example));
+  const isNumber = () => takesNumbers && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(element.value);
   return { element, read: () => (isNumber() ? parseExactly(element.value) : element.value || undefined) };
 }
 

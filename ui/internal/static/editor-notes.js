@@ -21,9 +21,10 @@ export class Notes {
   badge = make("span", { class: "way" });
   #way = make("p", { class: "reading" });
   #problem = make("p", { class: "error" });
+  #barred = make("p", { class: "reason", "data-status": "indeterminate" });
   #reason = make("p", { class: "reason" });
   #inSkill = make("p", { class: "in-skill" });
-  element = make("div", { class: "notes", id: `notes-${++made}` }, this.#way, this.#problem, this.#reason, this.#inSkill);
+  element = make("div", { class: "notes", id: `notes-${++made}` }, this.#way, this.#problem, this.#barred, this.#reason, this.#inSkill);
   /** Holds a suggestion, which is too long to be part of the sentence's description. */
   offer = make("div", { class: "offer" });
   /** The page of the skill that it is about, if any. */
@@ -53,6 +54,12 @@ export class Notes {
     const badge = make("span", { class: "badge", "data-by": by, title: meaning }, name);
     this.#way.append(badge, " ", make("span", { title: detail }, detail));
     if (by !== "model") this.badge.append(badge.cloneNode(true));
+  }
+
+  /** @param {boolean} isBarred */
+  showBarred(isBarred) {
+    const words = isBarred ? "This runs on the server's machine or opens its files. It has no verdict until the server is started with --allow-scripts." : "";
+    if (this.#barred.textContent !== words) this.#barred.textContent = words;
   }
 
   /** @param {string} problem */

@@ -21,7 +21,7 @@ export class Progress {
 
   /** @param {string} [reason] of a run, which counts a skill's steps where the editor counts its row */
   renumber(reason = "") {
-    return reason.replace(/^Step (\d+)(?=:)/, (whole, number) => this.#at(number - 1 - this.#lead)[0]?.name ?? whole);
+    return reason.replace(/^Step (\d+)(?=[:,])/, (whole, number) => this.#at(number - 1 - this.#lead)[0]?.name ?? whole);
   }
 
   /** The notes of the first sentence that did not pass. */

@@ -21,7 +21,10 @@ export function showReadings(draft) {
     try {
       const sentences = await draft.read(draft.snapshot());
       if (asked !== edits) return;
-      for (const { row, notes, reading } of flattened(sentences)) (row ?? notes).showReading(reading);
+      for (const { row, notes, reading } of flattened(sentences)) {
+        (row ?? notes).showReading(reading);
+        notes.showBarred(Boolean(reading?.needs_scripts) && !draft.allowsScripts);
+      }
       unread.hidden = true;
     } catch (fault) {
       if (!(fault instanceof Fault)) throw fault;

@@ -52,7 +52,15 @@ export function sentencesOf(places, readings) {
 }
 
 /**
- * Copies steps with what replace gives in the place of each, asking in the order of flattened.
+ * @param {Step[]} steps
+ * @returns {Step[]} each before those inside it
+ */
+export function allSteps(steps) {
+  return steps.flatMap((step) => (typeof step === "string" ? [step] : [step, ...(kindOf(step)?.lists ?? []).flatMap((key) => allSteps(step[key] ?? []))]));
+}
+
+/**
+ * Copies steps with what replace gives in the place of each, asking in the order of allSteps.
  * @param {Step[]} steps
  * @param {(step: Step) => Step[]} replace
  * @returns {Step[]}

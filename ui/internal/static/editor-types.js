@@ -5,7 +5,7 @@
 /** @typedef {Written & {id: string, app_id: string, kind: "journey" | "skill", revision: number}} Entry */
 /**
  * @typedef {{by?: string, detail?: string, problem?: string, stores?: string[], suggestions?: number, first: number, count: number,
- *   title?: string, faults?: Record<string, string>, inside?: string[], steps?: Reading[], else?: Reading[]}} Reading
+ *   needs_scripts?: boolean, title?: string, faults?: Record<string, string>, inside?: string[], steps?: Reading[], else?: Reading[]}} Reading
  */
 /** @typedef {{id: string, entry: {id: string}, revision: number, row: number, step: string, steps: string[]}} Suggestion */
 /** @typedef {{suggestions: Suggestion[], entries: Entry[]}} Accepted */
