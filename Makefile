@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build demo test bench soak lint generate browser
+.PHONY: build demo test test-services bench soak lint generate browser
 
 build:
 	go build -o approxima .
@@ -11,6 +11,10 @@ demo: browser build
 # Browser tests often wait, so three packages share the cores. lint runs vet.
 test: browser
 	go test -vet=off -p 3 ./...
+
+# The tests that need real database servers and interpreters, which it installs and starts.
+test-services: browser
+	@bash scripts/test-services.sh
 
 bench: browser
 	go test ./bench -run '^$$' -bench . -skip Soak -benchtime 100x

@@ -71,7 +71,12 @@ func opening(code string) string {
 	const longest = 72
 	line := []rune(strings.Join(strings.Fields(code), " "))
 	if len(line) > longest {
-		return string(line[:longest]) + "…"
+		// Half a variable's name would read as another variable.
+		start := string(line[:longest+1])
+		if space := strings.LastIndexByte(start, ' '); space > 0 {
+			start = start[:space]
+		}
+		return start + "…"
 	}
 	return string(line)
 }

@@ -51,6 +51,7 @@ func ProjectSchema() []byte {
 		"environments":  mapOf(environment.with(mayBeBare)).about("Where the app runs, by name. The first is the default."),
 		"variables":     variables,
 		"secrets":       secrets,
+		"inbox":         textSchema.about("The loopback address on which a run catches the app's email.", "127.0.0.1:1025"),
 		"allowed_hosts": wordsSchema.about("Other hosts that journeys may open and type secrets on.", []string{"login.example.com"}),
 		"credentials":   mapOf(credential.with(mayBeBare)).about("Accounts that journeys start signed in with, by name."),
 		"suites":        mapOf(suite.with(mayBeBare)).about("Selections of journeys, by name."),
