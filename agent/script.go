@@ -48,7 +48,12 @@ func (s *step) script(ctx context.Context, fields *form.Script) error {
 	case string(ending.Result) == "false" && len(fields.Expect)+len(fields.Save) == 0:
 		return failure("the script's result is false")
 	}
-	s.note(journey.Evidence{Seen: s.abridged(string(ending.Result), 2000)})
+	// Each language escapes in its own way, which could hide a secret from the redactor.
+	result, err := datacheck.Decode(ending.Result)
+	if err != nil {
+		return fmt.Errorf("the script's result is not JSON: %w", err)
+	}
+	s.note(journey.Evidence{Seen: s.abridged(datacheck.Text(result), 2000)})
 	return s.accept(s.inspect(datacheck.Subject{Body: ending.Result}, fields.Expect, fields.Save))
 }
 

@@ -124,6 +124,12 @@ func (p *program) serve(ctx context.Context, options server.Options, drain time.
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
+	// A run that was left in the queue may start at once.
+	stopCatching, err := catchMail(options.Defaults.Inbox)
+	if err != nil {
+		return err
+	}
+	defer stopCatching()
 	s, err := server.Start(ctx, options)
 	switch {
 	case errors.Is(err, server.ErrAddress):
@@ -135,11 +141,6 @@ func (p *program) serve(ctx context.Context, options server.Options, drain time.
 	case err != nil:
 		return err
 	}
-	stopCatching, err := catchMail(options.Defaults.Inbox)
-	if err != nil {
-		return errors.Join(err, s.Close())
-	}
-	defer stopCatching()
 	p.explainAccess(ctx, s, options)
 	if err := s.Workspace.KeyFault(ctx); err != nil {
 		p.say("warning", err)
