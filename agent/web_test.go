@@ -162,6 +162,7 @@ func TestChecksOnWhatThePageDid(t *testing.T) {
 		<button onclick="const f = new FormData(); f.set('n', 2); fetch('/api/carts/7/lines', {method: 'PUT', body: f})">Add</button>
 		<button onclick="fetch('/echo', {method: 'POST', body: 'x'.repeat(300000)})">Much</button>
 		<button onclick="new Worker(self.URL.createObjectURL(new Blob(['fetch(\x22' + location.origin + '/from-worker\x22)'])))">Work</button>
+		<button onclick="if (confirm('Sure?')) fetch('/api/carts/7', {method: 'DELETE'})">Empty</button>
 		<button onclick="this.textContent = 'Idle'">Nothing</button>
 		<button onclick="console.error('Tracker', 'blocked')">Log</button><button onclick="setTimeout(() => null.x, 50)">Throw</button>
 		<button onclick="for (let i = 0; i < 1001; i++) console.error('noise', i)">Flood</button>`, nil)
@@ -173,6 +174,8 @@ func TestChecksOnWhatThePageDid(t *testing.T) {
 	b.passes(`Click "Add", then click "Nothing"`, `{"requested": "PUT /api/carts/*/lines", "expect": {"$.n": 2}}`)
 	b.try(`{"requested": "POST /api/orders"}`, journey.Failed, "but it made PUT")
 	b.try(`{"requested": "PUT /api/*"}`, journey.Failed, "but it made PUT")
+	b.passes(`Click "Empty"`, `Accept the dialog`, `{"requested": "DELETE /api/carts/*"}`)
+	b.try(`{"not_requested": "DELETE /api/**"}`, journey.Failed, "but saw DELETE")
 	b.passes(`Click "Much"`)
 	b.try(`{"requested": "POST /echo", "expect": {"text": {"not_contains": "x"}}}`, journey.Indeterminate, "cannot be read")
 	b.passes(`Click "Work"`, `{"requested": "GET /from-worker"}`, `{"console": "no errors"}`, `There are no console errors`, `Click "Log"`, `{"console": "no errors", "ignore": "tracker*blocked"}`)

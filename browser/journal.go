@@ -122,6 +122,10 @@ func (j *journal) keepError(text, revocation string) {
 func (p probe) Requests(since time.Time) (requests []journey.PageRequest, isWhole bool) {
 	j := &p.page.journal
 	isWhole = peek(p.page, func() bool {
+		// Answering a dialog begins no action: it goes on with the one that opened it.
+		if p.page.since.at.Before(since) {
+			since = p.page.since.at
+		}
 		for _, r := range j.requests {
 			if !r.actionAt.Before(since) {
 				requests = append(requests, r.PageRequest)
