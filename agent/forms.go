@@ -112,7 +112,18 @@ func (s *step) openFile(name string) (*os.File, error) {
 	case !filepath.IsAbs(name):
 		name = s.onDisk(name)
 	}
-	return os.Open(name)
+	if s.job.Confined || s.job.AllowScripts {
+		return os.Open(name)
+	}
+	// A project's own files are part of its journeys. Any other is the machine's.
+	whole, err := filepath.Abs(name)
+	for _, folder := range []string{s.job.Root, filepath.Dir(s.Origin.File)} {
+		root, _ := filepath.Abs(folder) // Only a working folder that has gone fails it, and err then says so.
+		if inside, _ := filepath.Rel(root, whole); err == nil && folder != "" && filepath.IsLocal(inside) {
+			return os.OpenInRoot(root, inside)
+		}
+	}
+	return nil, cmp.Or(err, fmt.Errorf("%s lies outside the project; move it there, or pass --allow-scripts", journey.Quote(name)))
 }
 
 func (s *step) fileKey(name string) string {

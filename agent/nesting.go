@@ -89,6 +89,9 @@ func (s *step) play(ctx context.Context, name string) (status journey.Status, re
 	s.result.Status, s.result.Reason, s.result.DurationMS = status, reason, time.Since(began).Milliseconds()
 	if f, isFault := errors.AsType[*fault](err); isFault && ctx.Err() == nil {
 		s.result.Reason = f.reason
+		if errors.As(err, new(lostSession)) {
+			s.result.Reason = sessionExpired + ": " + f.reason
+		}
 	}
 	return status, reason, err
 }
