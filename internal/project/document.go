@@ -237,7 +237,3 @@ func (d *document) timezone(f field) string {
 func (d *document) unknownKey(f field, known []string) {
 	d.report(f.line, "unknown key "+journey.Quote(f.key), suggest(f.key, known, "keys"))
 }
-
-func (d *document) unsupported(f field, instead string) {
-	d.report(f.line, journey.Quote(f.key)+" is not supported yet", instead)
-}
