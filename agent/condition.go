@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,6 +113,23 @@ func (d *decision) comparisonHolds(check string, comparison form.Comparison) (bo
 	return holds, err
 }
 
+// compareVariable does a step such as $CODE is "42", which is about the value and not the page.
+func (s *step) compareVariable(comparison form.Comparison) error {
+	s.result.By = journey.ByLiteral
+	d := &decision{step: s}
+	holds, err := d.comparisonHolds(s.Text, comparison)
+	if err != nil {
+		return err
+	}
+	expected, _ := journey.Expected(s.Text)
+	evidence := journey.Evidence{Op: journey.Expect, Caption: s.Text, Expected: cmp.Or(expected, s.Text), Seen: d.evidence[0].Seen}
+	if !holds {
+		evidence.Status, err = journey.Failed, failure("expected %s, but it is %s", evidence.Expected, journey.Quote(evidence.Seen))
+	}
+	s.note(evidence)
+	return err
+}
+
 // saw keeps evidence that has passed either way, since a condition that does not hold is no fault.
 func (d *decision) saw(holds bool, evidence journey.Evidence) {
 	evidence.Caption = map[bool]string{true: "Yes: ", false: "No: "}[holds] + evidence.Caption
@@ -138,6 +156,12 @@ func (d *decision) planHolds(ctx context.Context, readings []journey.Plan) (bool
 			return false, err
 		}
 		isUnmet := outcome.Cause == journey.Missing || outcome.Cause == journey.Mismatch && !outcome.IsVoid
+		if page, err := d.prober(); err == nil && isUnmet && choices[0].Check.Subject != journey.DialogText {
+			// Nothing is on a blank page or an error, so a no from one would end a loop or pick a branch for no reason.
+			if stands := page.Await(ctx, true, 0, func(journey.Probe) error { return nil }); stands.IsVoid {
+				outcome.Reason, isUnmet = stands.Reason, false
+			}
+		}
 		if outcome.Cause != "" && !isUnmet {
 			outcome.Evidence.Status = journey.Indeterminate
 			if d.evidence = append(d.evidence, outcome.Evidence); outcome.Cause == journey.Unsure {

@@ -61,7 +61,7 @@ func TestBranchesAndLoopsActOnThePage(t *testing.T) {
 		accept(), orElse(accept(), `Click "red"`),
 		holding(`{"repeat": 3, "until": "\"Chose green\" is shown"}`, `Click "green"`),
 		holding(`{"each": {"elements": "the rows in the \"Users\" table"}, "as": "ROW"}`, holding(`{"if": "$ROW contains \"Ann\""}`, `Click "Delete" in $ROW`)),
-		holding(`{"each": ["red", "green"]}`, `"Chose green" is shown`, holding(`{"if": "$ITEM is green"}`, `Click "Missing"`)),
+		holding(`{"each": ["red", "green"]}`, `"Chose green" is shown`, holding(`{"if": "$ITEM is \"green\""}`, `Click "Missing"`)),
 		`Click "green"`)
 	a.job.Journey.After = listOf(`Click $UNKNOWN`, `Click "red"`)
 	result := a.run(nil)
@@ -119,10 +119,12 @@ func TestFlowWithoutActions(t *testing.T) {
 		{listOf(holding(`{"each": "$USERS"}`, log("$name")), holding(`{"each": {"csv": "u.csv"}}`, log("$name $password")), log("$name")),
 			journey.Indeterminate, "Step 3: the variable name has no value", "$X Bo Ann $password end"},
 		{listOf(holding(`{"each": "$NONE", "allow_empty": true}`, log("no")), holding(`{"each": "$NONE"}`, log("no"))), journey.Failed, "Step 2: there are no items", "end"},
-		{listOf(holding(`{"repeat": 2, "while": "$X is x"}`, log("more"))), journey.Failed, "still holds", "more more end"},
+		{listOf(holding(`{"repeat": 2, "while": "$X is \"x\""}`, log("more"))), journey.Failed, "still holds", "more more end"},
 		{listOf(orElse(holding(`{"if": "The \"Size\" field has the value \"1\""}`, log("yes")), log("no"))), journey.Indeterminate, "2 elements match", "end"},
 		{listOf(orElse(holding(`{"if": {"not": "the shop has run out, by the look of it"}}`, log("yes")), log("no"))), journey.Indeterminate, "needs a model", "end"},
 		{listOf(holding(`{"repeat": 1000}`, holding(`{"repeat": 1000}`))), journey.Indeterminate, "may run 10000 steps", "end"},
+		{listOf(`$X is "x"`, `Expected: $NONE is empty`, log("equal"), `$X is empty`), journey.Failed, `Step 4: expected $X is empty, but it is "x"`, "equal end"},
+		{listOf(holding(`{"script": "javascript", "code": "document.body.replaceChildren()"}`), holding(`{"repeat": 2, "while": "The \"More\" button is visible"}`, log("more"))), journey.Indeterminate, "proves nothing", "end"},
 		{listOf(log("cancel"), `Wait 20 seconds`), journey.Indeterminate, "Interrupted at step 2", "cancel end"},
 		{listOf(log("fine")), journey.Indeterminate, "Clean-up step 1: the variable UNKNOWN", "fine end"},
 	} {

@@ -86,8 +86,10 @@ func (s *step) define(name, value string) {
 
 // note leaves evidence. Unless it says otherwise, it has passed and bears the step's kind and title.
 func (s *step) note(evidence journey.Evidence) {
-	evidence.Op, evidence.Status = cmp.Or(evidence.Op, journey.Kind(s.Form.Kind)), cmp.Or(evidence.Status, journey.Passed)
-	evidence.Caption = cmp.Or(evidence.Caption, s.Text)
+	if s.Form != nil {
+		evidence.Op = cmp.Or(evidence.Op, journey.Kind(s.Form.Kind))
+	}
+	evidence.Status, evidence.Caption = cmp.Or(evidence.Status, journey.Passed), cmp.Or(evidence.Caption, s.Text)
 	s.result.Evidence = append(s.result.Evidence, evidence)
 	s.options.Emit(journey.Evidenced{Index: s.index, Evidence: evidence})
 }

@@ -17,7 +17,8 @@ func (r *run) allows(address string) bool {
 		return false
 	}
 	host := strings.ToLower(parsed.Hostname())
-	start, _ := addressOf(r.job.BaseURL, r.current.filled(r.job.Journey.Start)) // With no start, no step runs.
+	// The job's own values count, since a step or a loop's data may have given a variable another.
+	start, _ := addressOf(r.job.BaseURL, journey.Substitute(r.job.Journey.Start, func(name string) (string, bool) { return r.job.Variables[name], true })) // With no start, no step runs.
 	if home, err := url.Parse(start); err == nil {
 		if own := strings.ToLower(home.Hostname()); host == own || strings.HasSuffix(host, "."+own) {
 			return true

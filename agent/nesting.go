@@ -174,7 +174,7 @@ func (r *run) cleanUp(outer context.Context) {
 type binding struct {
 	// hidden has the value that each had before, or nil.
 	hidden map[string]*string
-	// secrets are the job's as they were before.
+	// secrets names those that are secret only for holding one.
 	secrets []string
 	// element is that of a round, if the loop is over elements.
 	element *heldElement
@@ -182,10 +182,10 @@ type binding struct {
 
 // bind gives variables their values until unbind. One that holds a secret is a secret itself.
 func (r *run) bind(values map[string]string, element *heldElement) {
-	b := binding{map[string]*string{}, r.job.Secrets, element}
+	b, outer := binding{map[string]*string{}, nil, element}, r.job.Secrets
 	for name, value := range values {
-		if slices.ContainsFunc(b.secrets, func(held string) bool { return r.variables[held] != "" && strings.Contains(value, r.variables[held]) }) {
-			r.job.Secrets = append(slices.Clip(r.job.Secrets), name)
+		if !slices.Contains(outer, name) && slices.ContainsFunc(outer, func(held string) bool { return r.variables[held] != "" && strings.Contains(value, r.variables[held]) }) {
+			r.job.Secrets, b.secrets = append(slices.Clip(r.job.Secrets), name), append(b.secrets, name)
 		}
 	}
 	// A password is masked by the first of its names, and the shortest is the one that people use.
@@ -220,7 +220,8 @@ func (r *run) unbind(kept int) {
 				r.variables[name] = *earlier
 			}
 		}
-		r.job.Secrets, r.bindings = b.secrets, r.bindings[:len(r.bindings)-1]
+		r.job.Secrets = slices.DeleteFunc(slices.Clone(r.job.Secrets), func(name string) bool { return slices.Contains(b.secrets, name) })
+		r.bindings = r.bindings[:len(r.bindings)-1]
 	}
 }
 

@@ -105,13 +105,13 @@ func (s *step) abridged(text string, longest int) string {
 // inspection is what a step's expect and save made of some data.
 type inspection struct {
 	findings []datacheck.Finding
-	saved    map[string]string
 	err      error
 }
 
+// inspect saves at once, so that a secret among the values is known before any evidence shows it.
 func (s *step) inspect(subject datacheck.Subject, expect map[string]form.Value, save map[string]string) (i inspection) {
-	if i.findings, i.err = datacheck.Check(subject, expect, s.lookup); i.err == nil {
-		i.saved, i.err = datacheck.Save(subject, save, s.lookup)
+	if i.findings, i.err = s.checkData(subject, expect); i.err == nil {
+		i.err = s.saveData(subject, save)
 	}
 	return i
 }
@@ -121,10 +121,10 @@ func (i inspection) isMismatch() bool {
 	return is
 }
 
-// accept leaves an inspection's evidence, and defines its variables if it held.
+// accept leaves an inspection's evidence.
 func (s *step) accept(i inspection) error {
 	for _, finding := range i.findings {
-		finding.Seen = s.abridged(finding.Seen, 500)
+		finding.Seen = s.shown(finding.Seen)
 		evidence := journey.Evidence{Caption: "Expect " + finding.Expected, Expected: finding.Expected, Seen: finding.Seen}
 		if !finding.Holds {
 			evidence.Status, i.err = journey.Failed, finding.Err()
@@ -133,9 +133,6 @@ func (s *step) accept(i inspection) error {
 	}
 	if i.isMismatch() {
 		return failure("%s", i.err)
-	}
-	for name, value := range i.saved {
-		s.define(name, value)
 	}
 	return i.err
 }

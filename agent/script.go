@@ -53,8 +53,9 @@ func (s *step) script(ctx context.Context, fields *form.Script) error {
 	if err != nil {
 		return fmt.Errorf("the script's result is not JSON: %w", err)
 	}
-	s.note(journey.Evidence{Seen: s.abridged(datacheck.Text(result), 2000)})
-	return s.accept(s.inspect(datacheck.Subject{Body: ending.Result}, fields.Expect, fields.Save))
+	found := s.inspect(datacheck.Subject{Body: ending.Result}, fields.Expect, fields.Save)
+	s.note(journey.Evidence{Seen: s.shown(datacheck.Text(result))})
+	return s.accept(found)
 }
 
 func (s *step) scriptOf(fields *form.Script) (code script.Script, err error) {
@@ -105,7 +106,7 @@ func (s *step) runInPage(ctx context.Context, code script.Script, fields *form.S
 		}
 		return nil
 	}
-	s.acted = true
+	s.acted, s.actedAt = true, time.Now()
 	return s.page.RunScript(ctx, journey.PageScript{Code: code.Code, Variables: code.Variables, Vet: vet}, form.TimeOr(fields.Timeout, scriptTime))
 }
 

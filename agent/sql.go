@@ -131,7 +131,7 @@ func (q *query) write(ctx context.Context) error {
 }
 
 func (q *query) acceptRows(rows database.Rows, found inspection) error {
-	q.note(journey.Evidence{Seen: q.abridged(string(rows.JSON), 2000), Where: q.fields.Database})
+	q.note(journey.Evidence{Seen: q.shown(string(rows.JSON)), Where: q.fields.Database})
 	return q.accept(found)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"approxima/internal/form"
 	"approxima/internal/journey"
 	"approxima/internal/literal"
 )
@@ -89,6 +90,9 @@ func (s *step) doByFirstMeans(ctx context.Context) error {
 	}
 	if s.Form != nil {
 		return s.doForm(ctx)
+	}
+	if comparison := form.StepComparison(s.Text); comparison != nil && s.elementCalled(comparison.Left) == nil && (s.seat != nil || !s.job.Journey.IsTask(s.index)) {
+		return s.compareVariable(*comparison)
 	}
 	readings, refusal := s.ownReadings()
 	recording, isRecorded, isBorrowed := s.recording()

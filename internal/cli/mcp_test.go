@@ -109,7 +109,7 @@ func TestAnAssistantWritesRunsAndReadsAFailure(t *testing.T) {
 		t.Errorf("the screenshot: %v", err)
 	}
 
-	call("run_journeys", arguments{"paths": []string{"scripted.yaml"}}, false, "^Verdict: indeterminate.*needs --allow-scripts")
+	call("run_journeys", arguments{"paths": []string{"scripted.yaml"}}, true, "^Nothing was run.*--allow-scripts")
 
 	// The page is held for ever, so the next call gets its turn only if this one is stopped.
 	write("held.yaml", "start: /mark\nsteps: [Go to /held]", false, "Saved")

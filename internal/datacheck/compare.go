@@ -24,18 +24,18 @@ var wordings = map[string]string{
 // orders are the results of Cmp that each comparison of size accepts.
 var orders = map[string][]int{"greater_than": {1}, "less_than": {-1}, "at_least": {0, 1}, "at_most": {-1, 0}}
 
-// comparisonsIn takes an object whose keys are all comparisons for those, and any other value for what must be equalled.
-func comparisonsIn(expected any) map[string]any {
+// isComparison holds for an object whose keys are all comparisons.
+func isComparison(expected any) bool {
 	object, _ := expected.(map[string]any)
-	for key := range object {
-		if wordings[key] == "" {
-			object = nil
-		}
+	return len(object) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(object)), func(key string) bool { return wordings[key] == "" })
+}
+
+// comparisonsIn takes any other value for what must be equalled.
+func comparisonsIn(expected any) map[string]any {
+	if isComparison(expected) {
+		return expected.(map[string]any)
 	}
-	if len(object) == 0 {
-		return map[string]any{"equals": expected}
-	}
-	return object
+	return map[string]any{"equals": expected}
 }
 
 // ValueFault says what is wrong with one expected value, or is empty.
@@ -61,6 +61,8 @@ func vet(expected any, isOpen bool) error {
 			if !isFlag {
 				return fmt.Errorf("%s takes true or false", name)
 			}
+		case (name == "not" || name == "not_contains") && isComparison(operand):
+			return fmt.Errorf("%s takes a value, not another comparison; use one of not, not_contains and absent by itself", name)
 		case isOpen && len(journey.VariablesIn(text)) > 0:
 		case orders[name] != nil && numberOf(operand, true) == nil:
 			return fmt.Errorf("%s takes a number, not %s", name, encode(operand))
@@ -79,6 +81,9 @@ func vet(expected any, isOpen bool) error {
 				if err := vet(operand, isOpen); err != nil {
 					return err
 				}
+				if bounds := comparisonsIn(operand); len(bounds) == 1 && numberOf(bounds["at_least"], true) != nil && numberOf(bounds["at_least"], true).Sign() <= 0 {
+					return errors.New("every count is at least 0, so this cannot fail")
+				}
 			} else if numberOf(operand, true) == nil {
 				return errors.New("count takes a number, or a comparison such as {at_least: 1}")
 			}
@@ -93,6 +98,8 @@ type selection struct {
 	// isSingular says that the place can match one value at most.
 	isSingular bool
 	isLoose    bool
+	// lacking counts the items that a place such as $.items[*].state passed over for having no such field.
+	lacking int
 }
 
 func (s selection) check(place string, raw json.RawMessage, lookup Lookup) ([]Finding, error) {
@@ -148,7 +155,11 @@ func (s selection) compare(name string, operand any) Finding {
 			}
 		}
 	case len(s.nodes) == 0:
-	case s.isSingular, wantsList && (name == "equals" || name == "not"):
+	case s.lacking > 0 && !slices.Contains([]string{"contains", "not", "not_contains"}, name):
+		finding.Seen += fmt.Sprintf(", and %d without that field", s.lacking)
+	case wantsList && name == "not" && !s.isSingular:
+		finding.Holds = s.holds(name, whole, operand) && !slices.ContainsFunc(s.nodes, func(node any) bool { return !s.holds(name, node, operand) })
+	case s.isSingular, wantsList && name == "equals":
 		finding.Holds = s.holds(name, whole, operand)
 	case name == "contains":
 		finding.Holds = s.holds(name, whole, operand)
@@ -174,8 +185,9 @@ func (s selection) holds(name string, seen, operand any) bool {
 	case "equals":
 		return s.equal(seen, operand)
 	case "not":
-		// Doubt about a type must not make a negative pass.
-		return !selection{isLoose: true}.equal(seen, operand)
+		// Doubt about a type must not make a negative pass, and a list may mean none of its items.
+		list, _ := operand.([]any)
+		return !slices.ContainsFunc(append([]any{operand}, list...), func(value any) bool { return selection{isLoose: true}.equal(seen, value) })
 	case "contains":
 		return s.contains(seen, operand)
 	case "not_contains":
@@ -220,7 +232,14 @@ func (selection) mentions(seen, part any) bool {
 		quoted := encode(text)
 		return strings.Contains(encode(seen), quoted[1:len(quoted)-1])
 	}
-	return loose.equal(seen, part) || loose.contains(seen, part)
+	parts, _ := part.([]any)
+	inner, _ := seen.([]any)
+	if object, isObject := seen.(map[string]any); isObject {
+		inner = slices.Collect(maps.Values(object))
+	}
+	return loose.equal(seen, part) || loose.contains(seen, part) ||
+		slices.ContainsFunc(parts, func(each any) bool { return loose.mentions(seen, each) }) ||
+		slices.ContainsFunc(inner, func(value any) bool { return loose.mentions(value, part) })
 }
 
 func (s selection) equal(seen, wanted any) bool {

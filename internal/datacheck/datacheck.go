@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/theory/jsonpath"
+	"github.com/theory/jsonpath/spec"
 
 	"approxima/internal/journey"
 )
@@ -233,7 +234,16 @@ func (r *reader) at(place string, lookup Lookup) (selection, error) {
 		}
 		r.isDecoded = true
 	}
-	return selection{nodes: path.Select(r.document), isSingular: path.Query().Singular() != nil, isLoose: r.Loose}, nil
+	found = selection{nodes: path.Select(r.document), isSingular: path.Query().Singular() != nil, isLoose: r.Loose}
+	if segments := path.Query().Segments(); !found.isSingular && namesOneField(segments[len(segments)-1]) {
+		found.lacking = len(jsonpath.New(spec.Query(true, segments[:len(segments)-1]...)).Select(r.document)) - len(found.nodes)
+	}
+	return found, nil
+}
+
+func namesOneField(segment *spec.Segment) bool {
+	_, isName := segment.Selectors()[0].(spec.Name)
+	return isName && len(segment.Selectors()) == 1 && !segment.IsDescendant()
 }
 
 // Decode reads one JSON value, and keeps its numbers as they were written.

@@ -10,7 +10,7 @@ import (
 	"approxima/internal/journey"
 )
 
-var order = Subject{Body: []byte(`{"id": 9007199254740993, "code": "42", "sum": 1.50, "none": null, "note": "it's \"x\"", "tags": ["new", "gift"],
+var order = Subject{Body: []byte(`{"id": 9007199254740993, "code": "42", "sum": 1.50, "none": null, "note": "it's \"x\"", "tags": ["new", "gift"], "bills": [{"state": "paid"}, {}],
 	"items": [{"name": "lamp", "n": 2}, {"name": "it's \"x\"", "n": 5}]}`)}
 
 func lookup(name string) (string, bool) {
@@ -21,18 +21,22 @@ func lookup(name string) (string, bool) {
 func TestCheck(t *testing.T) {
 	for verdict, cases := range map[string][]string{
 		"holds": {
+			`{"$.code": {"not": ["41", "43"]}}`, `{"$": {"not_contains": [7, {"name": "desk"}]}}`, `{"$.bills[*].state": {"contains": "paid"}}`, `{"$..state": "paid"}`,
 			`{"$.id": 9007199254740993}`, `{"$.id": "$ID"}`, `{"$.sum": 15e-1}`, `{"$.none": null}`, `{"$.none": {"exists": true}}`, `{"$.nope": {"absent": true}}`,
 			`{"$.tags": "$TAGS"}`, `{"$.tags": {"contains": "gift", "count": 2}}`, `{"$.items": {"contains": {"name": "lamp"}}}`, `{"$.items[*].n": [2, 5]}`,
 			`{"$.items[*].n": {"greater_than": 1, "count": {"at_most": 2}}}`, `{"$.items[?@.name == '$ODD'].n": 5}`, `{"$.items[?@.name == \"$ODD\"].n": 5}`,
 			`{"$.code": {"less_than": 43, "matches": "^\\d+$"}}`, `{"$.items[?@.n > 9]": {"count": 0}}`, `{"text": {"not_contains": "error"}}`,
 		},
 		"fails": {
+			`{"$.code": {"not": ["42", "43"]}}`, `{"$.tags[*]": {"not": ["new", "old"]}}`, `{"$.note": {"not_contains": ["it", "that"]}}`, `{"$.tags": {"not_contains": ["new"]}}`,
+			`{"$": {"not_contains": 5}}`, `{"$": {"not_contains": {"name": "lamp"}}}`, `{"$.bills[*].state": "paid"}`,
 			`{"$.id": 9007199254740992}`, `{"$.code": 42}`, `{"$.code": {"not": 42}}`, `{"$.nope": null}`, `{"$.nope": {"not": 1}}`, `{"$.nope": {"count": 0}}`,
 			`{"$.nope[*]": []}`, `{"$.nope[*]": {"at_least": 1}}`, `{"$.none": {"absent": true}}`, `{"$.items[*].n": 2}`, `{"$.items": {"not_contains": "lamp"}}`,
 			`{"$.items[*].name": {"not_contains": "lam"}}`, `{"$.code": "$TRICK"}`, `{"$.code": {"as_json": "$TRICK"}}`, `{"$.code": {"matches": "^$DOTS"}}`,
 			`{"$.tags": ["gift", "new"]}`, `{"$.note": {"greater_than": 0}}`, `{"$.items[0]": {"name": "lamp"}}`, `{"header X": {"contains": "a"}}`,
 		},
-		"is refused": {`{"$.note": {"contains": "$EMPTY"}}`, `{"$.note": {"matches": ".*"}}`, `{"$.id": "$UNKNOWN"}`, `{"$.sum": {"at_least": "$ODD"}}`, `{"id": 1}`, `{"$.items[$ID]": 1}`},
+		"is refused": {`{"$.note": {"not": {"contains": "it"}}}`, `{"$.tags": {"count": {"at_least": 0}}}`,
+			`{"$.note": {"contains": "$EMPTY"}}`, `{"$.note": {"matches": ".*"}}`, `{"$.id": "$UNKNOWN"}`, `{"$.sum": {"at_least": "$ODD"}}`, `{"id": 1}`, `{"$.items[$ID]": 1}`},
 	} {
 		for _, text := range cases {
 			var expect map[string]json.RawMessage

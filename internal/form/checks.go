@@ -20,11 +20,12 @@ var (
 	quoted = regexp.MustCompile(`^(?:"([^"]*)"|“([^”]*)”|'([^']*)')$`)
 
 	comparing = regexp.MustCompile(`(?is)^("?(?:\$\w+|\$\{[^}]+\}|\{\{[^}]+\}\})"?)\s*(?:(==?|!=|[<>]=?)|\s(is not |isn't |is |does not |doesn't |)` +
-		`(?:(equals?(?: to)?|contains?|starts? with|ends? with|match(?:es)?|(?:greater|more|less|fewer) than|at least|at most)\s)?)\s*(.+)$`)
+		`(?:(equals?(?: to)?|contains?|starts? with|ends? with|match(?:es)?|(?:greater|more|less|fewer) than|over|above|under|below|at least|at most)\s)?)\s*(.+)$`)
 	comparisons = map[string]journey.Comparison{
 		"": journey.Equals, "=": journey.Equals, "==": journey.Equals, "!=": journey.Equals, "equ": journey.Equals,
 		"con": journey.Contains, "sta": journey.StartsWith, "end": journey.EndsWith, "mat": journey.Matches,
 		">": journey.Greater, "gre": journey.Greater, "mor": journey.Greater, "<": journey.Less, "les": journey.Less, "few": journey.Less,
+		"ove": journey.Greater, "abo": journey.Greater, "und": journey.Less, "bel": journey.Less,
 		">=": journey.AtLeast, "at least": journey.AtLeast, "<=": journey.AtMost, "at most": journey.AtMost,
 	}
 )
@@ -63,6 +64,8 @@ type Comparison struct {
 	Left, Right string
 	compare     journey.Comparison
 	isNegated   bool
+	// isAmount says that Right was written as a number, with no quotes.
+	isAmount bool
 }
 
 // ComparisonIn returns nil for a check that is about the page, such as "$NAME is visible".
@@ -83,13 +86,21 @@ func ComparisonIn(check string) (*Comparison, error) {
 		c.Right = ""
 	case operator == "" && !strings.HasPrefix(verb, "is"):
 		return nil, nil
+	case slices.Contains([]string{"over", "above", "under", "below"}, operator) && !amount.MatchString(right):
+		// These may say where something lies on the page.
+		return nil, nil
 	case journey.VariablePattern.FindString(right) == right:
 	case joiner.MatchString(masked(right)):
 		return nil, fmt.Errorf("put %s in quotes if it is one text, or else give each check its variable", right)
-	case operator == "":
+	case amount.MatchString(right) || right == "true" || right == "false":
+	case operator != "":
+		return nil, fmt.Errorf("put %s in quotes if it is the text to compare with", right)
+	default:
+		// Words such as "set" or "positive" are no value, and to compare with them would answer no without a word.
+		unclear := fmt.Errorf(`put %s in quotes if it is the text to compare with, or else say what on the page is meant, as in "the %s row"`, right, c.Left)
 		readings, err := literal.ReadCheck(check)
 		if err != nil {
-			break
+			return nil, unclear
 		}
 		op := readings[0][0]
 		if op.Check.Name == journey.Visible || op.Check.Name == journey.InView || op.Check.Subject == journey.Placement || slices.Equal(journey.VariablesIn(op.Check.Value), journey.VariablesIn(c.Left)) {
@@ -98,7 +109,9 @@ func ComparisonIn(check string) (*Comparison, error) {
 		if op.Check.Subject == journey.State {
 			return nil, fmt.Errorf(`%s may be about the variable or about an element; put %s in quotes, or name the kind of element, as in "the %s button"`, journey.Quote(check), right, c.Left)
 		}
+		return nil, unclear
 	}
+	c.isAmount = amount.MatchString(right)
 	return c, nil
 }
 
@@ -117,11 +130,31 @@ func (c Comparison) Holds() (bool, error) {
 		one, _ := new(big.Rat).SetString(left) // The pattern admits only what it reads.
 		other, _ := new(big.Rat).SetString(right)
 		isSame = one.Cmp(other) == 0
+	} else if c.isAmount && strings.Trim(left, "0123456789") != "" && amount.MatchString(left) {
+		// An amount such as $10.00 is what it is for the comparisons of size. Digits alone, such as 007, may be a code.
+		atLeast, _ := compare.Holds(journey.Check{Subject: journey.Text, Compare: journey.AtLeast, Value: right}, left, false)
+		atMost, _ := compare.Holds(journey.Check{Subject: journey.Text, Compare: journey.AtMost, Value: right}, left, false)
+		isSame = isSame || atLeast && atMost
 	}
 	return isSame != c.isNegated, nil
 }
 
-var decimal = regexp.MustCompile(`^-?(0|[1-9]\d{0,40})(\.\d{1,40})?$`)
+var (
+	decimal = regexp.MustCompile(`^-?(0|[1-9]\d{0,40})(\.\d{1,40})?$`)
+	amount  = regexp.MustCompile(`^-?\p{Sc}?-?\d[\d,.]*\s?[\p{Sc}%]?$`)
+)
+
+// StepComparison is the comparison that a whole step is, or nil. A sentence that may mean something else is left to the page.
+func StepComparison(text string) *Comparison {
+	if expected, isExpected := journey.Expected(text); isExpected {
+		text = expected
+	}
+	if split, err := Split(text); err != nil || split.Check == "" {
+		return nil
+	}
+	found, _ := ComparisonIn(strings.TrimSuffix(text, "."))
+	return found
+}
 
 // Refusal says why a sentence of a condition needs a model, or is nil.
 func Refusal(check string) error {

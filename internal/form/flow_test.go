@@ -17,6 +17,7 @@ func TestFlowStepsAreReadOrRefused(t *testing.T) {
 		`{"if": {"all": ["$A is 1", {"not": "The \"B\" tab is visible"}]}}`: `If $A is 1 and (not (the "B" tab is visible))`,
 		`{"if": "Click \"Save\""}`:                       "fault: \"Click",
 		`{"if": "$A is 1 and $B is 2 or $C is 3"}`:       "fault: a check with both",
+		`{"if": "$A is positive"}`:                       "put positive in quotes",
 		`{"if": "$A is disabled"}`:                       "may be about the variable",
 		`{"if": {"any": []}}`:                            "fault: if: a check is wanted",
 		`{"if": "$A is 1", "wait": "soon"}`:              "fault: wait needs",
@@ -59,7 +60,9 @@ func TestOnlyWholeChecksAreSplit(t *testing.T) {
 
 func TestVariablesAreCompared(t *testing.T) {
 	for _, c := range [][3]string{
-		{`$A is "Red"`, "red", "true"}, {`$A is not "b"`, "a", "true"}, {`$A is not -1`, "-1", "false"}, {`$A is $B`, "$B", "true"}, {`$A is red`, "dark red", "false"}, {`$A equals 2`, "2.0", "true"}, {`$A = 7`, "007", "false"},
+		{`$A is "Red"`, "red", "true"}, {`$A is not "b"`, "a", "true"}, {`$A is not -1`, "-1", "false"}, {`$A is $B`, "$B", "true"}, {`$A is "red"`, "dark red", "false"},
+		{`$A is over 10`, "50", "true"}, {`$A is not below 100`, "50", "false"}, {`$A = 10`, "$10.00", "true"}, {`$A = 10`, "$10.01", "false"},
+		{`$A equals 2`, "2.0", "true"}, {`$A = 7`, "007", "false"},
 		{`$A != 9007199254740993`, "9007199254740992", "true"}, {`"$A" is not "b"`, "b", "false"}, {`$A isn't 3`, "4", "true"},
 		{`$A is empty`, "[]", "true"}, {`$A is not empty`, "", "false"}, {`$A is true`, "true", "true"},
 		{`$A > 10`, "9", "false"}, {`$A>=10`, "10", "true"}, {`$A is at most 3`, "3", "true"}, {`$A is greater than 2`, "none", "error"},

@@ -126,7 +126,7 @@ func (l *library) remedy(fault *skills.Error) string {
 	case errors.Is(fault, skills.ErrTooLong):
 		return "Split it into several journeys"
 	}
-	remedy := "Add it as a file in a skills folder beside or above the journey"
+	remedy := "Add it as a file in a skills folder beside or above the journey, or name its project with --project or APPROXIMA_PROJECT"
 	if len(l.names) > 0 {
 		remedy = suggest(fault.Step.Skill, l.names, "skills in "+l.folder)
 	} else if l.folder != "" {

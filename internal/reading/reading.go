@@ -19,6 +19,9 @@ var (
 	errJudged = errors.New("its recording has a check of how the page looks, which is judged on every run")
 )
 
+// comparing stands for the reading of a step that compares a variable, and so has no op on the page.
+var comparing = []journey.Plan{{}}
+
 // Step is how one step would be done with no model.
 type Step struct {
 	journey.Step
@@ -113,7 +116,7 @@ func Steps(j journey.Journey, recordings map[string]journey.Recording) []Step {
 	case j.IsTask(0):
 		readings[0].plans, readings[0].Refusal = nil, errTask
 	}
-	if j.Expect.Text != "" {
+	if j.Expect.Text != "" && form.StepComparison(j.Expect.Text) == nil {
 		closing := &readings[len(readings)-len(j.After)-1]
 		closing.plans, closing.Refusal = literal.ReadCheck(closing.Text)
 	}
@@ -124,7 +127,9 @@ func readAll(steps []journey.Step, keys []journey.Keyed, recordings map[string]j
 	readings := make([]Step, len(steps))
 	for i, step := range steps {
 		r := Step{Step: step, fields: project.FieldsOf(step)}
-		if step.Form == nil {
+		if step.Form == nil && form.StepComparison(step.Text) != nil {
+			r.plans = comparing
+		} else if step.Form == nil {
 			r.plans, r.Refusal = literal.Read(step.Text)
 		} else {
 			r.Steps, r.Else = readAll(step.Form.Steps, keys[i].Steps, recordings), readAll(step.Form.Else, keys[i].Else, recordings)

@@ -99,7 +99,7 @@ func TestALongLineIsToldOfItsProgressInFewUpdates(t *testing.T) {
 		runs = append(runs, store.OpenRun{ID: fmt.Sprint(i)})
 		r.hub.Open(runs[i].ID)
 	}
-	r.admit(arrival{catalog.Batch{}, runs})
+	r.admit(arrival{batch: catalog.Batch{}, queued: runs})
 	last := r.hub.Watch(runs[length-1].ID, 0)
 	for range length {
 		taken, _ := r.take(t.Context())
