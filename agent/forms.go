@@ -111,6 +111,10 @@ func (s *step) openFile(name string) (*os.File, error) {
 		if name, err = s.stage(name); err != nil {
 			return nil, err
 		}
+	case s.job.Fence != "":
+		if name, err = s.reach(name); err != nil {
+			return nil, err
+		}
 	case !filepath.IsAbs(name):
 		name = s.onDisk(name)
 	}

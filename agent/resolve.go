@@ -7,7 +7,6 @@ import (
 	"maps"
 	mathrand "math/rand/v2"
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -115,8 +114,8 @@ func (s *step) resolve(unresolved journey.Op) (journey.Op, error) {
 			if err == nil && !s.allows(op.Values[i]) && slices.ContainsFunc(journey.VariablesIn(unresolved.Values[i]), func(name string) bool { return slices.Contains(s.job.Secrets, name) }) {
 				err = errors.New(hostRefusal("a secret may not be sent to", op.Values[i]))
 			}
-		case op.Kind == journey.Upload && !s.job.Confined && !filepath.IsAbs(value):
-			op.Values[i], err = filepath.Abs(s.onDisk(value))
+		case op.Kind == journey.Upload && !s.job.Confined:
+			op.Values[i], err = s.reach(value)
 		}
 	}
 	return op, err

@@ -89,3 +89,23 @@ func (s *step) onDisk(name string) string {
 	}
 	return beside
 }
+
+// reach gives the whole path of a file that a step names, unless it lies beyond the job's fence.
+func (s *step) reach(name string) (string, error) {
+	whole := name
+	if !filepath.IsAbs(name) {
+		whole = s.onDisk(name)
+	}
+	whole, err := filepath.Abs(whole)
+	if err != nil || s.job.Fence == "" {
+		return whole, err
+	}
+	target, err := filepath.EvalSymlinks(whole)
+	if err != nil {
+		target = whole // Whoever opens it says that it is missing.
+	}
+	if inside, err := filepath.Rel(s.job.Fence, target); err != nil || !filepath.IsLocal(inside) {
+		return "", fmt.Errorf("%s lies outside the project; move it there", journey.Quote(name))
+	}
+	return whole, nil
+}

@@ -162,7 +162,14 @@ func (f *feature) add(pickle *messages.Pickle, top *messages.Feature, title stri
 			c.ID += example
 		}
 	}
+	afterThen := false
 	for _, step := range pickle.Steps {
+		// The compiler gives no type to a "*", nor to the Ands after it. One that opens a scenario follows nothing.
+		opens := len(scenario.Steps) > 0 && step.AstNodeIds[0] == scenario.Steps[0].Id
+		if step.Type == messages.PickleStepType_UNKNOWN && afterThen && !opens {
+			step.Type = messages.PickleStepType_OUTCOME
+		}
+		afterThen = step.Type == messages.PickleStepType_OUTCOME
 		c.Steps = append(c.Steps, withArgument(f.step(step), step.Text, step.Argument)...)
 	}
 	f.Cases = append(f.Cases, c)

@@ -16,9 +16,7 @@ type Item struct {
 
 var (
 	markerPattern = regexp.MustCompile(`^\s*(?:(?i:step\s*)(\d{1,4})\s*[.):-]\s*|(\d{1,4})\\?[.)](?:\s+|$|(\pL))|[-*+•]\s+)(?:\[[ xX]\]\s+)?`)
-	// inlineExpected finds a result that is written into its step.
-	inlineExpected = regexp.MustCompile(`(?i)(?:^|\n\s*(?:[-*+]\s+)?|[.;]\s+|\s+(?:[-–—→]|->|=>)\s+)[*_]*(?:expected(?: results?| outcome)?|expect|result)[*_]*:[*_]*\s*`)
-	inlineNumber   = regexp.MustCompile(`\s(\d{1,3})[.)]\s`)
+	inlineNumber  = regexp.MustCompile(`\s(\d{1,3})[.)]\s`)
 )
 
 // marked reads a line that opens an item.
@@ -64,27 +62,48 @@ func atNumbers(line string) []string {
 	return append(parts, line[start:])
 }
 
-// Pair gives each action its test data and then its expected results. A list goes with the actions
-// by its numbers. Without such numbers, results come last and data stays with the first action.
-func Pair(actions, data, results []Item) []Step {
+// Pair gives each action its test data and then its expected results, of which each column has a list. A list goes
+// with the actions by its numbers. Without such numbers, results come last and data stays with the first action.
+func Pair(actions, data []Item, results ...[]Item) []Step {
 	if len(actions) == 0 && len(data) > 0 {
 		actions = []Item{{Line: data[0].Line}}
 	}
-	dataAt, resultsAt := placed(actions, data, 0), placed(actions, results, len(actions)-1)
-	steps := checks(resultsAt[-1])
-	for at, action := range actions {
-		parts := splitExpected(action.Text)
-		for _, item := range dataAt[at] {
-			if item.Text != "" {
-				parts[0] = Joined(parts[0], "Test data: "+item.Text)
-			}
-		}
+	return paired(actions, data, results, func(at int) (steps []Step) {
+		parts := splitExpected(actions[at].Text)
 		for i, part := range parts {
-			if part != "" {
-				steps = append(steps, Step{Text: part, Check: i > 0, Line: action.Line})
+			if part != "" || len(parts) == 1 {
+				steps = append(steps, Step{Text: part, Check: i > 0, Line: actions[at].Line})
 			}
 		}
-		steps = append(steps, checks(resultsAt[at])...)
+		return steps
+	})
+}
+
+// PairScript is Pair for the steps that Script made of actions.
+func PairScript(steps []Step, actions, data []Item, results ...[]Item) []Step {
+	if len(actions) != len(steps) {
+		return paired(make([]Item, 1), data, results, func(int) []Step { return slices.Clone(steps) })
+	}
+	return paired(actions, data, results, func(at int) []Step { return []Step{steps[at]} })
+}
+
+func paired(actions, data []Item, results [][]Item, stepsOf func(action int) []Step) []Step {
+	dataAt, resultsAt := placed(actions, data, 0), map[int][]Item{}
+	for _, list := range results {
+		for at, items := range placed(actions, list, len(actions)-1) {
+			resultsAt[at] = append(resultsAt[at], items...)
+		}
+	}
+	steps := checks(resultsAt[-1])
+	for at := range actions {
+		own := stepsOf(at)
+		for _, item := range dataAt[at] {
+			if item.Text != "" && len(own) > 0 {
+				own[0].Text = Joined(own[0].Text, "Test data: "+item.Text)
+			}
+		}
+		own = slices.DeleteFunc(own, func(step Step) bool { return step.Text == "" })
+		steps = append(append(steps, own...), checks(resultsAt[at])...)
 	}
 	return steps
 }

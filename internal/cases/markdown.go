@@ -26,14 +26,19 @@ const (
 	verbatim
 	// stepRow is a row in a table of steps.
 	stepRow
+	// strayColumn is the header of a column in such a table that has no known meaning.
+	strayColumn
 )
 
 // block is a line of prose, or a larger part of a document.
 type block struct {
 	Item
-	kind         blockKind
-	level        int
-	data, result string
+	kind    blockKind
+	level   int
+	data    string
+	results []string
+	// bare marks a line of text that is taken for an item, though it has no bullet.
+	bare bool
 }
 
 var (
@@ -72,12 +77,8 @@ func (c *Case) readFrontMatter(source string) (named bool, unused []string, err 
 	}
 	fields := map[string]string{}
 	for key, node := range nodes {
-		values := []string{node.Value}
-		for _, item := range node.Content {
-			values = append(values, item.Value)
-		}
 		if node.Tag != "!!null" {
-			fields[strings.ToLower(key)] = strings.TrimSpace(strings.Join(values, "\n"))
+			fields[strings.ToLower(key)] = strings.TrimSpace(strings.Join(entries(&node), "\n"))
 		}
 	}
 	name := cmp.Or(fields["title"], fields["name"])
@@ -86,11 +87,31 @@ func (c *Case) readFrontMatter(source string) (named bool, unused []string, err 
 	c.TagFolder(fields["folder"])
 	c.Tag(fields["tags"] + "\n" + fields["labels"])
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		if fields[key] != "" && !slices.Contains(frontMatterKeys, key) {
+		if may, sure := NamesExpected(key); sure || may && !IsVerdict(fields[key]) {
+			c.Steps = append(c.Steps, checks(Items(fields[key], 1, true))...)
+		} else if fields[key] != "" && !slices.Contains(frontMatterKeys, key) {
 			unused = append(unused, key)
 		}
 	}
 	return name != "", unused, nil
+}
+
+// entries are the texts of a value, of a list's items, or of a map's pairs.
+func entries(node *yaml.Node) (texts []string) {
+	if node.Kind == yaml.AliasNode {
+		return []string{node.Alias.Value}
+	}
+	if len(node.Content) == 0 {
+		return []string{node.Value}
+	}
+	for at, inner := range node.Content {
+		if node.Kind == yaml.MappingNode && at%2 == 1 {
+			texts[len(texts)-1] += ": " + strings.Join(entries(inner), ", ")
+		} else {
+			texts = append(texts, entries(inner)...)
+		}
+	}
+	return texts
 }
 
 // markdownBlocks lets the parser say where each block begins, and takes its text from the source,
@@ -190,6 +211,7 @@ func stepRows(table *tables.Table, source []byte, lineOf func(ast.Node) int) []b
 	var rows []block
 	var parts []part
 	var headers []string
+	warned := map[int]bool{}
 	for at, row := range children(table) {
 		found := block{kind: stepRow, Item: Item{Line: lineOf(row)}}
 		var fields []block
@@ -197,6 +219,9 @@ func stepRows(table *tables.Table, source []byte, lineOf func(ast.Node) int) []b
 			text := plain(string(cell.Lines().Value(source)))
 			if at == 0 {
 				named, _ := labelOf(text)
+				if may, _ := NamesExpected(text); may {
+					named = expectedPart
+				}
 				parts, headers = append(parts, named), append(headers, text)
 				continue
 			}
@@ -204,15 +229,20 @@ func stepRows(table *tables.Table, source []byte, lineOf func(ast.Node) int) []b
 			case named == stepsPart && !numberLike.MatchString(text):
 				found.Text = Joined(found.Text, text)
 			case named == dataPart && !IsBlank(text):
-				found.data = text
+				found.data = Joined(found.data, text)
 			case named == expectedPart:
-				found.result = text
+				if _, sure := NamesExpected(headers[column]); (sure || !IsVerdict(text)) && !slices.Contains(found.results, text) {
+					found.results = append(found.results, text)
+				}
 			case IsBlank(text) || numberLike.MatchString(text):
 			case named == titlePart:
 				rows = append(rows, block{Item: Item{Text: "Title: " + text, Line: found.Line}})
 			case named == idPart && slices.Contains(parts, titlePart) || named == tagsPart || named == preconditionsPart:
 				fields = append(fields, block{Item: Item{Text: headers[column] + ": " + text, Line: found.Line}})
 			default:
+				if named == noPart && !warned[column] {
+					warned[column], fields = true, append(fields, block{kind: strayColumn, Item: Item{Text: headers[column], Line: found.Line}})
+				}
 				fields = append(fields, block{Item: Item{Text: "Note: " + headers[column] + ": " + text, Line: found.Line}})
 			}
 		}

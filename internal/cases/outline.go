@@ -7,81 +7,98 @@ import (
 	"strings"
 )
 
-// part is what a label such as "Expected results:" opens.
-type part int
-
-const (
-	noPart part = iota
-	stepsPart
-	expectedPart
-	preconditionsPart
-	dataPart
-	notesPart
-	idPart
-	tagsPart
-	titlePart
-)
-
-// labelPattern has a group for each part, in their order, and then one for the text after the label.
-var labelPattern = regexp.MustCompile(`(?is)^[*_ ]*(?:` +
-	`((?:test )?(?:steps?(?: \d+| to reproduce)?|actions?|procedure|instructions))|` +
-	`(expected(?: results?| outcomes?| behaviou?r)?|expectations?|expect|results?|verify|verifications?|checks)|` +
-	`(pre-?conditions?|pre-?requisites?|set-?up)|((?:test )?data)|` +
-	`(description|objective|summary|purpose|notes?|comments?|references?|related [^:\n]{1,20}|post-?conditions?|actual(?: results?)?|priority|status|author|type)|` +
-	`((?:test )?(?:case )?id)|(tags|labels)|(title|test case|test|scenario)` +
-	`)(?:\(s\))?[*_ ]*(?::[*_]*(?:\s+(.*))?)?$`)
-
 // titleWithID matches "TC-12: Sign in".
 var titleWithID = regexp.MustCompile(`^\[?([A-Z][A-Z0-9]*(?:[-_][A-Z0-9]+)*[-_]?\d+)(?:\]:?|:| [-–—])\s+(.+)`)
-
-func labelOf(text string) (named part, rest string) {
-	found := labelPattern.FindStringSubmatch(text)
-	if found == nil {
-		return noPart, ""
-	}
-	return part(slices.IndexFunc(found[1:], func(group string) bool { return group != "" }) + 1), strings.TrimSpace(found[len(found)-1])
-}
 
 // section is a heading that is no label, with what stands under it.
 type section struct {
 	Case
 	level  int
 	blocks []block
+	// closing are the results that it, and each section inside it, ends with.
+	closing []Step
+	parent  int
+	// hasActionsInside says that a section inside it has some.
+	hasActionsInside bool
 }
 
-// outline makes a case of each section that has steps. The others hand their preconditions and tags to the sections inside them.
-func outline(format string, blocks []block, top Case, named bool) File {
-	sections := []section{{Case: top}}
+// titleLevel is that of a title which is no heading.
+const titleLevel = 7
+
+// divide keeps the headings under one of expected results, such as "Desktop" and "Mobile", with their case.
+func divide(blocks []block, top section, file *File) []section {
+	sections := []section{top}
+	// resultsLevel is that of the heading of results which is open, or 0.
+	resultsLevel, underEmptyLabel := 0, false
 	for _, b := range blocks {
+		last := &sections[len(sections)-1]
 		label, rest := labelOf(b.Text)
 		isTitle := label == titlePart && rest != "" && (b.kind == heading || b.kind == prose)
 		if isTitle {
-			b.Text, b.level = rest, cmp.Or(b.level, 7)
+			b.Text, b.level = rest, cmp.Or(b.level, titleLevel)
 		}
-		if last := &sections[len(sections)-1]; isTitle || b.kind == heading && (label == noPart || label == titlePart) {
-			sections = append(sections, section{Case: titled(b), level: b.level})
-		} else {
-			last.blocks = append(last.blocks, b)
+		if b.kind == heading && underEmptyLabel && b.level > last.level {
+			resultsLevel = b.level - 1
 		}
+		underEmptyLabel = b.kind == prose && label == expectedPart && rest == ""
+		switch {
+		case b.kind == heading && label == noPart && resultsLevel > 0 && b.level > resultsLevel && !titleWithID.MatchString(b.Text):
+			last.blocks = append(last.blocks, block{Item: Item{Text: "Note: results for " + b.Text, Line: b.Line}})
+			continue
+		case isTitle || b.kind == heading && (label == noPart || label == titlePart):
+			sections, resultsLevel = append(sections, section{Case: titled(b), level: b.level}), 0
+			continue
+		case b.kind != heading || resultsLevel > 0 && b.level > resultsLevel && label == expectedPart:
+		case label != expectedPart:
+			resultsLevel = 0
+		case b.level < last.level && last.level < titleLevel:
+			resultsLevel = last.level
+			file.Warn(b.Line, "these results are checked only in %s, the case above them. Repeat them under each case that they hold for", Excerpt(last.Title))
+		default:
+			resultsLevel = b.level
+		}
+		last.blocks = append(last.blocks, b)
 	}
+	return sections
+}
+
+// outline makes a case of each section that has steps. The others hand their preconditions, tags and results to the sections inside them.
+func outline(format string, blocks []block, top Case, named bool) File {
 	file := File{Format: format}
-	var above []section
-	for at, s := range sections {
-		for len(above) > 0 && above[len(above)-1].level >= s.level {
-			above = above[:len(above)-1]
-		}
-		if len(above) > 0 {
-			parent := above[len(above)-1]
+	closing := top.Steps
+	top.Steps = nil
+	sections := divide(blocks, section{Case: top, closing: closing}, &file)
+	for at := range sections {
+		s := &sections[at]
+		if at > 0 {
+			for s.parent = at - 1; sections[s.parent].level >= s.level; {
+				s.parent = sections[s.parent].parent
+			}
+			parent := sections[s.parent]
 			s.Preconditions, s.Tags, s.Start = parent.Preconditions, slices.Clone(parent.Tags), parent.Start
 		}
 		s.read(&file)
+		for above := at; above > 0 && s.hasActions(); {
+			above = sections[above].parent
+			sections[above].hasActionsInside = true
+		}
+	}
+	for at := range sections {
+		s := &sections[at]
+		if at > 0 {
+			s.closing = sections[s.parent].closing
+		}
+		if s.hasActionsInside && !s.hasActions() {
+			s.closing, s.Steps = slices.Concat(s.Steps, s.closing), nil
+		} else if len(s.Steps) > 0 {
+			s.Steps = append(s.Steps, s.closing...)
+		}
 		switch isParent := at+1 < len(sections) && sections[at+1].level > s.level; {
 		case len(s.Steps) > 0 || s.ID != "" && at > 0 && !isParent:
 			file.Cases = append(file.Cases, s.Case)
 		case at > 0 && !isParent:
 			file.Warn(s.Line, "%s has no list of steps, so it gives no journey", Excerpt(s.Title))
 		}
-		above = append(above, s)
 	}
 	if len(file.Cases) == 1 {
 		only := &file.Cases[0]
@@ -93,6 +110,10 @@ func outline(format string, blocks []block, top Case, named bool) File {
 		}
 	}
 	return file
+}
+
+func (s *section) hasActions() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return !step.Check })
 }
 
 func titled(b block) Case {
@@ -113,6 +134,9 @@ type sectionReader struct {
 	hasNumbers, hasItems, hasStepsLabel bool
 	// hasText says that the present part has had something else than a numbered list.
 	hasText bool
+	// hasBulletSteps says that the last action was a bullet, so that the next bullet may be one too.
+	hasBulletSteps bool
+	open           *openResult
 }
 
 func (s *section) read(file *File) {
@@ -124,11 +148,13 @@ func (s *section) read(file *File) {
 	}
 	file.Numbered = file.Numbered || r.hasNumbers
 	for at, b := range s.blocks {
-		if !r.label(b) {
+		if !r.label(b) && !r.continuesResult(b) {
+			r.closeResult()
 			r.hasItems = b.kind == prose && r.part == stepsPart && (len(r.actions) > 0 && r.hasItems || listFollows(s.blocks[at:])) || b.kind == listItem
 			r.take(b)
 		}
 	}
+	r.closeResult()
 	r.flush()
 }
 
@@ -152,14 +178,19 @@ func (r *sectionReader) flush() {
 func (r *sectionReader) label(b block) bool {
 	label, rest := labelOf(b.Text)
 	isField := b.kind == listItem && b.Number == 0 && rest != "" && r.part == noPart && len(r.actions) == 0
-	if label == noPart || label == titlePart || b.kind != prose && b.kind != heading && !isField {
+	opensResults := b.kind == listItem && label == expectedPart && (rest == "" && strings.Contains(b.Text, ":") || onlyLeadsIn.MatchString(rest))
+	if label == noPart || label == titlePart || b.kind != prose && b.kind != heading && !isField && !opensResults {
 		return false
 	}
+	r.closeResult()
 	r.file.Labelled = r.file.Labelled || label == stepsPart
 	if label == stepsPart && len(r.results) > 0 {
 		r.flush()
 	}
 	before := r.part
+	if opensResults {
+		rest = cmp.Or(rest, unsaid)
+	}
 	if r.part, r.hasText, r.hasItems = label, false, false; rest == "" {
 		return true
 	}
@@ -168,7 +199,9 @@ func (r *sectionReader) label(b block) bool {
 	}
 	r.take(block{Item: Item{Text: rest, Line: b.Line}})
 	if label == expectedPart {
-		r.flush()
+		if r.flush(); !IsBlank(rest) && (!isField || opensResults) {
+			r.open = &openResult{text: rest}
+		}
 	}
 	if label != stepsPart {
 		r.part, r.hasItems = before, true
@@ -183,10 +216,16 @@ func (r *sectionReader) take(b block) {
 	}
 	r.hasText = r.hasText || b.Number == 0
 	switch {
+	case b.kind == strayColumn:
+		r.file.Warn(b.Line, `the column %s is kept as a description and is not run. To check it, call it "Expected"`, Excerpt(b.Text))
 	case b.kind == stepRow:
 		r.flush()
 		r.file.Labelled = true
-		r.Steps = append(r.Steps, Pair(Items(b.Text, b.Line, false), Items(b.data, b.Line, false), Items(b.result, b.Line, false))...)
+		var results [][]Item
+		for _, cell := range b.results {
+			results = append(results, Items(cell, b.Line, false))
+		}
+		r.Steps = append(r.Steps, Pair(Items(b.Text, b.Line, false), Items(b.data, b.Line, false), results...)...)
 	case b.kind == verbatim && r.part == expectedPart && len(r.results) > 0:
 		r.results[len(r.results)-1].Text = Joined(r.results[len(r.results)-1].Text, b.Text)
 	case r.part == expectedPart:
@@ -216,7 +255,7 @@ func (r *sectionReader) takeAmongSteps(b block) {
 		if len(r.results) > 0 {
 			r.flush()
 		}
-		r.actions = append(r.actions, b.Item)
+		r.actions, r.hasBulletSteps = append(r.actions, b.Item), b.kind == listItem && b.Number == 0
 	default:
 		if r.Describe(b.Text); len(r.actions)+len(r.Steps) > 0 {
 			r.file.Warn(b.Line, `%s is in no list, so it is kept as a description and is not run. To check it, put "Expected:" before it`, Excerpt(b.Text))

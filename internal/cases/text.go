@@ -49,7 +49,7 @@ func readText(source, title string) (File, error) {
 			b.Text = "Note: " + b.Text
 		case b.kind != prose || named != noPart:
 		case !isList && (at == 0 || !opensPart(blocks[:at])):
-			b.kind = listItem
+			b.kind, b.bare = listItem, true
 		case isList && at+1 < len(blocks) && (at == 0 || strings.TrimSpace(lines[b.Line-2]) == "" && opensCase(blocks[at+1])) && !IsLiteral(b.Text):
 			b.kind, b.level, b.Text = heading, 1, strings.TrimSuffix(b.Text, ":")
 		}

@@ -29,6 +29,7 @@ type engineFlags struct {
 	strict       bool
 	allowedHosts []string
 	allowScripts bool
+	fence        string
 	inbox        string
 	data         string
 	mode         string
@@ -94,6 +95,7 @@ func (f *engineFlags) complete() error {
 func (f *engineFlags) configure(job *journey.Job) {
 	job.Timeout, job.Mode, job.Strict = f.timeout, journey.Mode(f.mode), f.strict
 	job.AllowScripts, job.Inbox = f.allowScripts, cmp.Or(f.inbox, job.Inbox)
+	job.Fence = f.fence
 	job.Journey.Limits = job.Journey.Limits.Or(f.limits)
 	device := &job.Journey.Device
 	device.Mobile = device.Mobile || f.device.Mobile && !device.Desktop

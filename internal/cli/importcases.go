@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,7 @@ func holdsCases(path string) bool {
 // caseFile is a file that has been found readable.
 type caseFile struct {
 	intake.Source
+	path string
 	read intake.File
 }
 
@@ -43,7 +45,13 @@ type caseFile struct {
 func (p *program) importCases(command *cobra.Command, f importFlags, paths []string) error {
 	var files []caseFile
 	for _, path := range paths {
-		file := caseFile{Source: intake.Source{Name: path, Sheet: f.sheet, Map: f.mapping}}
+		isSame := func(other string) bool { return project.Identity(other) == project.Identity(path) }
+		name := filepath.Base(path)
+		if slices.ContainsFunc(paths, func(other string) bool { return filepath.Base(other) == name && !isSame(other) }) {
+			// A journey remembers only the name of its file.
+			name = strings.ReplaceAll(strings.TrimLeft(filepath.ToSlash(filepath.Clean(path)), "./"), "/", "-")
+		}
+		file := caseFile{path: path, Source: intake.Source{Name: name, Sheet: f.sheet, Map: f.mapping}}
 		var err error
 		if file.Data, err = readCaseFile(path); err == nil {
 			file.read, err = intake.Read(file.Source)
@@ -64,17 +72,23 @@ func (p *program) importCases(command *cobra.Command, f importFlags, paths []str
 		}
 	}
 	for _, file := range files {
-		outcome, err := writeCases(f.to, &file.read, f.options())
+		outcome, err := writeCases(f.to, &file.read, f.options(file, files))
 		if err != nil {
-			return placedIn(file.Name, err)
+			return placedIn(file.path, err)
 		}
-		p.printCases(file.Name, f.to, outcome)
+		p.printCases(file.path, f.to, outcome)
 	}
 	return nil
 }
 
-func (f importFlags) options() intake.Options {
-	return intake.Options{DryRun: f.dryRun, Force: f.force}
+func (f importFlags) options(file caseFile, all []caseFile) intake.Options {
+	options := intake.Options{DryRun: f.dryRun, Force: f.force}
+	for _, other := range all {
+		if other.Name != file.Name {
+			options.Beside = append(options.Beside, other.Name)
+		}
+	}
+	return options
 }
 
 func readCaseFile(path string) ([]byte, error) {
@@ -125,14 +139,14 @@ func (p *program) importIntoApp(ctx context.Context, home caseHome, f importFlag
 		if isNew && f.dryRun {
 			var incoming []intake.Incoming
 			incoming, err = file.read.Journeys(nil)
-			outcome = file.read.Report(intake.Plan(incoming, nil, false), false)
+			outcome = file.read.Report(intake.Plan(incoming, nil, intake.Options{}), false)
 		} else {
-			outcome, err = home.ImportCases(ctx, app.ID, file.Source, f.options())
+			outcome, err = home.ImportCases(ctx, app.ID, file.Source, f.options(file, files))
 		}
 		if err != nil {
-			return faultsByFile(file.Name, placedIn(file.Name, err))
+			return faultsByFile(file.path, placedIn(file.path, err))
 		}
-		p.printCases(file.Name, app.Name, outcome)
+		p.printCases(file.path, app.Name, outcome)
 	}
 	return nil
 }

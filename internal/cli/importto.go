@@ -29,7 +29,7 @@ func writeCases(folder string, file *intake.File, options intake.Options) (intak
 	if err != nil {
 		return intake.CaseReport{}, err
 	}
-	moves := intake.Plan(incoming, existing, options.Force)
+	moves := intake.Plan(incoming, existing, options)
 	if options.DryRun {
 		return file.Report(moves, false), nil
 	}

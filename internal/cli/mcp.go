@@ -60,6 +60,7 @@ func (p *program) serveAssistant(ctx context.Context, f runFlags, folder string)
 		return fmt.Errorf("%s is not a folder. Name that of the project, or make one with: approxima init", folder)
 	}
 	f.project = project.Identity(folder)
+	f.fence = f.project
 	data, err := openData(ctx, f.data)
 	if err != nil {
 		return err

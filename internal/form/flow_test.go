@@ -92,7 +92,10 @@ func TestRowsAreReadAsPeopleSaveThem(t *testing.T) {
 	for file, want := range map[string]string{
 		"name,note\nZoë,\"a, b\"":                     row,
 		"\ufeffname;note;\r\n;;\r\n\r\nZoë;a, b;\r\n": row,
-		"sep=|\rname|note\rZo\xeb| a, b\r":            row,
+		"sep=|\rname|note\rZoë| a, b\r":               row,
+		"name\nZo\xeb":                                "line 2: the text is not UTF-8",
+		"name|note\nZoë|say \"hi\"":                   `[{"name":"Zoë","note":"say \"hi\""}]`,
+		"name\n\"Zoë\nAnn":                            "line 2: a quote",
 		"\nname\tnote\nZoë\ta, b\n":                   row,
 		"name,note\n":                                 "[]",
 		"name,name\na,b":                              "two columns",

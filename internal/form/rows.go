@@ -2,17 +2,14 @@ package form
 
 import (
 	"bytes"
-	"encoding/csv"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"approxima/internal/csvfile"
 )
 
 const maxCSVBytes = 10 << 20
@@ -20,49 +17,59 @@ const maxCSVBytes = 10 << 20
 // Rows reads a CSV file as a spreadsheet saves it, and gives each row as an object whose keys are the header's names.
 // It stops at one row more than MaxRounds.
 func Rows(file io.Reader) ([]Value, error) {
-	text, err := decoded(file)
+	data, err := io.ReadAll(io.LimitReader(file, maxCSVBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord = separatorOf(text), -1
-	if named, rest, _ := strings.Cut(text, "\n"); len(named) == len("sep=;") && strings.HasPrefix(named, "sep=") {
-		reader = csv.NewReader(strings.NewReader("\n" + rest))
-		reader.Comma, reader.FieldsPerRecord = rune(named[4]), -1
+	if len(data) > maxCSVBytes {
+		return nil, errors.New("it is larger than 10 MB; split it")
 	}
-	reader.TrimLeadingSpace = reader.Comma != '\t'
+	text, err := csvfile.Text(data)
+	if err != nil {
+		return nil, err
+	}
 	var header []string
 	var rows []Value
-	for len(rows) <= MaxRounds {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
+	var fault error
+	err = csvfile.Read(text, headerWidth, func(line int, cells []string) bool {
 		for at := range cells {
 			cells[at] = strings.TrimSpace(cells[at])
 		}
-		if strings.Join(cells, "") == "" {
-			continue
-		}
-		if header == nil {
-			header = cells
-			for at, name := range header {
-				if name != "" && slices.Contains(header[:at], name) {
-					return nil, fmt.Errorf("two columns are called %q; rename one", name)
-				}
+		switch {
+		case strings.Join(cells, "") == "":
+		case header == nil:
+			header, fault = cells, distinct(cells)
+		default:
+			row, err := rowOf(header, cells)
+			if rows = append(rows, row); err != nil {
+				fault = fmt.Errorf("line %d: %w", line, err)
 			}
-			continue
 		}
-		row, err := rowOf(header, cells)
-		if err != nil {
-			line, _ := reader.FieldPos(0)
-			return nil, fmt.Errorf("line %d: %w", line, err)
-		}
-		rows = append(rows, row)
+		return fault == nil && len(rows) <= MaxRounds
+	})
+	if err = cmp.Or(err, fault); err != nil {
+		return nil, err
 	}
 	return rows, nil
+}
+
+func headerWidth(each func(csvfile.Take)) (width int) {
+	each(func(_ int, cells []string) bool {
+		width = len(cells)
+		return strings.TrimSpace(strings.Join(cells, "")) == ""
+	})
+	return width
+}
+
+func distinct(header []string) error {
+	seen := map[string]bool{}
+	for _, name := range header {
+		if name != "" && seen[name] {
+			return fmt.Errorf("two columns are called %q; rename one", name)
+		}
+		seen[name] = true
+	}
+	return nil
 }
 
 // rowOf keeps the order of the columns.
@@ -85,28 +92,4 @@ func rowOf(header, cells []string) (Value, error) {
 		}
 	}
 	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
-}
-
-func decoded(file io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(file, maxCSVBytes+1))
-	if len(data) > maxCSVBytes {
-		return "", errors.New("it is larger than 10 MB; split it")
-	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if err == nil && !utf8.Valid(data) {
-		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
-	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", errors.New("it is no text; save it as CSV")
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
-}
-
-// separatorOf picks the one that the header has most of.
-func separatorOf(text string) rune {
-	header, _, _ := strings.Cut(strings.TrimLeft(text, " \n"), "\n")
-	header = masked(header)
-	return slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
 }

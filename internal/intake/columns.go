@@ -14,15 +14,14 @@ import (
 var Roles = []string{"id", "title", "step", "data", "expected", "preconditions", "description", "tags", "folder"}
 
 // guesses has the headers of each role as keys. The first group that a sheet has any of is taken.
+// Those of expected results are known to cases.NamesExpected.
 var guesses = map[string][]string{
 	"id": {"testcaseid caseid testid tcid tcno testcaseno testcasenumber", "issuekey key", "id v2id issueid"},
 	"title": {"title testcasetitle testtitle casetitle testcasename testname casename testsummary", "testcase", "summary name",
 		"testscenario scenario scenarioname test case"},
 	"step": {"action actions stepaction teststepaction stepdescription teststepdescription stepdetails",
 		"step steps teststep teststeps testcasesteps stepstoreproduce stepstoexecute procedure instructions"},
-	"data": {"testdata stepdata data inputdata input"},
-	"expected": {"expectedresult expectedresults expected expectedoutcome expectedoutput expectedbehaviour expectedbehavior expectation stepexpected",
-		"result results testresult"},
+	"data":          {"testdata stepdata data inputdata input"},
 	"preconditions": {"precondition preconditions preconds prerequisite prerequisites"},
 	"description":   {"description objective testdescription testcasedescription postcondition postconditions"},
 	"tags":          {"tags tag labels label component components"},
@@ -111,7 +110,7 @@ func findHeader(rows []Row, mapping []string) (index, score int) {
 			if key := keyOf(cell); !seen[key] {
 				if seen[key] = true; mapped[key] {
 					worth += mappedWorth
-				} else if knownKeys[key] {
+				} else if may, _ := cases.NamesExpected(cell); may || knownKeys[key] {
 					known++
 				}
 			}
@@ -137,6 +136,8 @@ type sheet struct {
 	rows   []Row
 	keys   []string
 	roles  map[string][]int
+	// mapped are the roles whose columns the user chose.
+	mapped map[string]bool
 }
 
 func (s *sheet) describeColumns() {
@@ -194,7 +195,7 @@ func (s *sheet) names(columns []int) string {
 }
 
 func (s *sheet) assignRoles(mapping []string) error {
-	s.roles = map[string][]int{}
+	s.roles, s.mapped = map[string][]int{}, map[string]bool{}
 	if at := slices.IndexFunc(tools, func(t tool) bool { return slices.ContainsFunc(t.signs, s.hasAll) }); at >= 0 {
 		s.tool = tools[at]
 	}
@@ -207,6 +208,9 @@ func (s *sheet) assignRoles(mapping []string) error {
 		}
 	}
 	s.noteRoles()
+	if !s.mapped["expected"] {
+		s.guessExpected()
+	}
 	var fault error
 	for _, role := range Roles {
 		if _, settled := s.roles[role]; !settled {
@@ -251,6 +255,7 @@ func (s *sheet) mapRoles(mapping []string) error {
 		if !isPair || !slices.Contains(Roles, role) {
 			return cases.Remark{Text: fmt.Sprintf("the mapping %s is not ROLE=COLUMN. The roles are %s", cases.Excerpt(entry), strings.Join(Roles, ", "))}
 		}
+		s.mapped[role] = true
 		switch at := slices.IndexFunc(s.Columns, func(c CaseColumn) bool { return keyOf(c.Name) == keyOf(name) }); {
 		case name == "":
 			s.roles[role] = nil
@@ -263,14 +268,35 @@ func (s *sheet) mapRoles(mapping []string) error {
 	return nil
 }
 
-// notProse matches a step's number, and the verdict of an earlier run.
-var notProse = regexp.MustCompile(`(?i)^(?:(?:step ?)?[\d.]+|pass(?:ed)?|fail(?:ed)?|ok|blocked|skipped|untested|not run|n/a)$`)
+var stepNumber = regexp.MustCompile(`(?i)^(?:step ?)?[\d.]+$`)
+
+// lacksProse reports whether a column holds only the numbers of steps, or the verdicts of an earlier run.
+func (c CaseColumn) lacksProse() bool {
+	return len(c.Samples) > 0 && !slices.ContainsFunc(c.Samples, func(text string) bool { return !stepNumber.MatchString(text) && !cases.IsVerdict(text) })
+}
+
+// guessExpected takes every column that is sure to hold expected results, and failing those the ones that may.
+func (s *sheet) guessExpected() {
+	var possible []int
+	for at, column := range s.Columns {
+		switch may, sure := cases.NamesExpected(column.Name); {
+		case column.Role != "":
+		case sure:
+			s.roles["expected"] = append(s.roles["expected"], at)
+		case may && !column.lacksProse():
+			possible = append(possible, at)
+		}
+	}
+	if !slices.ContainsFunc(s.roles["expected"], func(at int) bool { return len(s.Columns[at].Samples) > 0 }) {
+		s.roles["expected"] = append(s.roles["expected"], possible...)
+	}
+	s.noteRoles()
+}
 
 func (s *sheet) guess(role string) error {
 	for _, group := range guesses[role] {
 		columns := slices.DeleteFunc(s.named(group), func(at int) bool {
-			hasProse := slices.ContainsFunc(s.Columns[at].Samples, func(text string) bool { return !notProse.MatchString(text) })
-			return s.Columns[at].Role != "" || (role == "step" || role == "expected" || role == "title") && !hasProse && len(s.Columns[at].Samples) > 0
+			return s.Columns[at].Role != "" || (role == "step" || role == "title") && s.Columns[at].lacksProse()
 		})
 		if len(columns) > 1 && !takesSeveral(role) {
 			return s.mappingFault(fmt.Sprintf("each of %s could be the %s", s.names(columns), role), role)
@@ -291,7 +317,7 @@ func takesSeveral(role string) bool {
 func (s *sheet) cell(row Row, role string) string {
 	text := ""
 	for _, at := range s.roles[role] {
-		if cell := row.at(at); !cases.IsBlank(cell) && (text == "" || takesSeveral(role)) {
+		if cell := row.at(at); !cases.IsBlank(cell) && (text == "" || takesSeveral(role) || s.mapped[role] && (role == "step" || role == "data") && cell != text) {
 			if role == "description" && strings.HasPrefix(s.keys[at], "post") {
 				cell = "Postconditions: " + cell
 			}

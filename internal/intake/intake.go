@@ -3,16 +3,16 @@
 package intake
 
 import (
-	"bytes"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"approxima/internal/cases"
+	"approxima/internal/csvfile"
 )
 
 // The limits of one file.
@@ -71,6 +71,8 @@ func Read(source Source) (File, error) {
 	switch {
 	case err != nil:
 		return file, err
+	case len(file.Cases) == 0 && len(file.Warnings) > 0:
+		return file, cases.Remark{Line: file.Warnings[0].Line, Text: "no test case was found in the file: " + file.Warnings[0].Text}
 	case len(file.Cases) == 0:
 		return file, cases.Remark{Text: "no test case was found in the file. Check that it is the right one, and that its cases have titles and steps"}
 	case len(file.Cases) > MaxCases:
@@ -95,17 +97,17 @@ func (f *File) read(source Source) error {
 	case isWorkbook:
 		return f.readWorkbook(source)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source.Data)
-	if err != nil {
-		return cases.Remark{Text: "the text cannot be read: " + err.Error()}
-	}
 	if extension == ".xml" {
+		// It may declare an encoding of its own.
+		data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source.Data)
+		if err != nil {
+			return remarkOf(err)
+		}
 		return f.readXML(data)
 	}
-	text := lineEnds.Replace(string(data))
-	if !utf8.ValidString(text) || bytes.IndexByte(data, 0) >= 0 {
-		at := strings.IndexAny(text, "\x00\uFFFD")
-		return cases.Remark{Line: strings.Count(text[:at], "\n") + 1, Text: `the text is not UTF-8, or holds a NUL. Save the file as UTF-8, in Excel as "CSV UTF-8"`}
+	text, err := csvfile.Text(source.Data)
+	if err != nil {
+		return remarkOf(err)
 	}
 	if isText {
 		f.File, err = cases.Read(source.Name, text)
@@ -121,7 +123,12 @@ func (f *File) warnOfFields(unused []string) {
 	}
 }
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+func remarkOf(err error) error {
+	if fault, isPlaced := errors.AsType[csvfile.Fault](err); isPlaced {
+		return cases.Remark(fault)
+	}
+	return cases.Remark{Text: "the text cannot be read: " + err.Error()}
+}
 
 // some lists the first few names, and counts the rest.
 func some(names []string, shown int) string {

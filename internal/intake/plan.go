@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"approxima/internal/cases"
@@ -42,6 +43,8 @@ type Move struct {
 	Action string
 	// Onto is the index of the existing journey, unless the case is new.
 	Onto int
+	// Namesake is the other file from which a journey with the id or title of a new case came.
+	Namesake string
 }
 
 // Writes reports whether the move's document is to be saved.
@@ -64,42 +67,62 @@ func sumOf(document catalog.Document) string {
 }
 
 // keysOf are the ways to know a journey again, the surest first. An empty one does not apply.
-// Many files number their cases from 1, so a bare number holds only with the title or the file's name.
-func keysOf(d catalog.Document, origin Origin) [3]string {
+// Many files count from TC-1 or have a "Happy path", so across files neither an id nor a title is enough alone.
+// It is enough for a journey that no file claims, which an import does not replace unasked.
+func keysOf(d catalog.Document, origin Origin, unclaimed bool) [6]string {
 	id, title := strings.ToLower(d.CaseID), cmp.Or(origin.Key, titleKey("", d.Name))
-	keys := [3]string{id + "\n" + origin.Sum, id + "\n" + title}
-	switch {
-	case id == "":
-	case strings.Trim(id, "0123456789.") == "":
-		keys[2] = id + "\n" + origin.File
-	default:
-		keys[2] = id
+	inFile := id + "\n" + origin.File + "\n"
+	keys := [6]string{0: inFile + origin.Sum, 1: inFile + title, 3: id + "\n" + origin.Sum}
+	if id != "" {
+		keys[2] = inFile
+	}
+	if id != "" || unclaimed {
+		keys[4] = id + "\n" + title
+	}
+	if unclaimed && !isBareNumber(id) {
+		keys[5] = id
 	}
 	return keys
 }
 
-// Plan matches each case with at most one journey. With force, a case wins a conflict.
-func Plan(incoming []Incoming, existing []Existing, force bool) []Move {
+func isBareNumber(id string) bool { return strings.Trim(id, "0123456789.") == "" }
+
+// Plan matches each case with at most one journey.
+func Plan(incoming []Incoming, existing []Existing, options Options) []Move {
 	moves, claimed := make([]Move, len(incoming)), make([]bool, len(existing))
 	for at, in := range incoming {
 		moves[at] = Move{Incoming: in, Action: New}
 	}
-	for way := range len(keysOf(catalog.Document{}, Origin{})) {
+	for at, there := range existing {
+		claimed[at] = slices.Contains(options.Beside, there.File)
+	}
+	for way := range len(keysOf(catalog.Document{}, Origin{}, false)) {
 		candidates := map[string][]int{}
 		for at, there := range existing {
 			if !claimed[at] {
-				key := keysOf(there.Document, there.Origin)[way]
+				key := keysOf(there.Document, there.Origin, there.File == "")[way]
 				candidates[key] = append(candidates[key], at)
 			}
 		}
 		for at := range moves {
 			if move := &moves[at]; move.Action == New {
-				if key := keysOf(move.Document, move.Origin)[way]; key != "" && len(candidates[key]) > 0 {
+				if key := keysOf(move.Document, move.Origin, true)[way]; key != "" && len(candidates[key]) > 0 {
 					move.Onto, candidates[key] = candidates[key][0], candidates[key][1:]
 					claimed[move.Onto] = true
-					move.settle(existing[move.Onto], force)
+					move.settle(existing[move.Onto], options.Force)
 				}
 			}
+		}
+	}
+	namesakes := map[string]string{}
+	for at, there := range existing {
+		if !claimed[at] && (there.CaseID == "" || !isBareNumber(there.CaseID)) {
+			namesakes[cmp.Or(strings.ToLower(there.CaseID), there.Key)] = there.File
+		}
+	}
+	for at := range moves {
+		if move := &moves[at]; move.Action == New {
+			move.Namesake = namesakes[cmp.Or(strings.ToLower(move.CaseID), move.Key)]
 		}
 	}
 	return moves
@@ -120,7 +143,12 @@ func (m *Move) settle(there Existing, force bool) {
 }
 
 // Options say how to import.
-type Options struct{ DryRun, Force bool }
+type Options struct {
+	// With Force, a case wins a conflict.
+	DryRun, Force bool
+	// Beside names the other files of the same command, whose journeys are never those of this one.
+	Beside []string
+}
 
 // CaseReport is the outcome of an import, or its preview.
 type CaseReport struct {
@@ -151,9 +179,13 @@ type CaseOutcome struct {
 // Report tells of a plan.
 func (f *File) Report(moves []Move, applied bool) CaseReport {
 	const casesShown = 200
-	report := CaseReport{Format: f.Format, Layout: f.Layout, Counts: map[string]int{}, Warnings: f.Warnings, Applied: applied}
+	report := CaseReport{Format: f.Format, Layout: f.Layout, Counts: map[string]int{}, Warnings: slices.Clip(f.Warnings), Applied: applied}
 	for at, move := range moves {
 		report.Counts[move.Action]++
+		if move.Namesake != "" {
+			report.Warnings = append(report.Warnings, cases.Remark{Line: move.Line, Text: fmt.Sprintf(
+				"%s is new, though a journey from %s has its id or title. If they are one case, remove that journey", cases.Excerpt(move.Name), cases.Excerpt(move.Namesake))})
+		}
 		outcome := CaseOutcome{Action: move.Action, CaseID: move.CaseID, Name: move.Name, Line: move.Line, Steps: len(move.Steps), Checks: move.Checks}
 		if at < casesShown {
 			outcome.Shown = move.Steps

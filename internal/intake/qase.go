@@ -39,18 +39,17 @@ func (s *sheet) addQase(records []*record) {
 			c.Describe("Parameters:\n" + parameters)
 			s.Warn(row.Line, "the parameters of %s are kept in its description, and it runs once", cases.Excerpt(c.Title))
 		}
-		script := ""
+		var gherkin script
 		for _, row := range r.rows {
-			actions, results := qaseItems(s.cell(row, "step"), row.Line), qaseItems(s.cell(row, "expected"), row.Line)
+			actions, data := qaseItems(s.cell(row, "step"), row.Line), qaseItems(s.cell(row, "data"), row.Line)
+			results := s.results(row, s.roles["expected"], qaseItems)
 			if types := s.named("stepstype"); len(types) > 0 && strings.EqualFold(row.at(types[0]), "gherkin") {
-				for _, action := range actions {
-					script = cases.Joined(script, action.Text)
-				}
-				continue
+				gherkin = script{append(gherkin.actions, actions...), append(gherkin.data, data...), append(gherkin.results, results...)}
+			} else {
+				c.Steps = append(c.Steps, cases.Pair(actions, data, results...)...)
 			}
-			c.Steps = append(c.Steps, cases.Pair(actions, qaseItems(s.cell(row, "data"), row.Line), results)...)
 		}
-		s.add(c, script)
+		s.add(c, gherkin)
 	}
 }
 

@@ -1,16 +1,15 @@
 package intake
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
 	"approxima/internal/cases"
+	"approxima/internal/csvfile"
 	"approxima/internal/journey"
 )
 
@@ -42,7 +41,7 @@ type gatherer struct {
 
 func (g *gatherer) take(line int, cells []string) bool {
 	for at, cell := range cells {
-		cells[at] = strings.TrimSpace(lineEnds.Replace(cell))
+		cells[at] = strings.TrimSpace(csvfile.LineEnds.Replace(cell))
 	}
 	if slices.ContainsFunc(cells, isFilled) {
 		g.rows, g.cells = append(g.rows, Row{line, cells}), g.cells+len(cells)
@@ -62,53 +61,20 @@ func isFilled(cell string) bool { return cell != "" }
 func counted(number int, noun string) string { return english.Plural(number, noun, "") }
 
 func (f *File) readCSV(text string, mapping []string) error {
-	comma, best := ',', -1
-	for _, candidate := range ",;\t|" {
+	fit := func(each func(csvfile.Take)) int {
 		head := gatherer{most: headRows}
-		_ = eachRecord(text, candidate, head.take) // A wrong separator makes faults, and those of the right one come up below.
-		if _, score := findHeader(head.rows, mapping); score > best {
-			comma, best = candidate, score
-		}
+		each(head.take)
+		_, score := findHeader(head.rows, mapping)
+		return score
 	}
 	all := gatherer{most: MaxRows}
-	if err := eachRecord(text, comma, all.take); err != nil {
-		return err
+	if err := csvfile.Read(text, fit, all.take); err != nil {
+		return remarkOf(err)
 	}
 	if err := all.overflow(); err != nil {
 		return err
 	}
 	return f.readRows(all.rows, mapping, "CSV")
-}
-
-// eachRecord is lenient only in a record that has a quote inside a bare cell, as in: Click "Save".
-// Being so throughout would let a quote that is never closed swallow the cases after it.
-func eachRecord(text string, comma rune, take func(line int, cells []string) bool) error {
-	for linesAbove, lenient := 0, false; text != ""; lenient = !lenient {
-		reader := csv.NewReader(strings.NewReader(text))
-		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = comma, -1, lenient, comma != '\t'
-		read := 0
-		for {
-			cells, err := reader.Read()
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			if errors.Is(err, csv.ErrBareQuote) {
-				break
-			}
-			if fault, failed := errors.AsType[*csv.ParseError](err); failed {
-				return cases.Remark{Line: linesAbove + fault.StartLine,
-					Text: `a quote in this row is not closed at the end of its cell. Put the whole cell in quotes, and double each quote inside it`}
-			}
-			if line, _ := reader.FieldPos(0); !take(linesAbove+line, cells) {
-				return nil
-			}
-			if read = int(reader.InputOffset()); lenient {
-				break
-			}
-		}
-		linesAbove, text = linesAbove+strings.Count(text[:read], "\n"), text[read:]
-	}
-	return nil
 }
 
 func (f *File) readWorkbook(source Source) error {

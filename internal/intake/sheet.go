@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -37,7 +38,9 @@ func (f *File) readRows(rows []Row, mapping []string, container string) error {
 		records = s.recordsUnderTitles(rows[:at])
 	} else {
 		s.passOver(rows[:at], "above the header")
-		if records = s.records(); len(s.roles["title"]) == 0 {
+		if records = s.records(); len(s.roles["title"]) == 0 && len(records) == 0 && len(s.rows) > 0 {
+			return s.mappingFault(fmt.Sprintf(`no column is known to hold titles, as "Title" or "Test Summary" would, and no row with steps has an id in %s`, s.names(s.roles["id"])), "title")
+		} else if len(s.roles["title"]) == 0 {
 			s.Warn(s.header.Line, "no column is known to hold titles, so the cases are named by their ids. Map a column to title")
 		}
 	}
@@ -142,10 +145,53 @@ func (s *sheet) recordsUnderTitles(above []Row) []*record {
 
 // text is a cell without its tool's markup.
 func (s *sheet) text(row Row, role string) string {
+	return s.cleaned(s.cell(row, role))
+}
+
+func (s *sheet) cleaned(cell string) string {
 	if s.clean == nil {
-		return s.cell(row, role)
+		return cell
 	}
-	return s.clean(s.cell(row, role))
+	return s.clean(cell)
+}
+
+func wholeItems(cell string, line int) []cases.Item { return cases.Items(cell, line, false) }
+
+// results has a list for each of the columns whose cell differs from those before it.
+func (s *sheet) results(row Row, columns []int, items func(cell string, line int) []cases.Item) (lists [][]cases.Item) {
+	seen := map[string]bool{}
+	for _, at := range columns {
+		if cell := row.at(at); !cases.IsBlank(cell) && !seen[cell] {
+			seen[cell], lists = true, append(lists, items(s.cleaned(cell), row.Line))
+		}
+	}
+	return lists
+}
+
+// resultColumns sets apart TestRail's result of a whole case, which stands on the row of its first step.
+func (s *sheet) resultColumns(r *record) (ofStep, ofCase []int) {
+	steps := s.named("stepsstep")
+	for _, at := range s.roles["expected"] {
+		if len(r.rows) > 1 && s.keys[at] == "expectedresult" && len(steps) > 0 && r.rows[0].at(steps[0]) != "" && len(s.roles["expected"]) > 1 {
+			ofCase = append(ofCase, at)
+		} else {
+			ofStep = append(ofStep, at)
+		}
+	}
+	return ofStep, ofCase
+}
+
+// script is the Gherkin of a case, with the cells beside it.
+type script struct {
+	actions, data []cases.Item
+	results       [][]cases.Item
+}
+
+func (s script) text() (text string) {
+	for _, action := range s.actions {
+		text = cases.Joined(text, action.Text)
+	}
+	return text
 }
 
 // caseOf has all of a record but its steps.
@@ -190,16 +236,31 @@ func (s *sheet) addLinked(records []*record) {
 		c := s.caseOf(r)
 		c.Preconditions = resolve(c.Preconditions)
 		c.Tag(resolve(s.cell(r.rows[0], "sets")))
-		script := ""
+		ofStep, ofCase := s.resultColumns(r)
+		var gherkin script
+		var closing []cases.Step
 		for _, row := range r.rows {
-			c.Steps = append(c.Steps, s.stepsOf(row, len(r.rows) == 1 && !s.rowPerStep)...)
-			script = cases.Joined(script, s.cell(row, "gherkin"))
+			results, text := s.results(row, ofStep, wholeItems), s.cell(row, "gherkin")
+			if text != "" {
+				gherkin.actions = append(gherkin.actions, cases.Item{Text: text})
+			}
+			if len(gherkin.actions) > 0 && s.cell(row, "step")+s.cell(row, "script")+s.cell(row, "shared") == "" {
+				gherkin.data, gherkin.results = append(gherkin.data, cases.Item{Text: s.text(row, "data")}), append(gherkin.results, results...)
+				continue
+			}
+			c.Steps = append(c.Steps, s.stepsOf(row, len(r.rows) == 1 && !s.rowPerStep, results)...)
+			for _, check := range cases.Pair(nil, nil, s.results(row, ofCase, wholeItems)...) {
+				if !slices.ContainsFunc(closing, func(known cases.Step) bool { return known.Text == check.Text }) {
+					closing = append(closing, check)
+				}
+			}
 		}
-		s.add(c, script)
+		c.Steps = append(c.Steps, closing...)
+		s.add(c, gherkin)
 	}
 }
 
-func (s *sheet) stepsOf(row Row, byLine bool) []cases.Step {
+func (s *sheet) stepsOf(row Row, byLine bool, results [][]cases.Item) []cases.Step {
 	action := s.text(row, "step")
 	if action == "" {
 		action = s.text(row, "script")
@@ -212,7 +273,7 @@ func (s *sheet) stepsOf(row Row, byLine bool) []cases.Step {
 			data = []cases.Item{{Text: text, Line: row.Line}}
 		}
 	}
-	return cases.Pair(actions, data, cases.Items(s.text(row, "expected"), row.Line, false))
+	return cases.Pair(actions, data, results...)
 }
 
 // sharedStep leaves a step in the place of steps that the export only points to, so that the journey cannot pass without them.
@@ -225,8 +286,10 @@ func sharedStep(f *File, line int, id, action string) string {
 }
 
 // add takes a case, with the steps of its Gherkin if it has any.
-func (f *File) add(c cases.Case, gherkin string) {
+func (f *File) add(c cases.Case, written script) {
+	gherkin := written.text()
 	if gherkin == "" {
+		c.Steps = append(c.Steps, cases.Pair(nil, nil, written.results...)...)
 		f.Cases = append(f.Cases, c)
 		return
 	}
@@ -234,6 +297,9 @@ func (f *File) add(c cases.Case, gherkin string) {
 	if err != nil || len(script.Cases) == 0 || len(script.Cases[0].Steps) == 0 {
 		f.Warn(c.Line, "the Gherkin of %s cannot be read, so it is kept as the description and is not run", cases.Excerpt(c.Title))
 		c.Describe(gherkin)
+		for _, item := range slices.Concat(written.data, slices.Concat(written.results...)) {
+			c.Describe(item.Text)
+		}
 		f.Cases = append(f.Cases, c)
 		return
 	}
@@ -245,7 +311,7 @@ func (f *File) add(c cases.Case, gherkin string) {
 		for i := range scenario.Steps {
 			scenario.Steps[i].Line = c.Line
 		}
-		if each.Steps = slices.Concat(c.Steps, scenario.Steps); len(script.Cases) > 1 {
+		if each.Steps = slices.Concat(c.Steps, cases.PairScript(scenario.Steps, written.actions, written.data, written.results...)); len(script.Cases) > 1 {
 			suffix := " (" + strconv.Itoa(at+1) + ")"
 			if each.Title += suffix; c.ID != "" {
 				each.ID += suffix

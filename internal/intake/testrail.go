@@ -118,7 +118,11 @@ func (f *File) addCase(e *element, path string, unused map[string]bool) {
 		fields.children = slices.Concat(fields.children, custom.children)
 	}
 	c.Preconditions = fields.field("preconds")
-	c.Steps = cases.Pair(cases.Items(fields.field("steps"), e.line, true), nil, cases.Items(fields.field("expected"), e.line, false))
+	actions, results := cases.Items(fields.field("steps"), e.line, true), wholeItems(fields.field("expected"), e.line)
+	var closing []cases.Step
+	if c.Steps = cases.Pair(actions, nil, results); len(actions) == 0 {
+		c.Steps, closing = nil, c.Steps
+	}
 	for _, field := range fields.children {
 		switch field.name {
 		case "id", "title", "custom", "preconds", "steps", "expected":
@@ -139,6 +143,7 @@ func (f *File) addCase(e *element, path string, unused map[string]bool) {
 			}
 		}
 	}
+	c.Steps = append(c.Steps, closing...)
 	f.Cases = append(f.Cases, c)
 }
 

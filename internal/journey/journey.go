@@ -149,6 +149,8 @@ type Job struct {
 	Validating bool `json:"validating,omitempty"`
 	// Dismissed are the IDs of suggestions that are not to be made again.
 	Dismissed []string `json:"dismissed,omitempty"`
+	// Fence, if set, is the folder outside which no step may upload or read a file, even with AllowScripts. Its path has no links.
+	Fence string `json:"fence,omitempty"`
 	// AllowScripts permits the steps that run on this machine or open its files.
 	AllowScripts bool `json:"allow_scripts,omitempty"`
 	// Inbox is the address on which this process catches email, if it does.

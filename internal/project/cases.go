@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -62,6 +61,9 @@ func (l *loader) read(file, credential string) []pick {
 	}
 	for _, warning := range read.Warnings {
 		l.warn(warning.In(file))
+	}
+	if len(read.UnusedFields) > 0 {
+		l.warn(file + ": these fields of the front matter are not used: " + strings.Join(read.UnusedFields, ", "))
 	}
 	var picks []pick
 	taken := map[string]int{}
@@ -130,7 +132,7 @@ func writtenCase(c cases.Case, file string) written {
 	return w
 }
 
-var aboutTheProject = regexp.MustCompile(`(?i)^(readme|notes?|todo|change(log|s)|contributing|licen[cs]e|security|agents|claude)\b`)
+var aboutTheProject = regexp.MustCompile(`(?i)^(readme(\.[a-z_-]{2,5})?|notes?|todo|change(log|s)|contributing|licen[cs]e|security|agents|claude)$`)
 
 // CaseFiles lists the files of Gherkin, Markdown and text under a folder that Load takes for journeys.
 func CaseFiles(folder string) []string {
@@ -143,12 +145,12 @@ func (l *loader) isNoJourney(file string) bool {
 	if !cases.Reads(file) || strings.EqualFold(filepath.Ext(file), ".feature") {
 		return false
 	}
-	if info, err := fs.Stat(l.files.FS, file); err != nil || info.Size() > maxFileSize || aboutTheProject.MatchString(filepath.Base(file)) {
-		return true
-	}
+	isAbout := aboutTheProject.MatchString(stem(file))
 	read, problems := l.files.readCases(file)
 	if len(problems) > 0 {
-		l.warn(problems[0].place() + ": not taken for a journey: " + problems[0].Cause)
+		if !isAbout {
+			l.warn(problems[0].place() + ": not taken for a journey: " + problems[0].Cause)
+		}
 		return true
 	}
 	const sampled = 40
@@ -162,10 +164,15 @@ func (l *loader) isNoJourney(file string) bool {
 			}
 		}
 	}
-	if steps > 0 && (read.Labelled || expects && read.Numbered || 2*literal >= steps && (literal > 1 || read.Numbered)) {
+	readsAsSteps := steps > 0 && (read.Labelled || expects && read.Numbered || 2*literal >= steps && (literal > 1 || read.Numbered))
+	// One line of text is more likely a file to upload.
+	mayBeSteps := steps > 1 || steps > 0 && !strings.EqualFold(filepath.Ext(file), ".txt") || read.Numbered || expects || literal > 0
+	switch {
+	case isAbout && (readsAsSteps || expects):
+		l.warn(file + ": not taken for a journey, since a file of that name is about the project. To run it, name it, or rename it")
+	case readsAsSteps:
 		return false
-	}
-	if read.Numbered || expects || literal > 0 {
+	case mayBeSteps && !isAbout:
 		l.warn(file + `: not taken for a journey, since its lines do not read as steps. To run it, name it, or put "Steps:" above them`)
 	}
 	return true

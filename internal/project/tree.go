@@ -126,7 +126,7 @@ var projectFiles = []string{"approxima.yaml", "approxima.yml"}
 
 // companion reports whether a file of this name lives among journeys without being one.
 func companion(name string) bool {
-	return slices.Contains(projectFiles, name) || strings.Contains(name, ".lock.")
+	return slices.Contains(projectFiles, name) || strings.HasSuffix(strings.ToLower(name), lockSuffix)
 }
 
 // walk lists the YAML files under folder that may be journeys, by name.

@@ -63,7 +63,7 @@ func (w *Workspace) importJourneys(ctx context.Context, appID string, incoming [
 	if err != nil {
 		return nil, err
 	}
-	moves := intake.Plan(incoming, existing, options.Force)
+	moves := intake.Plan(incoming, existing, options)
 	var added []catalog.Entry
 	var origins []store.ImportedCase
 	for _, move := range moves {
