@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"approxima/internal/compare"
@@ -118,7 +117,7 @@ func (s *signing) doStep(ctx context.Context, index int) error {
 
 func (s *signing) signIn(ctx context.Context) (login journey.Login, err error) {
 	if s.credential.ByHand() {
-		return login, noVerdict("%s has no saved login, and no user name or password; run `approxima credential capture %s`", journey.Quote(s.credential.Name), shellWord(s.credential.Name))
+		return login, noVerdict("%s has no saved login, and no user name or password; run `approxima credential capture %s`", journey.Quote(s.credential.Name), journey.ShellWord(s.credential.Name))
 	}
 	if s.credential.TOTP != "" {
 		if s.authenticator, err = readAuthenticator(s.credential.TOTP); err != nil {
@@ -149,13 +148,6 @@ func (s *signing) signIn(ctx context.Context) (login journey.Login, err error) {
 		return login, err
 	}
 	return s.confirm(ctx, before, wasNamed)
-}
-
-func shellWord(name string) string {
-	if strings.ContainsAny(name, " \t") {
-		return journey.Quote(name)
-	}
-	return name
 }
 
 func (s *signing) followSkill(ctx context.Context) error {

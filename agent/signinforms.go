@@ -55,7 +55,7 @@ func (s *signing) passForms(ctx context.Context, door journey.Door) error {
 		case form.WantsMore && !s.isSubmitted:
 			return s.handOver(ctx, door, "the sign-in form asks for more than a user name and a password")
 		case form.Code != nil && s.credential.TOTP == "" && (form.Password == nil || s.typedAt != nil && s.typedAt.Form.Code == nil):
-			return noVerdict("the app asks for a one-time code; give the credential its totp secret, or run `approxima credential capture %s`", shellWord(s.credential.Name))
+			return noVerdict("the app asks for a one-time code; give the credential its totp secret, or run `approxima credential capture %s`", journey.ShellWord(s.credential.Name))
 		case form.Code != nil && s.credential.TOTP != "" && !sent.code, !s.isSubmitted && (form.Password != nil || form.Code == nil && !sent.name):
 			if shown, err = s.page.Outline(ctx, s.job.Timeout); err == nil {
 				err = s.send(ctx, door, &sent)
@@ -210,7 +210,7 @@ func (s *signing) use(ctx context.Context, door journey.Door, what string, op jo
 }
 
 func (s *signing) otherWays() string {
-	return fmt.Sprintf("give the credential a skill that signs in, or run `approxima credential capture %s`", shellWord(s.credential.Name))
+	return fmt.Sprintf("give the credential a skill that signs in, or run `approxima credential capture %s`", journey.ShellWord(s.credential.Name))
 }
 
 // stageOf is equal for two doors that ask for the same.

@@ -207,13 +207,13 @@ func printChecked(w io.Writer, checked []checkedJourney) {
 		sum.print(&text, j.Steps, "")
 		fmt.Fprintln(w, text.String())
 	}
-	fmt.Fprintf(w, "%s, %s: ", counted(len(checked), "journey"), counted(sum.steps, "step"))
+	fmt.Fprintf(w, "%s, %s: ", report.Counted(len(checked), "journey"), report.Counted(sum.steps, "step"))
 	if sum.recorded > 0 {
 		fmt.Fprintf(w, "%d recorded, ", sum.recorded)
 	}
 	fmt.Fprintf(w, "%d read literally, %d left to a model\n", sum.steps-sum.recorded-sum.forModel, sum.forModel)
 	if sum.onHost > 0 {
-		fmt.Fprintf(w, "%s will run only with --allow-scripts\n", counted(sum.onHost, "step"))
+		fmt.Fprintf(w, "%s will run only with --allow-scripts\n", report.Counted(sum.onHost, "step"))
 	}
 }
 
@@ -257,11 +257,4 @@ func (sum *checkedSum) print(text *strings.Builder, steps []checkedStep, indent 
 			sum.print(text, step.Else, indent+"    ")
 		}
 	}
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

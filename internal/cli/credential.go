@@ -66,7 +66,7 @@ func (p *program) credentialCommand() *cobra.Command {
 		if err := named[0].forget(); err != nil {
 			return err
 		}
-		fmt.Fprintf(p.stdout, "Forgot %s of %s.\n", counted(len(named[0].logins), "saved login"), report.OneLine(named[0].name))
+		fmt.Fprintf(p.stdout, "Forgot %s of %s.\n", report.Counted(len(named[0].logins), "saved login"), report.OneLine(named[0].name))
 		return nil
 	})
 	return group("credential", "Capture, list and forget saved logins", capture, list, forget)

@@ -101,12 +101,12 @@ func (p *program) deliver(f exploreFlags, found finding, notes io.Writer) error 
 	if isDraft {
 		say("%s: a disabled draft, since the steps did not pass their validation. %s", file, found.validation.ReasonAtStep())
 	} else {
-		say("%s: %s, validated", file, counted(len(found.document.Steps), "step"))
+		say("%s: %s, validated", file, report.Counted(len(found.document.Steps), "step"))
 	}
 	found.job.Journey.File = file
 	count, err := project.WriteLock(found.job.Journey, found.job.Recordings)
 	if count > 0 {
-		say("%s: %s; keep it with the journey", project.LockPath(file), counted(count, "recording"))
+		say("%s: %s; keep it with the journey", project.LockPath(file), report.Counted(count, "recording"))
 	}
 	for _, name := range found.passwords {
 		say("The password that the goal spelled out is $%s there. Give it to a run with --secret %s", name, name)

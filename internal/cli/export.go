@@ -78,7 +78,7 @@ func (p *program) export(ctx context.Context, apps appHome, f transferFlags, fol
 		fmt.Fprintln(p.stdout, "remove", report.OneLine(filepath.Join(folder, file)))
 	}
 	if changed := len(plan.written) + len(plan.removed); changed > 0 {
-		fmt.Fprintf(p.stdout, "\nExported %s: %s changed.\n", report.OneLine(app.Name), counted(changed, "file"))
+		fmt.Fprintf(p.stdout, "\nExported %s: %s changed.\n", report.OneLine(app.Name), report.Counted(changed, "file"))
 	} else {
 		fmt.Fprintf(p.stdout, "%s is up to date with %s.\n", report.OneLine(folder), report.OneLine(app.Name))
 	}

@@ -172,7 +172,7 @@ func whyNothing(offer *heal.Offer, runs []heal.Run, f healFlags) string {
 	case len(fates) > 0:
 		return strings.Join(fates, ", ") + "."
 	case len(runs) > 0:
-		return "no better steps came of " + counted(len(runs), "run") + "."
+		return "no better steps came of " + report.Counted(len(runs), "run") + "."
 	case f.report != "":
 		return "the report has no run of these journeys."
 	default:
@@ -228,10 +228,10 @@ func (p *program) printOutlook(open []*heal.Change, choice heal.Choice) {
 		}
 	}
 	if applied > 0 {
-		p.print("Applied %s. Run the journeys again before you commit them.", counted(applied, "suggestion"))
+		p.print("Applied %s. Run the journeys again before you commit them.", report.Counted(applied, "suggestion"))
 	}
 	if plain > 0 {
-		p.print("%s to apply with --write, or to drop with --dismiss ID.", counted(plain, "suggestion"))
+		p.print("%s to apply with --write, or to drop with --dismiss ID.", report.Counted(plain, "suggestion"))
 	}
 }
 

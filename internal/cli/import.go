@@ -189,13 +189,13 @@ func printImport(w io.Writer, outcome transfer.Report) {
 	switch name := report.OneLine(outcome.App.Name); {
 	case outcome.Conflicts() > 0:
 		fmt.Fprintf(w, "%s, so nothing was imported. Give --force to let the files win, or take the dashboard's side with `approxima export --force`.\n",
-			counted(outcome.Conflicts(), "conflict"))
+			report.Counted(outcome.Conflicts(), "conflict"))
 	case changed == 0:
 		fmt.Fprintf(w, "%s is up to date.\n", name)
 	case outcome.Applied:
-		fmt.Fprintf(w, "Imported %s: %s.\n", name, counted(changed, "change"))
+		fmt.Fprintf(w, "Imported %s: %s.\n", name, report.Counted(changed, "change"))
 	default:
-		fmt.Fprintf(w, "An import would make %s to %s. This dry run made none.\n", counted(changed, "change"), name)
+		fmt.Fprintf(w, "An import would make %s to %s. This dry run made none.\n", report.Counted(changed, "change"), name)
 	}
 	if len(outcome.UnsetSecrets) > 0 {
 		fmt.Fprintf(w, "These secrets await a value, under Variables in the dashboard: %s\n", report.OneLine(strings.Join(outcome.UnsetSecrets, ", ")))

@@ -155,7 +155,7 @@ func (p *program) printCases(path, home string, outcome intake.CaseReport) {
 	steps, checks := 0, 0
 	for _, c := range outcome.Cases {
 		if steps, checks = steps+c.Steps, checks+c.Checks; c.Action != intake.Unchanged {
-			line := fmt.Sprintf("%-8s %s (%s, %s)", c.Action, strings.TrimSpace(c.CaseID+" "+c.Name), counted(c.Steps-c.Checks, "action"), counted(c.Checks, "check"))
+			line := fmt.Sprintf("%-8s %s (%s, %s)", c.Action, strings.TrimSpace(c.CaseID+" "+c.Name), report.Counted(c.Steps-c.Checks, "action"), report.Counted(c.Checks, "check"))
 			fmt.Fprintln(p.stdout, report.OneLine(line))
 		}
 	}
@@ -169,7 +169,7 @@ func (p *program) printCases(path, home string, outcome intake.CaseReport) {
 		}
 	}
 	fmt.Fprintln(p.stdout, report.OneLine(fmt.Sprintf("%s (%s) has %s with %s and %s. In %s: %s.", path, outcome.Format,
-		counted(len(outcome.Cases), "case"), counted(steps-checks, "action"), counted(checks, "check"), home, strings.Join(counts, ", "))))
+		report.Counted(len(outcome.Cases), "case"), report.Counted(steps-checks, "action"), report.Counted(checks, "check"), home, strings.Join(counts, ", "))))
 	if outcome.Counts[intake.Conflict] > 0 {
 		p.exitCode = exitFailed
 		fmt.Fprintln(p.stdout, "A journey in conflict has text of its own, and is left alone. Give --force to replace it with its case.")

@@ -8,6 +8,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/client"
+	"approxima/internal/report"
 	"approxima/internal/server"
 	"approxima/internal/workspace"
 )
@@ -53,12 +54,12 @@ func (p *program) rotate(ctx context.Context, rotate func(context.Context) (cata
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(p.stdout, "Sealed %s with the new key. %s\nThe secrets in older backups still need the old key.\n", counted(rotation.Resealed, "value"), next)
+	fmt.Fprintf(p.stdout, "Sealed %s with the new key. %s\nThe secrets in older backups still need the old key.\n", report.Counted(rotation.Resealed, "value"), next)
 	if rotation.Retired != "" {
 		fmt.Fprintf(p.stdout, "That is now %s in the data folder. Move it to where you keep them.\n", rotation.Retired)
 	}
 	if rotation.Unreadable > 0 {
-		p.warn(counted(rotation.Unreadable, "value") + " that the old key did not open either stayed as it was")
+		p.warn(report.Counted(rotation.Unreadable, "value") + " that the old key did not open either stayed as it was")
 	}
 	return nil
 }

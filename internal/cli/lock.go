@@ -45,7 +45,7 @@ func (p *program) writeLocks(ctx context.Context, f runFlags, data dataFolder, j
 			faults = append(faults, err)
 			continue
 		case count > 0:
-			fmt.Fprintf(p.stdout, "%s: %s\n", file, counted(count, "recording"))
+			fmt.Fprintf(p.stdout, "%s: %s\n", file, report.Counted(count, "recording"))
 		case job.Recordings != nil:
 			fmt.Fprintf(p.stdout, "%s: removed, since no step has a recording\n", file)
 		default:

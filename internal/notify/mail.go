@@ -39,7 +39,7 @@ func (n *Notifier) TryMail(ctx context.Context, settings catalog.MailSettings, t
 	if !ok {
 		return catalog.Invalid{"to": "Give the address to send the test to, such as qa@example.com."}
 	}
-	if err := n.sendMail(ctx, settings, newID(), address, summary{Test: true, EndedAt: n.now(), URL: n.options.URL + "/settings"}); err != nil {
+	if err := n.sendMail(ctx, settings, catalog.NewID(), address, summary{Test: true, EndedAt: n.now(), URL: n.options.URL + "/settings"}); err != nil {
 		return catalog.Refused(short(err.Error(), textLetters))
 	}
 	return nil

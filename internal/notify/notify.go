@@ -11,8 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/uuid"
-
 	"approxima/internal/catalog"
 	"approxima/internal/workspace"
 	"approxima/store"
@@ -132,5 +130,3 @@ func (n *Notifier) Retry(ctx context.Context, id string) (catalog.Delivery, erro
 
 // now is as precise as a time that was stored and read back.
 func (n *Notifier) now() time.Time { return n.options.Now().UTC().Truncate(time.Millisecond) }
-
-func newID() string { return uuid.Must(uuid.NewV7()).String() }

@@ -77,7 +77,7 @@ func runsOf(letters string) []store.NewRun {
 	}
 	var runs []store.NewRun
 	for i, letter := range letters {
-		result := journey.Result{ID: newID(), Name: fmt.Sprint("Journey ", i), Status: statuses[letter], Quarantined: letter == 'f', LeftOut: letter == 'S'}
+		result := journey.Result{ID: catalog.NewID(), Name: fmt.Sprint("Journey ", i), Status: statuses[letter], Quarantined: letter == 'f', LeftOut: letter == 'S'}
 		if result.Status == journey.Failed {
 			result.Reason = "Step 2: the total was 12"
 			result.Steps = []journey.StepResult{{Text: "Reload", Status: journey.Passed}, {Text: "The total is 10", Status: journey.Failed}}
@@ -90,7 +90,7 @@ func runsOf(letters string) []store.NewRun {
 func (r *rig) batchOf(suite catalog.Suite) catalog.Batch {
 	r.clock = r.clock.Add(time.Millisecond)
 	return catalog.Batch{
-		ID: newID(), AppID: r.app.ID, SuiteID: suite.ID, Name: suite.Name, Trigger: catalog.OnSchedule, Status: journey.Skipped,
+		ID: catalog.NewID(), AppID: r.app.ID, SuiteID: suite.ID, Name: suite.Name, Trigger: catalog.OnSchedule, Status: journey.Skipped,
 		Options: catalog.RunOptions{Environment: "default"}, CreatedAt: r.clock,
 	}
 }

@@ -60,7 +60,7 @@ func (n *Notifier) settle(ctx context.Context, s *store.Store, awaited store.Awa
 
 // queue makes one delivery to each recipient, however many of the notifications name it.
 func (n *Notifier) queue(ctx context.Context, s *store.Store, told summary, notifications []catalog.Notification) ([]catalog.Delivery, error) {
-	message := store.Message{ID: newID(), SuiteID: told.Suite.ID, BatchID: told.BatchID, Subject: told.Subject(), Report: told}
+	message := store.Message{ID: catalog.NewID(), SuiteID: told.Suite.ID, BatchID: told.BatchID, Subject: told.Subject(), Report: told}
 	var deliveries []catalog.Delivery
 	seen, now := map[string]bool{}, n.now()
 	for _, notification := range notifications {
@@ -71,7 +71,7 @@ func (n *Notifier) queue(ctx context.Context, s *store.Store, told summary, noti
 			}
 			if !seen[key] {
 				seen[key], deliveries = true, append(deliveries, catalog.Delivery{
-					ID: newID(), SuiteID: message.SuiteID, BatchID: message.BatchID, Subject: message.Subject,
+					ID: catalog.NewID(), SuiteID: message.SuiteID, BatchID: message.BatchID, Subject: message.Subject,
 					Recipient: recipient, State: catalog.Pending, QueuedAt: now, NextAt: now,
 				})
 			}

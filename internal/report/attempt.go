@@ -70,10 +70,10 @@ func caveat(results []journey.Result) string {
 	}
 	var sentences []string
 	if flaky > 0 {
-		sentences = append(sentences, plural(flaky, "flaky journey")+" passed only on a retry.")
+		sentences = append(sentences, Counted(flaky, "flaky journey")+" passed only on a retry.")
 	}
 	if excused > 0 {
-		sentences = append(sentences, plural(excused, "quarantined "+noun(results))+" did not pass, which does not count.")
+		sentences = append(sentences, Counted(excused, "quarantined "+noun(results))+" did not pass, which does not count.")
 	}
 	if journey.OnlyQuarantined(results) {
 		sentences = append(sentences, journey.OnlyQuarantinedNote)

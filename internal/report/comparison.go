@@ -16,7 +16,7 @@ func WriteComparison(w io.Writer, c shadow.Comparison) error {
 	say := func(format string, arguments ...any) { fmt.Fprintf(table, format+"\n", arguments...) }
 
 	say("%s\n", OneLine(c.Conclusion))
-	say("A is %s and B is %s: %s of %s.\n", OneLine(c.A), OneLine(c.B), plural(c.Pairs, "pair"), plural(c.Journeys, "journey"))
+	say("A is %s and B is %s: %s of %s.\n", OneLine(c.A), OneLine(c.B), Counted(c.Pairs, "pair"), Counted(c.Journeys, "journey"))
 	say("\tB right\tB wrong")
 	say("A right\t%d\t%d", c.Correct.Both, c.Correct.OnlyA)
 	say("A wrong\t%d\t%d\n", c.Correct.OnlyB, c.Correct.Neither)
@@ -25,10 +25,10 @@ func WriteComparison(w io.Writer, c shadow.Comparison) error {
 	say("A less B\t%+.1f points, 95%% interval %+.1f to %+.1f", 100*c.Difference, 100*c.Interval[0], 100*c.Interval[1])
 	say("False passes\tA %d, B %d", c.FalsePasses.A, c.FalsePasses.B)
 	if apart := c.NoVerdict; apart.Total() > 0 {
-		say("No verdict\t%s, left out: only A had none in %d, only B in %d, both in %d", plural(apart.Total(), "more pair"), apart.OnlyA, apart.OnlyB, apart.Both)
+		say("No verdict\t%s, left out: only A had none in %d, only B in %d, both in %d", Counted(apart.Total(), "more pair"), apart.OnlyA, apart.OnlyB, apart.Both)
 	}
 	if c.WithoutModel > 0 {
-		say("No model\tin %s a run called no model; --fresh gives the agents the recorded steps, and --mode model the literal ones too", plural(c.WithoutModel, "pair"))
+		say("No model\tin %s a run called no model; --fresh gives the agents the recorded steps, and --mode model the literal ones too", Counted(c.WithoutModel, "pair"))
 	}
 	measure := func(name string, m shadow.Measure, word func(float64) string) {
 		if m.Ratio > 0 {

@@ -108,7 +108,7 @@ func WriteSummary(w io.Writer, results []journey.Result, room int) error {
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n## Approxima: %s\n\n%s\n\n<table>\n<tr><th>Verdict</th><th>Journey</th><th>Time</th><th>Why</th></tr>\n", word(overall(results)),
-		strings.TrimSpace(plural(len(results), noun(results))+" ("+strings.Join(totals, ", ")+"). "+caveat(results)))
+		strings.TrimSpace(Counted(len(results), noun(results))+" ("+strings.Join(totals, ", ")+"). "+caveat(results)))
 	if out.Len()+roomToEnd > room {
 		return fmt.Errorf("earlier output of this step has used up GitHub's limit of %d MiB", MaxSummary>>20)
 	}

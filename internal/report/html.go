@@ -30,7 +30,7 @@ var (
 	pageStyle string
 
 	page = template.Must(template.New("page").Funcs(template.FuncMap{
-		"word": word, "duration": duration, "plural": plural, "troubled": Troubled,
+		"word": word, "duration": duration, "plural": Counted, "troubled": Troubled,
 		"mark": func(status journey.Status) string { return marks[status] },
 	}).Parse(pageSource))
 )
@@ -169,7 +169,7 @@ func headline(results []journey.Result) string {
 		return "Only quarantined journeys ran"
 	}
 	results = counting(results)
-	all := plural(len(results), noun(results))
+	all := Counted(len(results), noun(results))
 	switch overall(results) {
 	case journey.Passed:
 		return all + " passed"

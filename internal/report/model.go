@@ -14,7 +14,7 @@ func doer(step journey.StepResult) string {
 	if step.ModelCalls == 0 {
 		return string(step.By)
 	}
-	return strings.TrimPrefix(string(step.By)+", "+plural(step.ModelCalls, "call")+cost(step.Usage), ", ")
+	return strings.TrimPrefix(string(step.By)+", "+Counted(step.ModelCalls, "call")+cost(step.Usage), ", ")
 }
 
 // Remarks are what a reader should know of a step whatever its verdict.
@@ -39,7 +39,7 @@ func bill(result journey.Result) string {
 	if result.ModelCalls == 0 {
 		return ""
 	}
-	return strings.TrimPrefix(result.Model+": "+plural(result.ModelCalls, "call")+tokens(result.Usage)+cost(result.Usage), ": ")
+	return strings.TrimPrefix(result.Model+": "+Counted(result.ModelCalls, "call")+tokens(result.Usage)+cost(result.Usage), ": ")
 }
 
 func tokens(usage journey.Usage) string {
@@ -106,7 +106,7 @@ func (t tally) Sources() string {
 
 // Spending gives the calls, tokens and cost.
 func (t tally) Spending() string {
-	return plural(t.calls, "model call") + tokens(t.usage) + cost(t.usage)
+	return Counted(t.calls, "model call") + tokens(t.usage) + cost(t.usage)
 }
 
 func (t tally) String() string { return "Steps: " + t.Sources() + ". " + t.Spending() }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"approxima/internal/journey"
@@ -29,33 +28,29 @@ func healCommand(result journey.Result, data string) string {
 	if len(result.Suggestions) == 0 || result.File == "" {
 		return ""
 	}
-	command := "approxima heal " + shellWord(result.File)
+	command := "approxima heal " + shellPath(result.File)
 	if data != "" {
-		command += " --data " + shellWord(data)
+		command += " --data " + shellPath(data)
 	}
 	return command
-}
-
-var safeWord = regexp.MustCompile(`^[\w./][\w./:-]*$`)
-
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	if safeWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 // Savings words what a suggestion saves, and is empty for nothing.
 func Savings(saves journey.Saving) string {
 	switch {
 	case saves.ModelCalls > 0:
-		return plural(saves.ModelCalls, "model call") + cost(journey.Usage{CostUSD: saves.CostUSD}) + ", " + duration(saves.DurationMS) + " on a run with no recording"
+		return Counted(saves.ModelCalls, "model call") + cost(journey.Usage{CostUSD: saves.CostUSD}) + ", " + duration(saves.DurationMS) + " on a run with no recording"
 	case saves.DurationMS > 0:
 		return duration(saves.DurationMS) + " of waiting for the old name"
 	default:
 		return ""
 	}
+}
+
+// shellPath keeps a path from being taken for a flag.
+func shellPath(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return journey.ShellWord(path)
 }

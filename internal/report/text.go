@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // clip keeps the first letters of text, as valid UTF-8.
@@ -62,9 +64,5 @@ func duration(milliseconds int64) string {
 	}
 }
 
-func plural(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
-}
+// Counted is such as "1 step" or "2 steps".
+func Counted(number int, noun string) string { return english.Plural(number, noun, "") }

@@ -83,7 +83,7 @@ func (t transcript) journey(result journey.Result) string {
 		t.writeExplanation(&out, result, 2)
 	}
 	if left := len(result.Steps) - reached; left > 0 {
-		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+plural(left, "step")+" skipped"))
+		fmt.Fprintf(&out, "  %s\n", t.paint(dim, marks[journey.Skipped]+" "+Counted(left, "step")+" skipped"))
 	}
 	t.writeFacts(&out, otherAttempts(result).cut(listValues, lineLetters), 2)
 	t.writeFacts(&out, discoveryFacts(result), 2)
@@ -142,7 +142,7 @@ func (t transcript) summary(results []journey.Result, elapsed time.Duration) str
 			totals = append(totals, t.paint(colours[status], fmt.Sprint(number, " ", label)))
 		}
 	}
-	out.WriteString(plural(len(results), noun(results)) + " in " + duration(elapsed.Milliseconds()))
+	out.WriteString(Counted(len(results), noun(results)) + " in " + duration(elapsed.Milliseconds()))
 	if len(totals) > 0 {
 		out.WriteString(": " + strings.Join(totals, ", "))
 	}

@@ -57,7 +57,7 @@ func (q *Queue) receivePairs(ctx context.Context, add func(*workspace.Workspace)
 		if comparison, pairs, err = add(w); err != nil || len(pairs) == 0 {
 			return err
 		}
-		comparison.ID, comparison.CreatedAt = newID(), q.now()
+		comparison.ID, comparison.CreatedAt = catalog.NewID(), q.now()
 		if comparison.ID, err = w.Store().AddComparison(ctx, comparison); err != nil {
 			return err
 		}

@@ -64,7 +64,7 @@ func (q *Queue) addBatch(ctx context.Context, w *workspace.Workspace, request ca
 		return arrival{}, err
 	}
 	batch := catalog.Batch{
-		ID: newID(), AppID: selection.AppID, SuiteID: request.SuiteID, Name: selection.Name,
+		ID: catalog.NewID(), AppID: selection.AppID, SuiteID: request.SuiteID, Name: selection.Name,
 		Trigger: request.Trigger, Options: request.RunOptions, Status: journey.Skipped, CreatedAt: q.now(),
 	}
 	batch.Options.Environment, batch.Options.URL, batch.Partial = selection.Environment, selection.PreviewURL, selection.Partial
@@ -149,7 +149,7 @@ func runOf(selected catalog.Selected) store.NewRun {
 			result.Steps[i].Status = journey.Queued
 		}
 	}
-	result.ID, result.Name = newID(), selected.Name
+	result.ID, result.Name = catalog.NewID(), selected.Name
 	return store.NewRun{Run: catalog.Run{Result: result, JourneyID: selected.JourneyID, Revision: selected.Revision}, Journey: selected.Expanded}
 }
 

@@ -8,9 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/google/uuid"
-
 	"approxima/internal/artifact"
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/secret"
 )
@@ -58,7 +57,7 @@ func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.E
 	}
 	id := job.ID
 	if id == "" {
-		id = newID()
+		id = catalog.NewID()
 	}
 	return &record{
 		id: id, name: job.Journey.Name, redactor: redactor, artifacts: artifacts, watch: watch, onWarning: warn,
@@ -68,9 +67,6 @@ func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.E
 		network: logFile{artifacts: artifacts, key: id + "/network.jsonl"},
 	}
 }
-
-// newID sorts by time. It fails only if the system has no randomness.
-func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
 // emit takes an event from any goroutine. Frames are passed on beside the other
 // events, so that they never wait for the disk.

@@ -61,7 +61,7 @@ func (q *Queue) startSuite(ctx context.Context, w *workspace.Workspace, suite ca
 		return arrival{}, err
 	}
 	unstarted := catalog.Batch{
-		ID: newID(), AppID: suite.AppID, SuiteID: suite.ID, Name: suite.Name, Trigger: catalog.OnSchedule,
+		ID: catalog.NewID(), AppID: suite.AppID, SuiteID: suite.ID, Name: suite.Name, Trigger: catalog.OnSchedule,
 		Options: catalog.RunOptions{Environment: suite.Environment}, Status: journey.Skipped, Reason: catalog.OverlapReason, CreatedAt: q.now(),
 	}
 	if !going {

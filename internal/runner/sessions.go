@@ -106,7 +106,7 @@ func (s *Sessions) start(draft catalog.Draft, job task) (catalog.Session, error)
 		return catalog.Session{}, catalog.Refused(fmt.Sprintf(
 			"%d browsers are open in editors already. Close one of them, or wait: each closes after %.0f minutes without use.", mostSessions, s.patience.Minutes()))
 	}
-	job.ID = newID()
+	job.ID = catalog.NewID()
 	opened := newSession(s, draft, job)
 	s.all[job.ID] = opened
 	go func() {

@@ -26,7 +26,7 @@ func (w *Workspace) App(ctx context.Context, id string) (catalog.App, error) {
 // CreateApp makes an app with one environment, named "default".
 func (w *Workspace) CreateApp(ctx context.Context, fields catalog.AppFields) (catalog.App, error) {
 	return changing(ctx, w, func(w *Workspace) (catalog.App, error) {
-		return w.setApp(ctx, catalog.App{ID: newID(), Environments: []catalog.Environment{{Name: "default"}}, CreatedAt: w.now()}, fields)
+		return w.setApp(ctx, catalog.App{ID: catalog.NewID(), Environments: []catalog.Environment{{Name: "default"}}, CreatedAt: w.now()}, fields)
 	})
 }
 

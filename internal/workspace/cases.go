@@ -71,7 +71,7 @@ func (w *Workspace) importJourneys(ctx context.Context, appID string, incoming [
 		switch {
 		case move.Action == intake.New:
 			path := folderOf(catalog.Journey) + project.FreeStem(move.Name, taken) + ".yaml"
-			entry = catalog.Entry{ID: newID(), AppID: appID, Kind: catalog.Journey, Path: path, Document: move.Document, UpdatedAt: w.now()}
+			entry = catalog.Entry{ID: catalog.NewID(), AppID: appID, Kind: catalog.Journey, Path: path, Document: move.Document, UpdatedAt: w.now()}
 			added = append(added, entry)
 		case options.DryRun || move.Action == intake.Conflict || existing[move.Onto].Origin == move.Origin && !move.Writes():
 			continue

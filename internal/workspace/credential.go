@@ -101,7 +101,7 @@ func (w *Workspace) CreateCredential(ctx context.Context, appID string, fields c
 		if _, err := w.App(ctx, appID); err != nil {
 			return catalog.Credential{}, err
 		}
-		return w.setCredential(ctx, catalog.Credential{ID: newID(), AppID: appID}, fields)
+		return w.setCredential(ctx, catalog.Credential{ID: catalog.NewID(), AppID: appID}, fields)
 	})
 }
 

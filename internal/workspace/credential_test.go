@@ -114,9 +114,9 @@ func TestACredentialKeepsItsUsers(t *testing.T) {
 	equal(t, b.selected(sell).Expanded.Credential, "admin")
 	refused(t, b.DeleteCredential(ctx, customer.ID), `"Buy", the suite "Nightly"`)
 
-	run := store.NewRun{Run: catalog.Run{Result: journey.Result{ID: newID(), Status: journey.Queued}, JourneyID: buy.ID}, Journey: b.selected(buy).Expanded}
+	run := store.NewRun{Run: catalog.Run{Result: journey.Result{ID: catalog.NewID(), Status: journey.Queued}, JourneyID: buy.ID}, Journey: b.selected(buy).Expanded}
 	must(t, b.store.AddBatches(ctx, func(yield func(catalog.Batch, []store.NewRun) bool) {
-		yield(catalog.Batch{ID: newID(), AppID: b.app, CreatedAt: b.clock}, []store.NewRun{run})
+		yield(catalog.Batch{ID: catalog.NewID(), AppID: b.app, CreatedAt: b.clock}, []store.NewRun{run})
 	}))
 	got(b.SaveCredential(ctx, customer.ID, catalog.CredentialFields{Name: "buyer"}))(t)
 	equal(t, got(b.CredentialNamed(ctx, b.app, "customer"))(t).ID, customer.ID)

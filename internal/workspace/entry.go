@@ -19,7 +19,7 @@ const untitled = "Untitled journey"
 // CreateEntry stores a journey or skill, which may be empty. Left empty, path is made from its name.
 func (w *Workspace) CreateEntry(ctx context.Context, appID string, kind catalog.Kind, path string, document catalog.Document, note string) (catalog.Entry, error) {
 	return changing(ctx, w, func(w *Workspace) (catalog.Entry, error) {
-		entry := catalog.Entry{ID: newID(), AppID: appID, Kind: kind, Path: path, Document: document}
+		entry := catalog.Entry{ID: catalog.NewID(), AppID: appID, Kind: kind, Path: path, Document: document}
 		if err := w.checkRoom(ctx, appID, kind); err != nil {
 			return entry, err
 		}

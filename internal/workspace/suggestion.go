@@ -162,7 +162,7 @@ func (w *Workspace) takeNews(ctx context.Context, entryID string, said news, env
 		}
 		// A new id keeps a click on the one that it replaces from accepting words that nobody saw.
 		if !dismissed {
-			open[row] = catalog.OpenSuggestion{ID: newID(), Row: row, Advice: advice}
+			open[row] = catalog.OpenSuggestion{ID: catalog.NewID(), Row: row, Advice: advice}
 		}
 	}
 	maps.DeleteFunc(open, func(_ int, suggestion catalog.OpenSuggestion) bool { return len(suggestion.Environments) == 0 })

@@ -58,7 +58,7 @@ func withNext(suite catalog.Suite, now time.Time) catalog.Suite {
 // CreateSuite stores a suite.
 func (w *Workspace) CreateSuite(ctx context.Context, appID string, fields catalog.SuiteFields) (catalog.Suite, error) {
 	return changing(ctx, w, func(w *Workspace) (catalog.Suite, error) {
-		return w.setSuite(ctx, catalog.Suite{ID: newID(), AppID: appID, ScheduledSince: w.now()}, fields)
+		return w.setSuite(ctx, catalog.Suite{ID: catalog.NewID(), AppID: appID, ScheduledSince: w.now()}, fields)
 	})
 }
 

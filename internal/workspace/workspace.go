@@ -7,8 +7,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/google/uuid"
-
 	"approxima/internal/artifact"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -88,5 +86,3 @@ func within[T any](ctx context.Context, w *Workspace, transact func(context.Cont
 
 // now is as precise as a time that was stored and read back.
 func (w *Workspace) now() time.Time { return w.options.Now().UTC().Truncate(time.Millisecond) }
-
-func newID() string { return uuid.Must(uuid.NewV7()).String() }

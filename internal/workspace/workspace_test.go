@@ -156,8 +156,8 @@ func TestAtomicallyKeepsAllOrNothing(t *testing.T) {
 func (b *bench) queue(entry catalog.Entry) string {
 	b.t.Helper()
 	b.clock = b.clock.Add(time.Second)
-	batch := catalog.Batch{ID: newID(), AppID: b.app, Options: catalog.RunOptions{Environment: "default"}, CreatedAt: b.clock}
-	run := catalog.Run{Result: journey.Result{ID: newID(), Status: journey.Queued}, JourneyID: entry.ID, Revision: entry.Revision}
+	batch := catalog.Batch{ID: catalog.NewID(), AppID: b.app, Options: catalog.RunOptions{Environment: "default"}, CreatedAt: b.clock}
+	run := catalog.Run{Result: journey.Result{ID: catalog.NewID(), Status: journey.Queued}, JourneyID: entry.ID, Revision: entry.Revision}
 	must(b.t, b.store.AddBatches(b.t.Context(), func(yield func(catalog.Batch, []store.NewRun) bool) { yield(batch, []store.NewRun{{Run: run}}) }))
 	return run.ID
 }

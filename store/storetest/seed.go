@@ -7,8 +7,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/google/uuid"
-
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/store"
@@ -41,7 +39,7 @@ func Seed(ctx context.Context, s *store.Store, history History) error {
 	return s.AddBatches(ctx, func(yield func(catalog.Batch, []store.NewRun) bool) {
 		for made, number := 0, 0; made < history.Runs; number++ {
 			batch := catalog.Batch{
-				ID: newID(), AppID: history.AppID, SuiteID: history.SuiteID, Name: fmt.Sprint(len(history.Journeys), " journeys"),
+				ID: catalog.NewID(), AppID: history.AppID, SuiteID: history.SuiteID, Name: fmt.Sprint(len(history.Journeys), " journeys"),
 				Trigger: catalog.OnRequest, Options: catalog.RunOptions{Environment: history.Environments[number%len(history.Environments)]},
 				CreatedAt: history.Until.Add(-gap * time.Duration(history.Runs-made)),
 			}
@@ -57,10 +55,8 @@ func Seed(ctx context.Context, s *store.Store, history History) error {
 	})
 }
 
-func newID() string { return uuid.Must(uuid.NewV7()).String() }
-
 func resultOf(name string, start time.Time, random *rand.Rand) journey.Result {
-	result := journey.Result{ID: newID(), Name: name, Status: journey.Passed, StartedAt: start}
+	result := journey.Result{ID: catalog.NewID(), Name: name, Status: journey.Passed, StartedAt: start}
 	for _, step := range []struct {
 		kind journey.Kind
 		text string

@@ -2,10 +2,9 @@ package manage
 
 import (
 	"net/http"
-	"regexp"
-	"strings"
 
 	"approxima/internal/catalog"
+	"approxima/internal/journey"
 	"approxima/ui/internal/view"
 )
 
@@ -63,16 +62,7 @@ func method(c catalog.Credential) string {
 
 // captureCommand lacks the server's address, which only the browser knows for certain.
 func captureCommand(app catalog.App, c catalog.Credential) string {
-	return "approxima credential capture " + shellWord(c.Name) + " --app " + shellWord(app.Name)
-}
-
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.@/-]*$`)
-
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return "approxima credential capture " + journey.ShellWord(c.Name) + " --app " + journey.ShellWord(app.Name)
 }
 
 // connectionFacts names what is set of an environment's connection.

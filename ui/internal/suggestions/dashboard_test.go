@@ -84,7 +84,7 @@ func (r *rig) wantSteps(entry catalog.Entry, revision int, want ...string) {
 	r.t.Helper()
 	now := uitest.Call[catalog.Entry](r.t, r.Server, "GET /"+string(entry.Kind)+"s/"+entry.ID, nil)
 	if now.Revision != revision || !slices.EqualFunc(now.Steps, want, func(step catalog.Step, text string) bool { return step.Text == text }) {
-		r.t.Errorf("%s is at revision %d with %q, want %d with %q", now.Name, now.Revision, now.Steps, revision, want)
+		r.t.Errorf("%s is at revision %d with %v, want %d with %q", now.Name, now.Revision, now.Steps, revision, want)
 	}
 }
 
