@@ -20,6 +20,7 @@ import (
 	_ "approxima/internal/intake/workbook" // XLSX
 	"approxima/internal/project"
 	"approxima/internal/report"
+	"approxima/internal/transfer"
 )
 
 // caseHome is where test cases can go, other than a folder.
@@ -182,8 +183,8 @@ func (p *program) printCases(path, home string, outcome intake.CaseReport) {
 // warnOfCaseFiles names the journeys of a folder that the import of its project leaves out.
 func (p *program) warnOfCaseFiles(folder string) {
 	if info, err := os.Stat(folder); err == nil && info.IsDir() {
-		for _, file := range project.CaseFiles(folder) {
-			p.warn(file + ": a project's import takes only its YAML journeys. Import this file by its name")
+		for _, warning := range transfer.LeftOut(os.DirFS(folder)) {
+			p.warn(warning)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -134,10 +135,11 @@ func writtenCase(c cases.Case, file string) written {
 
 var aboutTheProject = regexp.MustCompile(`(?i)^(readme(\.[a-z_-]{2,5})?|notes?|todo|change(log|s)|contributing|licen[cs]e|security|agents|claude)$`)
 
-// CaseFiles lists the files of Gherkin, Markdown and text under a folder that Load takes for journeys.
-func CaseFiles(folder string) []string {
-	found, _ := disk.walkFor(folder, map[string]bool{}, cases.Reads) // What cannot be read holds none.
-	return slices.DeleteFunc(found, newLoader(disk, Options{}).isNoJourney)
+// CaseFiles lists the files of Gherkin, Markdown and text under root that Load takes for journeys.
+func CaseFiles(root fs.FS) []string {
+	files := embedded(root)
+	found, _ := files.walkFor(".", map[string]bool{}, cases.Reads) // What cannot be read holds none.
+	return slices.DeleteFunc(found, newLoader(files, Options{}).isNoJourney)
 }
 
 // isNoJourney tells, in a folder, notes and files to upload from journeys. It warns of a file that may be either.

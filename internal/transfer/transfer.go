@@ -44,7 +44,7 @@ type Report struct {
 	Applied bool `json:"applied"`
 	// UnsetSecrets await their values.
 	UnsetSecrets []string `json:"unset_secrets,omitempty"`
-	// Warnings tell of steps whose file to upload is missing.
+	// Warnings tell of steps whose file to upload is missing, and of journeys that are left out.
 	Warnings []string `json:"warnings,omitempty"`
 	// Replaceable are the files whose text was imported or exported before, so that an export loses nothing by replacing them.
 	Replaceable []string `json:"replaceable,omitempty"`
@@ -98,6 +98,7 @@ func Import(ctx context.Context, w *workspace.Workspace, files fs.FS, options Op
 	if err != nil {
 		return Report{}, err
 	}
+	given.warnings = append(given.warnings, LeftOut(root)...)
 	if options.URL != "" {
 		var valid bool
 		if options.URL, valid = project.BaseURL(options.URL); !valid {
