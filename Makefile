@@ -8,9 +8,9 @@ build:
 demo: browser build
 	./approxima serve --demo
 
-# Browser tests often wait, so three packages share the cores. lint runs vet.
+# Browser tests often wait, so three packages, with three tests each, share the cores. lint runs vet.
 test: browser
-	go test -vet=off -p 3 ./...
+	go test -vet=off -p 3 -parallel 3 ./...
 
 # The tests that need real database servers and interpreters, which it installs and starts.
 test-services: browser

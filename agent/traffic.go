@@ -144,7 +144,7 @@ func listRequests(requests []journey.PageRequest) string {
 			sending = append(sending, describeRequest(request))
 		}
 	}
-	lines := append(sending, others...)
+	lines := slices.Concat(sending, others)
 	if len(lines) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(lines[:most], ", "), len(lines)-most)
 	}

@@ -62,7 +62,7 @@ func (found tokenSet) search(name string, value any) {
 		}
 	case string:
 		var inner any
-		if value != "" && strings.Contains(`{["`, value[:1]) && json.Unmarshal([]byte(value), &inner) == nil {
+		if value != "" && strings.ContainsAny(value[:1], `{["`) && json.Unmarshal([]byte(value), &inner) == nil {
 			found.search(name, inner)
 			return
 		}

@@ -33,7 +33,7 @@ func lineBlocks(lines []string, first int) []block {
 }
 
 // readText takes each line for a step, unless the steps are marked as a list. Then a line above a list is its title.
-func readText(source, title string) (File, error) {
+func readText(source, title string) (File, error) { //nolint:unparam // It is one of several readers, of which others fail.
 	lines := strings.Split(source, "\n")
 	blocks := lineBlocks(lines, 1)
 	isList := slices.ContainsFunc(blocks, func(b block) bool {

@@ -171,7 +171,7 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 	}
 	members := MembersOf(data)
 	if len(members) == 0 {
-		return errors.New(StepRule)
+		return Refused(StepRule)
 	}
 	if members.Get("skill") != nil {
 		return s.readSkill(members)
@@ -194,7 +194,7 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 
 func (s *Step) readSkill(members Members) error {
 	if json.Unmarshal(members.Get("skill"), &s.Skill) != nil || strings.TrimSpace(s.Skill) == "" || len(members.Without("skill", "with")) > 0 {
-		return errors.New(StepRule)
+		return Refused(StepRule)
 	}
 	var with map[string]json.RawMessage
 	if given := members.Get("with"); given != nil && json.Unmarshal(given, &with) != nil {

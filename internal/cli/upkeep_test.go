@@ -42,8 +42,7 @@ func TestAServerIsWatchedBackedUpAndGivenANewKeyWhileItWorks(t *testing.T) {
 	m.start("run", "--server", s.url, "--suite", "greet").exits(exitPassed, "1 passed")
 	passed := s.call("GET /runs?steps=true", "").Get("items.0")
 	m.eventually("the log", func() bool { return strings.Contains(m.read(s.log), `"msg":"batch ended"`) })
-	lines := m.read(s.log)
-	lines = lines[strings.Index(lines, `{"time"`):]
+	_, lines, _ := strings.Cut(m.read(s.log), "Ctrl-C to stop.\n")
 	m.wantJSON(lines, `..#(msg=="run ended").[run,status,model_calls]`, `["`+passed.Get("id").Str+`","passed",0]`)
 	m.wantJSON(lines, `..#(method=="PUT").status`, "204")
 

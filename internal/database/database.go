@@ -42,7 +42,7 @@ func Find(written, folder string, onHost bool) (Source, error) {
 	scheme, rest, _ := strings.Cut(strings.TrimSpace(written), ":")
 	driver, known := Drivers[strings.ToLower(scheme)]
 	if !known {
-		return Source{}, errors.New("its address must begin with postgres://, mysql://, sqlserver://, oracle:// or sqlite:")
+		return Source{}, errors.New("its address must begin with sqlite:, postgres://, mysql://, sqlserver:// or oracle://")
 	}
 	if driver.Dialect == SQLite {
 		if !onHost {

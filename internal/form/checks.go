@@ -51,7 +51,7 @@ func Split(check string) (Condition, error) {
 	case len(parts) == 1, slices.ContainsFunc(parts, isFragment), slices.ContainsFunc(parts, isUnread) && !slices.ContainsFunc(parts, compares):
 		return Condition{Check: check}, nil
 	case len(slices.Compact(words)) > 1:
-		return Condition{}, errors.New(`a check with both "and" and "or" can be read in two ways; group its parts under all: and any:`)
+		return Condition{}, errors.New(`a check with both "and" and "or" can be read in two ways; group its parts under "all" and "any"`)
 	case words[0] == "and":
 		return Condition{All: parts}, nil
 	default:

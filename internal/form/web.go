@@ -37,11 +37,15 @@ type Request struct {
 	Save    map[string]string `json:"save,omitempty" doc:"Variables to set from the answer" example:"{ORDER: $.id}"`
 }
 
-func (r *Request) Title() string     { return "Send " + r.Request }
+// Title implements Fields.
+func (r *Request) Title() string { return "Send " + r.Request }
+
+// Defines implements Definer.
 func (r *Request) Defines() []string { return slices.Sorted(maps.Keys(r.Save)) }
 
 var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
 
+// Faults implements Fields.
 func (r *Request) Faults() map[string]string {
 	faults := map[string]string{
 		"request": requestLineFault(r.Request), "status": statusFault(r.Status),
@@ -68,9 +72,13 @@ type Requested struct {
 	Save      map[string]string `json:"save,omitempty" doc:"Variables to set from the body that was sent" example:"{ITEM: $.item}"`
 }
 
-func (r *Requested) Title() string     { return "The page requested " + r.Requested }
+// Title implements Fields.
+func (r *Requested) Title() string { return "The page requested " + r.Requested }
+
+// Defines implements Definer.
 func (r *Requested) Defines() []string { return slices.Sorted(maps.Keys(r.Save)) }
 
+// Faults implements Fields.
 func (r *Requested) Faults() map[string]string {
 	return withoutBlanks(map[string]string{
 		"requested": requestLineFault(r.Requested), "status": statusFault(r.Status),
@@ -83,8 +91,10 @@ type NotRequested struct {
 	NotRequested string `json:"not_requested" doc:"The method and the address or path, in which * stands for any one part and ** for several" example:"DELETE /api/orders/*"`
 }
 
+// Title implements Fields.
 func (r *NotRequested) Title() string { return "The page did not request " + r.NotRequested }
 
+// Faults implements Fields.
 func (r *NotRequested) Faults() map[string]string {
 	return withoutBlanks(map[string]string{"not_requested": requestLineFault(r.NotRequested)})
 }
@@ -95,8 +105,10 @@ type Console struct {
 	Ignore  []string `json:"ignore,omitempty" doc:"Errors that do not count, each by a part of its text, in which * stands for anything" example:"[ResizeObserver loop]"`
 }
 
+// Title implements Fields.
 func (c *Console) Title() string { return "There are no console errors" }
 
+// Faults implements Fields.
 func (c *Console) Faults() map[string]string {
 	faults := map[string]string{}
 	if c.Console != "no errors" {

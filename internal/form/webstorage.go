@@ -63,9 +63,14 @@ type Cookie struct {
 // Item is what is to be done with it.
 func (k *Cookie) Item() Item { return Item{"cookie", k.Name, k.Set, k.Expect, k.Save, k.Delete} }
 
-func (k *Cookie) Title() string             { return k.Item().title() }
+// Title implements Fields.
+func (k *Cookie) Title() string { return k.Item().title() }
+
+// Faults implements Fields.
 func (k *Cookie) Faults() map[string]string { return k.Item().faults() }
-func (k *Cookie) Defines() []string         { return savedNames(k.Save) }
+
+// Defines implements Definer.
+func (k *Cookie) Defines() []string { return savedNames(k.Save) }
 
 // LocalStorage is one item of the page's local storage.
 type LocalStorage struct {
@@ -81,9 +86,14 @@ func (k *LocalStorage) Item() Item {
 	return Item{"local_storage", k.Name, k.Set, k.Expect, k.Save, k.Delete}
 }
 
-func (k *LocalStorage) Title() string             { return k.Item().title() }
+// Title implements Fields.
+func (k *LocalStorage) Title() string { return k.Item().title() }
+
+// Faults implements Fields.
 func (k *LocalStorage) Faults() map[string]string { return k.Item().faults() }
-func (k *LocalStorage) Defines() []string         { return savedNames(k.Save) }
+
+// Defines implements Definer.
+func (k *LocalStorage) Defines() []string { return savedNames(k.Save) }
 
 // SessionStorage is one item of the tab's session storage.
 type SessionStorage struct {
@@ -99,17 +109,24 @@ func (k *SessionStorage) Item() Item {
 	return Item{"session_storage", k.Name, k.Set, k.Expect, k.Save, k.Delete}
 }
 
-func (k *SessionStorage) Title() string             { return k.Item().title() }
+// Title implements Fields.
+func (k *SessionStorage) Title() string { return k.Item().title() }
+
+// Faults implements Fields.
 func (k *SessionStorage) Faults() map[string]string { return k.Item().faults() }
-func (k *SessionStorage) Defines() []string         { return savedNames(k.Save) }
+
+// Defines implements Definer.
+func (k *SessionStorage) Defines() []string { return savedNames(k.Save) }
 
 // Clear empties one of the places where the browser keeps things for the app.
 type Clear struct {
 	Clear string `json:"clear" doc:"What to clear" enum:"cookies,local_storage,session_storage" example:"cookies"`
 }
 
+// Title implements Fields.
 func (c *Clear) Title() string { return "Clear the " + strings.ReplaceAll(c.Clear, "_", " ") }
 
+// Faults implements Fields.
 func (c *Clear) Faults() map[string]string {
 	if !slices.Contains([]string{"cookies", "local_storage", "session_storage"}, c.Clear) {
 		return map[string]string{"clear": `write cookies, local_storage or session_storage; to empty a field, write a sentence such as Clear "Name"`}

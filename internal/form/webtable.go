@@ -32,8 +32,10 @@ type Table struct {
 	Do      string            `json:"do,omitempty" doc:"A sentence to do or check within that row" example:"Tick the checkbox"`
 }
 
+// Defines implements Definer.
 func (t *Table) Defines() []string { return savedNames(t.Save) }
 
+// Title implements Fields.
 func (t *Table) Title() string {
 	switch {
 	case t.Click != "":
@@ -58,6 +60,7 @@ func RowWords(row map[string]string) string {
 	return strings.Join(cells, ", ")
 }
 
+// Faults implements Fields.
 func (t *Table) Faults() map[string]string {
 	faults := map[string]string{"save": savedNameFault(t.Save)}
 	compares := t.Rows != nil || t.CSV != ""

@@ -157,7 +157,7 @@ func TestWhatCannotBeReadNamesItsCause(t *testing.T) {
 		"a.csv:2: this row has more cells":              text("a.csv", "Title,Steps\na,b,c\n"),
 		"a.csv:2: the text is not UTF-8":                text("a.csv", "Title,Steps\ncaf\xe9,b\n"),
 		"a.xml:2: this is not well-formed":              text("a.xml", "<suite>\n<case></suite>"),
-		"a.feature:4:":                                  text("a.feature", "Feature: a\nScenario: b\nWhen c\nThne d\n"),
+		"a.feature:4:":                                  text("a.feature", "Feature: a\nScenario: b\nWhen c\nThereupon d\n"),
 		"unpacks to more than 500 MB":                   {Name: "a.xlsx", Data: bomb.Bytes()},
 		"larger than 50 MB":                             {Name: "a.csv", Data: make([]byte, intake.MaxFileSize+1)},
 	} {

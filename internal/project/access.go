@@ -128,11 +128,12 @@ func (d *document) hush(lines []string) {
 		if p.Line >= len(confidential) || !confidential[p.Line] {
 			continue
 		}
-		if echoPattern.MatchString(p.Cause) && !strings.Contains(p.Cause, "a leading") {
+		switch {
+		case echoPattern.MatchString(p.Cause) && !strings.Contains(p.Cause, "a leading"):
 			p.Cause, p.Suggestion = "YAML reads a part of this line as syntax", "Line up the keys, and put the whole value in single quotes"
-		} else if strings.HasPrefix(p.Suggestion, "Write: ") {
+		case strings.HasPrefix(p.Suggestion, "Write: "):
 			p.Suggestion = "Add one"
-		} else if strings.HasPrefix(p.Suggestion, "Put the whole text in quotes: ") {
+		case strings.HasPrefix(p.Suggestion, "Put the whole text in quotes: "):
 			p.Suggestion = "Put the whole value in single quotes"
 		}
 	}

@@ -219,7 +219,7 @@ suites:
 		}
 	}
 	for want, options := range map[string]Options{
-		`Did you mean "Nightly"?`: {Suite: "Nigthly"}, `:8: …"j/gone.yaml"`: {Suite: "Gone"}, ":9: …selects no journey": {Suite: "None"},
+		`Did you mean "Nightly"?`: {Suite: "Nightlyy"}, `:8: …"j/gone.yaml"`: {Suite: "Gone"}, ":9: …selects no journey": {Suite: "None"},
 		`no journey has the tag "slwo". Did you mean "slow"?`: {Tags: []string{"smoke", "slwo"}},
 	} {
 		_, err := Load(nil, options)

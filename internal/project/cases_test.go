@@ -17,7 +17,7 @@ func TestAFolderPassesOverNoStepsInSilence(t *testing.T) {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	var got, warned []string
-	jobs, err := LoadFS(folder, Options{Warn: func(message string) { warned = append(warned, message[:strings.Index(message, ":")]) }})
+	jobs, err := LoadFS(folder, Options{Warn: func(message string) { warned = append(warned, strings.Split(message, ":")[0]) }})
 	must(t, err)
 	for _, job := range jobs {
 		got = append(got, job.Journey.File+": "+strings.Join(texts(job), " / "))

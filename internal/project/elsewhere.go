@@ -55,11 +55,12 @@ func Original(project, copied string) (original string, identical bool) {
 			sameText := strings.TrimSpace(strings.Join(lines, "\n")) == strings.TrimSpace(strings.Join(text, "\n"))
 			sameName := strings.EqualFold(entry.Name(), filepath.Base(copied)) ||
 				!HasFormat(copied) && (strings.EqualFold(stem(file), stem(copied)) || strings.EqualFold(entry.Name(), stem(copied)))
-			if sameText && sameName {
+			switch {
+			case sameText && sameName:
 				both = append(both, file)
-			} else if sameText {
+			case sameText:
 				byText = append(byText, file)
-			} else if sameName {
+			case sameName:
 				byName = append(byName, file)
 			}
 		}

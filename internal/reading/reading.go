@@ -127,11 +127,12 @@ func readAll(steps []journey.Step, keys []journey.Keyed, recordings map[string]j
 	readings := make([]Step, len(steps))
 	for i, step := range steps {
 		r := Step{Step: step, fields: project.FieldsOf(step)}
-		if step.Form == nil && form.StepComparison(step.Text) != nil {
+		switch {
+		case step.Form == nil && form.StepComparison(step.Text) != nil:
 			r.plans = comparing
-		} else if step.Form == nil {
+		case step.Form == nil:
 			r.plans, r.Refusal = literal.Read(step.Text)
-		} else {
+		default:
 			r.Steps, r.Else = readAll(step.Form.Steps, keys[i].Steps, recordings), readAll(step.Form.Else, keys[i].Else, recordings)
 		}
 		for _, check := range form.ChecksOf(r.fields) {

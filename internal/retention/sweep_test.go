@@ -90,7 +90,7 @@ func (f *folder) has(want ...string) {
 	f.Helper()
 	var got []string
 	for name, id := range f.ids {
-		run, err := f.Store.Run(f.Context(), id)
+		run, err := f.Run(f.Context(), id)
 		_, missing := os.Stat(f.artifacts.Path(id))
 		switch {
 		case errors.Is(err, catalog.ErrNotFound) && missing != nil:

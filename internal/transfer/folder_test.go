@@ -139,10 +139,10 @@ func TestOnlyTheFilesThatStepsNameAreTaken(t *testing.T) {
 		settingsFile: "name: A\nenvironments: {a: {url: a.com, variables: {CV: a.pdf}}, b: {url: b.com, variables: {CV: b.pdf}}}",
 		"j/a.yaml": "steps:\n- Upload $CV to Résumé\n- Upload \"gone.png\" to Photo\n- Upload \"../../out.txt\" to Photo\n" +
 			"- Find some way of sending 'my notes.txt', .env and ../data/x.csv.",
-		"j/a.pdf": "", "b.pdf": "", "j/my notes.txt": "", "data/x.csv": "", "j/.env": "", "j/other.pdf": "", "node_modules/x.yaml": "[",
+		"j/a.pdf": "", "b.pdf": "", "j/my notes.txt": "", "data/x.csv": "", "j/.env": "", "j/other.pdf": "", "j/b.feature": "Feature: b", "node_modules/x.yaml": "[",
 	}, Options{})
 	got := slices.Sorted(maps.Keys(d.export().without(settingsFile, SumsName, "j/a.yaml")))
-	if !slices.Equal(got, []string{"b.pdf", "data/x.csv", "j/a.pdf", "j/my notes.txt"}) || len(report.Warnings) != 2 {
+	if !slices.Equal(got, []string{"b.pdf", "data/x.csv", "j/a.pdf", "j/my notes.txt"}) || len(report.Warnings) != 3 || !strings.HasPrefix(report.Warnings[2], "j/b.feature: ") {
 		t.Errorf("got %q, with the warnings %q", got, report.Warnings)
 	}
 }
