@@ -1,4 +1,6 @@
 export CGO_ENABLED := 0
+# Only a debugger needs this information, and a first build is quicker without it.
+export GOFLAGS := $(GOFLAGS) -gcflags=all=-dwarf=false -ldflags=-w
 
 .PHONY: build demo test test-services bench soak lint generate browser
 

@@ -133,7 +133,7 @@ func TestRequestsShareCookiesAndStayOnAllowedHosts(t *testing.T) {
 		t.Errorf("the evidence must show the answer without its tokens: %s", evidence)
 	}
 	b.passes(`{"request": "PUT /echo/$ODD?q=$ODD", "json": {"id": {"as_json": "$ORDER"}}, "expect": {"$.query.q[0]": "$ODD", "header Content-Type": {"contains": "text"},
-		"$.headers.Cookie[0]": "visit=hidden-from-scripts; cart={\"n\":1}", "$.headers['X-Stage']": ["blue"], "$.headers.Authorization": ["Basic YTpi"]}}`,
+		"$.headers.Cookie[0]": "cart={\"n\":1}; visit=hidden-from-scripts", "$.headers['X-Stage']": ["blue"], "$.headers.Authorization": ["Basic YTpi"]}}`,
 		`{"cookie": "cart", "expect": {"equals": {"n": 1}}}`,
 		`{"request": "POST /out", "form": {"a": "1 2"}, "expect": {"$.headers.Cookie": ["visit=hidden-from-scripts"]}}`,
 		`{"request": "/away", "status": "3xx"}`, `{"request": "/gone", "status": [404, 410]}`)

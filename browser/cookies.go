@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -66,7 +67,8 @@ func (p *Page) cookiesFor(ctx context.Context, address string) ([]*http.Cookie, 
 	for _, c := range jar.Cookies {
 		cookies = append(cookies, plainCookie(c))
 	}
-	slices.SortStableFunc(cookies, func(a, b *http.Cookie) int { return len(b.Path) - len(a.Path) })
+	// The browser lists them in no steady order, and does not say which is older.
+	slices.SortFunc(cookies, func(a, b *http.Cookie) int { return cmp.Or(len(b.Path)-len(a.Path), cmp.Compare(a.Name, b.Name)) })
 	return cookies, nil
 }
 
