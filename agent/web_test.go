@@ -176,6 +176,8 @@ func TestChecksOnWhatThePageDid(t *testing.T) {
 	b.try(`{"requested": "PUT /api/*"}`, journey.Failed, "but it made PUT")
 	b.passes(`Click "Empty"`, `Accept the dialog`, `{"requested": "DELETE /api/carts/*"}`)
 	b.try(`{"not_requested": "DELETE /api/**"}`, journey.Failed, "but saw DELETE")
+	b.passes(`{"script": "javascript", "code": "document.title = 'Idle'"}`)
+	b.try(`{"requested": "DELETE /api/carts/*"}`, journey.Failed, "")
 	b.passes(`Click "Much"`)
 	b.try(`{"requested": "POST /echo", "expect": {"text": {"not_contains": "x"}}}`, journey.Indeterminate, "cannot be read")
 	b.passes(`Click "Work"`, `{"requested": "GET /from-worker"}`, `{"console": "no errors"}`, `There are no console errors`, `Click "Log"`, `{"console": "no errors", "ignore": "tracker*blocked"}`)
@@ -207,6 +209,14 @@ func TestCookiesAndStorage(t *testing.T) {
 	b.passes(`Click "Away"`)
 	b.try(`{"cookie": "visit", "set": "$VISIT"}`, journey.Indeterminate, "may not be used on localhost")
 	b.try(`{"local_storage": "visit", "set": "$VISIT"}`, journey.Indeterminate, "may not be used on localhost")
+}
+
+func TestATokenThatAScriptSavesInALoopStaysSecret(t *testing.T) {
+	a := newApp(t, `<a id=away>Away</a><label>Note <input></label><script>away.href = location.origin.replace('127.0.0.1', 'localhost')</script>`)
+	a.job.Journey.Steps = listOf(
+		holding(`{"repeat": 1}`, holding(`{"script": "javascript", "code": "return {token: 'k3y-' + 9471}", "save": {"API_TOKEN": "$.token"}}`)),
+		`Click "Away"`, `Type $API_TOKEN into "Note"`)
+	a.expect(a.run(nil), journey.Indeterminate, "a secret may not be typed on localhost")
 }
 
 func TestWholeTables(t *testing.T) {
