@@ -125,6 +125,7 @@ func TestFlowWithoutActions(t *testing.T) {
 		{listOf(holding(`{"repeat": 1000}`, holding(`{"repeat": 1000}`))), journey.Indeterminate, "may run 10000 steps", "end"},
 		{listOf(`$X is "x"`, `Expected: $NONE is empty`, log("equal"), `$X is empty`), journey.Failed, `Step 4: expected $X is empty, but it is "x"`, "equal end"},
 		{listOf(holding(`{"script": "javascript", "code": "document.body.replaceChildren()"}`), holding(`{"repeat": 2, "while": "The \"More\" button is visible"}`, log("more"))), journey.Indeterminate, "proves nothing", "end"},
+		{listOf(holding(`{"each": [{"X": "a"}, {"Y": "b"}]}`, log("$X"))), journey.Indeterminate, `only some items have the field "X"`, "end"},
 		{listOf(log("cancel"), `Wait 20 seconds`), journey.Indeterminate, "Interrupted at step 2", "cancel end"},
 		{listOf(log("fine")), journey.Indeterminate, "Clean-up step 1: the variable UNKNOWN", "fine end"},
 	} {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -93,9 +95,28 @@ func (s *step) each(ctx context.Context, fields *form.Each) error {
 	case len(items) == 0:
 		s.note(journey.Evidence{Caption: "There are no items"})
 	}
+	if err := s.vetFields(items); err != nil {
+		return err
+	}
 	for _, next := range items {
 		if err := s.round(ctx, next); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// vetFields refuses a field that only some items have, if the others would get an outer variable of its name in its place.
+func (s *step) vetFields(items []item) error {
+	holders := map[string]int{}
+	for _, each := range items {
+		for name := range each.variables {
+			holders[name]++
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(holders)) {
+		if _, isOuter := s.variables[name]; isOuter && holders[name] < len(items) {
+			return fmt.Errorf("only some items have the field %s, which is also a variable; give it to all of them, or rename one of the two", journey.Quote(name))
 		}
 	}
 	return nil
