@@ -41,10 +41,8 @@ func (s *step) decide(ctx context.Context, condition form.Condition, patience ti
 			}
 			return holds, err
 		}
-		select {
-		case <-time.After(min(lookInterval, time.Until(deadline))):
-		case <-ctx.Done():
-			return false, context.Cause(ctx)
+		if err := sleep(ctx, min(lookInterval, time.Until(deadline))); err != nil {
+			return false, err
 		}
 	}
 }

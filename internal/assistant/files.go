@@ -92,7 +92,7 @@ func (s *server) list(context.Context, struct{}, Listener) (reply, error) {
 }
 
 func (s *server) describe(e entry) string {
-	if !isYAML(e.path) {
+	if !project.IsYAML(e.path) {
 		return ""
 	}
 	text, unread := s.folder.read(e)
@@ -186,7 +186,7 @@ func (s *server) save(in writeInput) (entry, error) {
 	if err != nil {
 		return e, err
 	}
-	if !isYAML(e.path) {
+	if !project.IsYAML(e.path) {
 		return e, errors.New("only YAML is written. Give a name such as journeys/buy.yaml")
 	}
 	before, err := s.folder.read(e)

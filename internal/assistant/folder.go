@@ -54,12 +54,10 @@ func (f folder) resolve(name string) (string, error) {
 
 func isFeature(name string) bool { return strings.EqualFold(path.Ext(name), ".feature") }
 
-func isYAML(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
-}
-
 // isList reports whether a file is Markdown or text, of which only some are journeys.
-func isList(name string) bool { return project.HasFormat(name) && !isYAML(name) && !isFeature(name) }
+func isList(name string) bool {
+	return project.HasFormat(name) && !project.IsYAML(name) && !isFeature(name)
+}
 
 // lists has the files under a folder that run takes for journeys, sound or faulty.
 func (f folder) lists(under string) map[string]bool {
@@ -97,7 +95,7 @@ func (f folder) entry(name string) (entry, error) {
 	if isFeature(named) {
 		named += ".yaml"
 	}
-	if role := project.RoleOf(named); isYAML(named) && (role == project.JourneyFile || role == project.SkillFile) {
+	if role := project.RoleOf(named); project.IsYAML(named) && (role == project.JourneyFile || role == project.SkillFile) {
 		return entry{inner, role == project.SkillFile}, nil
 	}
 	return entry{}, fmt.Errorf("%s is not a name for a journey or a skill. Give one such as journeys/buy.yaml or skills/sign-in.yaml", name)
@@ -122,7 +120,7 @@ func (f folder) read(e entry) ([]byte, error) {
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxFile))
-	if err == nil && isYAML(e.path) && (!journeyPattern.Match(text) || foreignPattern.Match(text)) {
+	if err == nil && project.IsYAML(e.path) && (!journeyPattern.Match(text) || foreignPattern.Match(text)) {
 		return nil, fmt.Errorf("%s is not a journey or a skill, so it is neither read nor replaced", e.path)
 	}
 	return text, err
@@ -158,7 +156,7 @@ func (f folder) list(under string) (entries []entry, others []string) {
 			if lists()[name] {
 				entries = append(entries, entry{path: name})
 			}
-		case !found.IsDir() && (isFeature(name) || isYAML(name) && slices.Contains([]project.Role{project.JourneyFile, project.SkillFile}, project.RoleOf(name))):
+		case !found.IsDir() && (isFeature(name) || project.IsYAML(name) && slices.Contains([]project.Role{project.JourneyFile, project.SkillFile}, project.RoleOf(name))):
 			e, err := f.entry(name)
 			if err == nil {
 				_, err = f.read(e)

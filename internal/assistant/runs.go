@@ -75,9 +75,9 @@ func (s *server) explore(ctx context.Context, goal Goal, hear Listener) (reply, 
 	switch {
 	case err != nil:
 		return reply{}, err
-	case e.isSkill || !isYAML(e.path):
+	case e.isSkill || !project.IsYAML(e.path):
 		return reply{}, errors.New("the steps are saved as a journey. Give a path such as journeys/sign-up.yaml")
-	case strings.TrimSpace(goal.Goal) == "" || isYAML(goal.Goal):
+	case strings.TrimSpace(goal.Goal) == "" || project.IsYAML(goal.Goal):
 		// The command would read such a goal as a file, wherever it lies.
 		return reply{}, errors.New("the goal must be a sentence that does not end in the name of a YAML file")
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -99,7 +98,7 @@ func (f *exploreFlags) complete(flags *pflag.FlagSet, goals []string) error {
 func (f *exploreFlags) document(goal string) (document catalog.Document, file string, err error) {
 	document, file = catalog.Document{Goal: goal}, cmp.Or(f.output, "journey.yaml")
 	text, unread := os.ReadFile(goal)
-	if extension := strings.ToLower(filepath.Ext(goal)); (extension == ".yaml" || extension == ".yml") && (unread == nil || !strings.Contains(goal, " ")) {
+	if project.IsYAML(goal) && (unread == nil || !strings.Contains(goal, " ")) {
 		if unread != nil {
 			return document, file, unread
 		}

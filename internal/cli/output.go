@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"approxima/internal/project"
 )
 
 // output is a report's file. It is opened before any journey runs, so that a
@@ -59,8 +61,7 @@ func openOutputs(wanted []output, inputs []string) ([]output, error) {
 
 func (o *output) open(taken []string) error {
 	// With its FILE left out, the flag swallows the next argument.
-	extension := strings.ToLower(filepath.Ext(o.path))
-	if extension == ".yaml" || extension == ".yml" || strings.HasPrefix(o.path, "-") {
+	if project.IsYAML(o.path) || strings.HasPrefix(o.path, "-") {
 		return fmt.Errorf("this is not a name for a report. Put one after the flag, as in --%s FILE", o.flag)
 	}
 	existing, missing := os.Stat(o.path)

@@ -149,10 +149,14 @@ func StepComparison(text string) *Comparison {
 	if expected, isExpected := journey.Expected(text); isExpected {
 		text = expected
 	}
+	// Every sentence is asked about, and Split may read it in full, so that comes last.
+	found, _ := ComparisonIn(strings.TrimSuffix(text, "."))
+	if found == nil {
+		return nil
+	}
 	if split, err := Split(text); err != nil || split.Check == "" {
 		return nil
 	}
-	found, _ := ComparisonIn(strings.TrimSuffix(text, "."))
 	return found
 }
 

@@ -50,12 +50,12 @@ func Unsearched(name string) bool { return strings.HasPrefix(name, ".") || name 
 // RoleOf tells by its slash-separated path what a file is.
 func RoleOf(file string) Role {
 	name, parts := path.Base(file), strings.Split(file, "/")
-	switch extension := strings.ToLower(path.Ext(name)); {
+	switch {
 	case slices.ContainsFunc(parts, Unsearched):
 		return OtherFile
 	case slices.Contains(projectFiles, name):
 		return SettingsFile
-	case companion(name), extension != ".yaml" && extension != ".yml":
+	case companion(name), !IsYAML(name):
 		return OtherFile
 	case slices.Contains(parts, skillsFolder):
 		return SkillFile

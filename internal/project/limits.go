@@ -47,17 +47,6 @@ func ParseCostLimit(text string) (float64, error) {
 	return limit, nil
 }
 
-// CheckLimits is CheckDocument for the limits of an app.
-func CheckLimits(given catalog.LimitFields) (catalog.LimitFields, catalog.Invalid) {
-	f := faults{}
-	checked := catalog.LimitFields{
-		TimeLimit: checkLimit(f, "time_limit", given.TimeLimit, ParseTimeLimit),
-		TurnLimit: checkLimit(f, "turn_limit", given.TurnLimit, ParseTurnLimit),
-		CostLimit: checkLimit(f, "cost_limit", given.CostLimit, ParseCostLimit),
-	}
-	return checked, f.invalid()
-}
-
 // LimitsOf reads checked limits.
 func LimitsOf(fields catalog.LimitFields) (limits journey.Limits) {
 	// A limit that is left out does not parse, and gives the zero that means its default.

@@ -102,7 +102,7 @@ func (l *loader) journeysAt(path string) ([]string, []Problem) {
 	case err != nil:
 		return nil, []Problem{unreadable(path, err)}
 	case info.IsDir():
-		found, problems := l.files.walkFor(path, map[string]bool{}, func(name string) bool { return isYAML(name) || cases.Reads(name) })
+		found, problems := l.files.walkFor(path, map[string]bool{}, func(name string) bool { return IsYAML(name) || cases.Reads(name) })
 		if found = slices.DeleteFunc(l.withoutUploads(path, found), l.isNoJourney); len(found) == 0 && len(problems) == 0 {
 			problems = []Problem{{File: path, Cause: "the folder holds no journeys", Suggestion: "A journey is a .yaml, .yml or .feature file, or a list of steps in a .md or .txt file, outside skills/"}}
 		}

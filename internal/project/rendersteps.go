@@ -10,16 +10,6 @@ import (
 	"approxima/internal/catalog"
 )
 
-// RenderStep writes a step as an item of a list in a file, without the steps inside it.
-func RenderStep(step catalog.Step) string {
-	if step.Form != nil {
-		step.Form = &catalog.Form{Kind: step.Form.Kind, Fields: step.Form.Fields}
-	}
-	var y yamlText
-	y.step(0, step)
-	return strings.TrimSuffix(y.text.String(), "\n")
-}
-
 func (y *yamlText) steps(depth int, key string, steps []catalog.Step) {
 	if len(steps) > 0 {
 		y.line(depth, key+":")

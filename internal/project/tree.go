@@ -131,10 +131,11 @@ func companion(name string) bool {
 
 // walk lists the YAML files under folder that may be journeys, by name.
 func (t tree) walk(folder string, visited map[string]bool) ([]string, []Problem) {
-	return t.walkFor(folder, visited, isYAML)
+	return t.walkFor(folder, visited, IsYAML)
 }
 
-func isYAML(name string) bool {
+// IsYAML goes by a name's extension, in any case.
+func IsYAML(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return extension == ".yaml" || extension == ".yml"
 }

@@ -140,7 +140,7 @@ func (l *ledger) textOf(path string, document catalog.Document) []byte {
 func SameText(path string, a, b []byte) bool { return textDigest(path, a) == textDigest(path, b) }
 
 func textDigest(path string, text []byte) string {
-	if lower := strings.ToLower(path); strings.HasSuffix(lower, ".yaml") || strings.HasSuffix(lower, ".yml") || path == SumsName {
+	if project.IsYAML(path) || path == SumsName {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	}
 	return digest(text)
