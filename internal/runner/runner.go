@@ -14,6 +14,7 @@ import (
 	"approxima/agent"
 	"approxima/browser"
 	"approxima/internal/artifact"
+	"approxima/internal/crew"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
 	"approxima/internal/workspace"
@@ -30,6 +31,10 @@ type Options struct {
 	Workers   int
 	Store     *store.Store
 	Artifacts *artifact.Folder
+	// Crew, if set, does every run of a Queue, and its slots stand in for Workers.
+	Crew crew.Dispatcher
+	// Bucket, if set, is lent to the Crew, whose files then do not pass through the server.
+	Bucket *artifact.BucketAccess
 	// Workspace saves the logins of Run's jobs. Left out, they last as long as the Runner.
 	Workspace *workspace.Workspace
 	// OnWait, if set, hears from Run which credential all the remaining jobs wait for, and "" when one starts.
