@@ -4,13 +4,19 @@
 #
 # To add a service, name it in services, and write need_NAME and start_NAME. The second
 # exports the address that the tests read. Arguments are passed on to go test.
+# Tests start nats-server, weed (an S3 server) and chromedriver themselves, from the PATH.
+#
+# To run only some tests, with no database and no interpreter:
+#   SERVICES= PACKAGES=./internal/fleet scripts/test-services.sh -run TestServiceName
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-services=(postgres mariadb)
-packages=(./internal/cli)
+read -ra services <<<"${SERVICES-interpreters postgres mariadb}"
+# Every package that has a file with the build tag.
+read -ra packages <<<"${PACKAGES:-$(grep -rl --include='*_test.go' --exclude-dir='.?*' '^//go:build services' . | xargs -n1 dirname | sort -u | xargs)}"
 
-PATH=$PATH:/usr/sbin
+seaweed=$PWD/.tools/seaweedfs
+PATH=$PATH:/usr/sbin:$seaweed/bin
 missing=()
 started=()
 password="pw-$RANDOM-$RANDOM"
@@ -30,6 +36,16 @@ install_missing() {
 	as_root apt-get update -qq || true
 	# With RUNLEVEL=1 the packages do not start their own servers.
 	as_root env DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Debian has no SeaweedFS.
+install_weed() {
+	! command -v weed >/dev/null || return 0
+	if ! command -v micromamba >/dev/null; then
+		echo "The S3 tests need SeaweedFS. Put its weed program on the PATH, or install micromamba, with which this script gets it from conda-forge." >&2
+		exit 1
+	fi
+	micromamba create -y -q -p "$seaweed" -c conda-forge seaweedfs
 }
 
 free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
@@ -98,15 +114,24 @@ start_mariadb() {
 	export TEST_MARIADB="mysql://tester:$password@127.0.0.1:$port/shop"
 }
 
+need_interpreters() {
+	need node nodejs
+	need javac default-jdk-headless
+	need groovy groovy
+}
+
+start_interpreters() {
+	# Debian's groovy finds no Java but the default one by itself.
+	JAVA_HOME=${JAVA_HOME:-$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")}
+	export JAVA_HOME
+}
+
 need python3 python3
-need node nodejs
-need javac default-jdk-headless
-need groovy groovy
+need nats-server nats-server
+need chromedriver chromium-driver
 for service in "${services[@]}"; do "need_$service"; done
 install_missing
-# Debian's groovy finds no Java but the default one by itself.
-JAVA_HOME=${JAVA_HOME:-$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")}
-export JAVA_HOME
+install_weed
 
 folder=$(mktemp -d)
 trap stop_all EXIT
