@@ -1,0 +1,135 @@
+// Package fleet carries errands between a server and its workers over NATS.
+package fleet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+)
+
+// DefaultPrefix begins the names of subjects and streams, unless a Connection has its own.
+const DefaultPrefix = "approxima"
+
+// Connection says how to reach NATS.
+type Connection struct {
+	// URL may hold a user and password or a token, and may be several, with commas between.
+	URL       string
+	CredsFile string
+	CAFile    string
+	CertFile  string
+	KeyFile   string
+	// Prefix lets installations share a NATS.
+	Prefix string
+}
+
+// String gives the addresses without their credentials.
+func (c Connection) String() string {
+	var shown []string
+	// A password may hold a comma, so that what comes before the last @ is never known to be harmless
+	// unless it begins an address of its own.
+	for _, address := range strings.Split(c.URL, ",") {
+		address = strings.TrimSpace(address)
+		if at := strings.LastIndex(address, "@"); at >= 0 {
+			address = scheme.FindString(address) + "***" + address[at:]
+		} else if strings.Contains(c.URL, "@") && !plainAddress.MatchString(address) {
+			continue
+		}
+		shown = append(shown, address)
+	}
+	return strings.Join(shown, ",")
+}
+
+var (
+	scheme       = regexp.MustCompile(`^[a-z]+://`)
+	plainAddress = regexp.MustCompile(`^[a-z]+://[\w.-]+(:\d+)?/?$`)
+	validPrefix  = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+)
+
+// Check finds what is wrong without asking NATS.
+func (c Connection) Check() error {
+	if !validPrefix.MatchString(c.prefix()) {
+		return fmt.Errorf("the NATS prefix %q must be 1 to 64 letters, digits, - or _", c.Prefix)
+	}
+	if (c.CertFile == "") != (c.KeyFile == "") {
+		return errors.New("a certificate for NATS and its key go together: give both --nats-cert and --nats-key")
+	}
+	for _, address := range strings.Split(c.URL, ",") {
+		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+			address = "nats://" + address
+		}
+		// The parser's own error would quote the password.
+		parsed, err := url.Parse(address)
+		if err != nil || parsed.Hostname() == "" || len(parsed.Path) > 1 && !strings.HasPrefix(parsed.Scheme, "ws") ||
+			parsed.User == nil && strings.Contains(address, "@") {
+			return errors.New("the NATS address cannot be read: write it as nats://HOST:4222 or tls://USER:PASSWORD@HOST:4222, with signs in the password percent-encoded")
+		}
+	}
+	return nil
+}
+
+func (c Connection) prefix() string { return cmp.Or(c.Prefix, DefaultPrefix) }
+
+// connect fails if NATS is not there now, and afterwards tries for ever.
+func (c Connection) connect(name string, log *slog.Logger, onReconnect func()) (*nats.Conn, error) {
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	options := []nats.Option{
+		nats.Name(name),
+		nats.Timeout(5 * time.Second),
+		nats.MaxReconnects(-1),
+		nats.IgnoreAuthErrorAbort(),
+		nats.ReconnectWait(reconnectWait),
+		nats.ReconnectJitter(reconnectWait, reconnectWait),
+		// What matters is sent again by its sender, and the rest would be stale.
+		nats.ReconnectBufSize(-1),
+		nats.PingInterval(5 * time.Second),
+		nats.FlusherTimeout(10 * time.Second),
+		nats.NoCallbacksAfterClientClose(),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			log.Warn("lost the connection to NATS, and will keep trying", "nats", c.String(), "error", err)
+		}),
+		nats.ReconnectHandler(func(*nats.Conn) {
+			log.Info("connected to NATS again", "nats", c.String())
+			onReconnect()
+		}),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			log.Warn("NATS reported a problem", "error", err)
+		}),
+	}
+	if c.CredsFile != "" {
+		options = append(options, nats.UserCredentials(c.CredsFile))
+	}
+	if c.CAFile != "" {
+		options = append(options, nats.RootCAs(c.CAFile))
+	}
+	if c.CertFile != "" {
+		options = append(options, nats.ClientCert(c.CertFile, c.KeyFile))
+	}
+	conn, err := nats.Connect(c.URL, options...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot connect to NATS at %s: %w; %s", c, err, adviceOn(err))
+	}
+	return conn, nil
+}
+
+// adviceOn reads the text, since NATS sends its refusals as text, and the client wraps few of them.
+func adviceOn(err error) string {
+	text := strings.ToLower(err.Error())
+	switch {
+	case strings.Contains(text, "authoriz"), strings.Contains(text, "authentic"), strings.Contains(text, "jwt"), strings.Contains(text, "nkey"):
+		return "check the user and password or the token in --nats, or the file of --nats-creds"
+	case strings.Contains(text, "certificate"), strings.Contains(text, "tls"), strings.Contains(text, "rootca"), strings.Contains(text, "secure"):
+		return "check tls:// in --nats, and the files of --nats-ca, --nats-cert and --nats-key"
+	}
+	return "check --nats, and that `nats-server -js` runs there"
+}
+
+const reconnectWait = 200 * time.Millisecond
