@@ -22,6 +22,8 @@ type App struct {
 	Environments []Environment `json:"environments"`
 	AllowedHosts []string      `json:"allowed_hosts"`
 	Limits       LimitFields   `json:"limits,omitzero"`
+	// WorkerLabel keeps its runs to the workers that have this label. Empty means any.
+	WorkerLabel string `json:"worker_label,omitempty"`
 	// Demo marks the built-in shop, whose addresses the server sets at each start.
 	Demo      bool      `json:"demo,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -43,6 +45,8 @@ type AppFields struct {
 	AllowedHosts []string `json:"allowed_hosts,omitempty"`
 	// Limits replaces all three.
 	Limits *LimitFields `json:"limits,omitempty"`
+	// WorkerLabel, given empty, lets any worker have the app's runs.
+	WorkerLabel *string `json:"worker_label,omitempty"`
 }
 
 // Variable is a value that steps name as $NAME. One of an environment outranks one of the whole app.

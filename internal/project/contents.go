@@ -118,6 +118,7 @@ type Settings struct {
 	Suites       []Suite
 	Credentials  []catalog.CredentialFields
 	Limits       catalog.LimitFields
+	WorkerLabel  string
 	// ExposesSecret says that the file gives a value to a variable that it also calls secret, or has TypedSecrets.
 	ExposesSecret bool
 	// TypedSecrets are the passwords and the like that the file spells out, by the secret that stands in their place.
@@ -127,7 +128,7 @@ type Settings struct {
 // ReadSettings reads the text of approxima.yaml.
 func ReadSettings(file string, text []byte) (Settings, error) {
 	read, problems := readSettings(content(text), file)
-	s := Settings{Name: read.name, AllowedHosts: read.allowedHosts, Limits: read.limits}
+	s := Settings{Name: read.name, AllowedHosts: read.allowedHosts, Limits: read.limits, WorkerLabel: read.workerLabel}
 	for _, c := range read.credentials {
 		s.Credentials = append(s.Credentials, c.CredentialFields)
 	}

@@ -53,6 +53,7 @@ func ProjectSchema() []byte {
 		"secrets":       secrets,
 		"inbox":         textSchema.about("The loopback address on which a run catches the app's email.", "127.0.0.1:1025"),
 		"allowed_hosts": wordsSchema.about("Other hosts that journeys may open and type secrets on.", []string{"login.example.com"}),
+		"worker_label":  textSchema.about("On a server with workers, the label of those that may run the app's journeys.", "eu-west"),
 		"credentials":   mapOf(credential.with(mayBeBare)).about("Accounts that journeys start signed in with, by name."),
 		"suites":        mapOf(suite.with(mayBeBare)).about("Selections of journeys, by name."),
 	})).with(mayBeBare).published("An Approxima project")

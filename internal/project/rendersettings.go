@@ -99,6 +99,8 @@ func (s Settings) section(key string) string {
 		y.amount(key, s.Limits.TurnLimit)
 	case "cost_limit":
 		y.amount(key, s.Limits.CostLimit)
+	case "worker_label":
+		y.optional(0, key, s.WorkerLabel)
 	case "credentials":
 		y.heading(key, len(s.Credentials))
 		for _, c := range slices.SortedFunc(slices.Values(s.Credentials), func(a, b catalog.CredentialFields) int { return strings.Compare(a.Name, b.Name) }) {

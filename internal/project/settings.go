@@ -12,7 +12,7 @@ import (
 	"approxima/internal/journey"
 )
 
-var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "inbox", "time_limit", "turn_limit", "cost_limit", "credentials", "suites"}
+var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "inbox", "time_limit", "turn_limit", "cost_limit", "worker_label", "credentials", "suites"}
 
 const hostExample = `Write it like example.com, localhost:3000 or "*.example.com"`
 
@@ -24,6 +24,7 @@ type settings struct {
 	secrets      []string
 	allowedHosts []string
 	inbox        string
+	workerLabel  string
 	limits       catalog.LimitFields
 	credentials  []credential
 	suites       []suite
@@ -70,6 +71,10 @@ func readSettings(files source, file string) (settings, []Problem) {
 			s.limits.TurnLimit = readAmount(d, f, ParseTurnLimit)
 		case "cost_limit":
 			s.limits.CostLimit = readAmount(d, f, ParseCostLimit)
+		case "worker_label":
+			if s.workerLabel = d.text(f); s.workerLabel != "" && !catalog.ValidWorkerLabel(s.workerLabel) {
+				d.report(f.line, journey.Quote(s.workerLabel)+" cannot be a label", catalog.WorkerLabelRule)
+			}
 		case "credentials":
 			for _, listed := range d.fields(f, "customer: {login: /login, username: $EMAIL, password: $PASSWORD}") {
 				s.credentials = append(s.credentials, d.credential(listed, s.credentials))

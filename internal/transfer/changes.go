@@ -41,7 +41,7 @@ func (m *merge) goesWithoutSaying(d *decision) bool {
 	if d.kind == credentialKind {
 		return m.isRenamed(d.name)
 	}
-	return m.app.ID == "" && d.kind == appKind && d.key != hostsKey
+	return m.app.ID == "" && d.kind == appKind && d.key != hostsKey && d.key != labelKey
 }
 
 func among(names, others []string) []string {

@@ -81,6 +81,9 @@ func (m *merge) applyApp(ctx context.Context, w *workspace.Workspace) (err error
 	if d := m.decisions[hostsKey]; d != nil && d.outcome == taken {
 		fields.AllowedHosts = append([]string{}, m.given.settings.AllowedHosts...)
 	}
+	if d := m.decisions[labelKey]; d != nil && d.outcome == taken {
+		fields.WorkerLabel = &m.given.settings.WorkerLabel
+	}
 	limits := m.app.Limits
 	for k, limit := range limitsIn(&limits) {
 		if d := m.decisions[k]; d != nil && d.outcome == taken {

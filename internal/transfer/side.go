@@ -62,6 +62,7 @@ type key struct{ kind, name, environment string }
 var (
 	nameKey    = key{kind: appKind, name: "name"}
 	hostsKey   = key{kind: appKind, name: "allowed hosts"}
+	labelKey   = key{kind: appKind, name: "worker label"}
 	defaultKey = key{kind: appKind, name: "default environment"}
 	orderKey   = key{kind: appKind, name: "order of environments"}
 )
@@ -157,6 +158,9 @@ func settingsItems(s project.Settings) map[key]item {
 	if len(s.AllowedHosts) > 0 {
 		items[hostsKey] = lines(s.AllowedHosts...)
 	}
+	if s.WorkerLabel != "" {
+		items[labelKey] = lines(s.WorkerLabel)
+	}
 	if names := environmentNames(s.Environments); len(names) > 0 {
 		items[defaultKey], items[orderKey] = lines(names[0]), lines(names...)
 	}
@@ -243,7 +247,7 @@ func readStored(ctx context.Context, w *workspace.Workspace, app catalog.App) (*
 }
 
 func (s *stored) readSettings(ctx context.Context, w *workspace.Workspace, app catalog.App) (err error) {
-	s.settings = project.Settings{Name: app.Name, Environments: slices.Clone(app.Environments), AllowedHosts: app.AllowedHosts, Limits: app.Limits}
+	s.settings = project.Settings{Name: app.Name, Environments: slices.Clone(app.Environments), AllowedHosts: app.AllowedHosts, Limits: app.Limits, WorkerLabel: app.WorkerLabel}
 	if s.settings.Variables, err = w.Variables(ctx, app.ID); err != nil {
 		return err
 	}

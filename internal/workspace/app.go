@@ -65,6 +65,11 @@ func (w *Workspace) setApp(ctx context.Context, app catalog.App, fields catalog.
 	if fields.Limits != nil {
 		app.Limits = f.limits(*fields.Limits)
 	}
+	if fields.WorkerLabel != nil {
+		if app.WorkerLabel = strings.TrimSpace(*fields.WorkerLabel); app.WorkerLabel != "" && !catalog.ValidWorkerLabel(app.WorkerLabel) {
+			f.add("worker_label", "%s cannot be a label. %s.", journey.Quote(app.WorkerLabel), catalog.WorkerLabelRule)
+		}
+	}
 	if err := f.err(); err != nil {
 		return app, err
 	}

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE apps ADD COLUMN worker_label TEXT NOT NULL DEFAULT '';
