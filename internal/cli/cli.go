@@ -63,7 +63,7 @@ For test managers, "approxima FILE" runs one journey and writes its report besid
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.schemaCommand(), p.healCommand(), p.serveCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
+	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.schemaCommand(), p.healCommand(), p.serveCommand(), p.workerCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
 		p.backupCommand(), p.restoreCommand(), p.keyCommand())
 	root.AddCommand(p.credentialCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
 	root.AddCommand(p.initCommand(), p.mcpCommand())

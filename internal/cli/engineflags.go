@@ -35,9 +35,11 @@ type engineFlags struct {
 	mode         string
 	timeout      time.Duration
 	workers      int
-	browser      browser.Options
-	viewport     string
-	device       journey.Device
+	// hasFleet says that other machines run journeys, so that this one need not.
+	hasFleet bool
+	browser  browser.Options
+	viewport string
+	device   journey.Device
 }
 
 // register leaves the variableFlags to the command.
@@ -73,8 +75,8 @@ func (f *engineFlags) complete() error {
 	if f.inbox != "" {
 		faults = append(faults, inbox.CheckAddress(f.inbox))
 	}
-	if f.workers < 1 || f.workers > maxWorkers {
-		refuse("--workers %d is out of range. Give a number from 1 to %d", f.workers, maxWorkers)
+	if f.workers < 0 || f.workers == 0 && !f.hasFleet || f.workers > maxWorkers {
+		refuse("--workers %d is out of range. Give a number from 1 to %d, or 0 to a server with --nats", f.workers, maxWorkers)
 	}
 	if f.device.Mobile = f.viewport == "mobile"; !f.device.Mobile && f.viewport != "desktop" {
 		refuse("--viewport %q is not desktop or mobile", f.viewport)

@@ -32,6 +32,7 @@ type serveFlags struct {
 	dailyCost         string
 	drain             time.Duration
 	log               logFlags
+	fleet             fleetFlags
 	requireToken      bool
 	retention         catalog.RetentionChange
 }
@@ -72,6 +73,7 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 	f.register(flags)
 	flags.StringVar(&f.dailyCost, "daily-cost-limit", "", "`USD` that all of the server may spend on models in a day (default: as in its settings)")
 	flags.DurationVar(&f.drain, "drain-timeout", journey.DefaultLimits.Time, "`TIME` that running journeys get to end after SIGTERM")
+	f.fleet.register(flags)
 	f.log.register(flags)
 	return command
 }
@@ -80,6 +82,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	if err := applyEnvironment(flags); err != nil {
 		return server.Options{}, err
 	}
+	f.hasFleet = f.fleet.URL != ""
 	faults := []error{f.complete()}
 	// Without --model the dashboard's settings may choose one, so having none yet is no fault.
 	if f.typed.model != "" || f.typed.url != "" || flags.Changed("model") || flags.Changed("model-url") {
@@ -102,6 +105,8 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	}
 	log, err := p.logger(f.log)
 	faults = append(faults, err)
+	fleet, err := f.fleet.fleet(flags, p.redactor, log)
+	faults = append(faults, err)
 	token, err := p.serverToken()
 	faults = append(faults, err)
 	mail, unusableMail := workspace.MailFlags(f.smtpURL, f.mailFrom)
@@ -116,7 +121,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 		Addr: f.addr, Folder: dataPath(f.data), Hosts: hosts, PublicURL: public, Demo: f.demo, Workers: f.workers, Browser: f.browser,
 		RequireToken: f.requireToken, Token: token, Retention: f.retention,
 		BatchCostLimit: f.runCostLimit, Model: f.config, Mail: mail, Defaults: defaults, Getenv: os.Getenv, Version: version(),
-		DailyCostLimit: dailyCost, Log: log,
+		DailyCostLimit: dailyCost, Log: log, Fleet: fleet,
 	}, errors.Join(append(faults, err, unusable)...)
 }
 
@@ -148,16 +153,7 @@ func (p *program) serve(ctx context.Context, options server.Options, drain time.
 	fmt.Fprintf(p.stdout, "Approxima is ready at %s\nIts data is in %s\nPress Ctrl-C to stop.\n", s.URL, report.OneLine(options.Folder))
 	options.Log.Info("server started", "url", s.URL, "version", options.Version, "workers", options.Workers)
 	defer options.Log.Info("server stopped")
-	if <-signals == syscall.SIGTERM {
-		options.Log.Info("draining: the runs that are going may end, and no others start", "timeout", drain.String())
-		draining, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-		draining, cancel := context.WithTimeout(draining, drain)
-		s.Queue.Drain(draining)
-		cancel()
-		stop()
-	}
-	// One more signal ends the process at once.
-	signal.Stop(signals)
+	awaitStop(ctx, signals, drain, options.Log, s.Drain)
 	if err := s.Close(); err != nil {
 		p.say("warning", err)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"approxima/browser"
 	"approxima/internal/catalog"
+	"approxima/internal/crew"
 	"approxima/internal/journey"
 	"approxima/internal/live"
 	"approxima/internal/llm"
@@ -59,6 +60,8 @@ type Options struct {
 	Demo    bool
 	Workers int
 	Browser browser.Options
+	// Fleet, if set, does every run. Workers is then the slots of a worker inside the server, and may be zero.
+	Fleet Fleet
 	// BatchCostLimit is what the runs of one request may spend on models, in US dollars. Zero means no limit.
 	BatchCostLimit float64
 	// DailyCostLimit, Model, Defaults, Getenv and Now are those of workspace.Options.
@@ -84,6 +87,9 @@ type Server struct {
 	RequiresToken bool
 	FirstToken    string
 
+	// own is set with a Fleet, and worker if the server has one inside.
+	own    *ownErrands
+	worker Worker
 	// closers undo the start, from the last to the first.
 	closers []func() error
 	// inFlight is read-locked by each request. Unlike http.Server's Shutdown, it counts
@@ -116,11 +122,11 @@ func (s *Server) onClose(undo func()) {
 
 // keep does work in the background. Close ends its context, and waits for it.
 func (s *Server) keep(work func(context.Context)) {
-	working, stop := context.WithCancel(context.Background())
+	working, stop := context.WithCancelCause(context.Background())
 	var done sync.WaitGroup
 	done.Go(func() { work(working) })
 	s.onClose(func() {
-		stop()
+		stop(crew.ErrLeaving)
 		done.Wait()
 	})
 }
@@ -140,7 +146,12 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	watcher := monitor.New(s.Workspace, s.Log, s.Version)
 	s.Metrics = watcher.Handler()
 	s.keep(watcher.Serve)
+	dispatcher, err := s.lead(ctx, options.Fleet)
+	if err != nil {
+		return err
+	}
 	browsers := runner.New(runner.Options{
+		Crew:    dispatcher,
 		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts,
 		BatchCostLimit: options.BatchCostLimit, Now: options.Now, Ended: watcher.RunEnded, Warn: func(message string) { s.Log.Warn(message) },
 	})
@@ -179,7 +190,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	// The queue stops first, so that viewers hear how their runs ended.
 	s.onClose(s.Sessions.CloseAll)
 	s.keep(s.Queue.Serve)
-	return nil
+	return s.join(ctx, browsers, options)
 }
 
 func (s *Server) listen(addr string) (net.Listener, error) {
