@@ -66,7 +66,7 @@ For test managers, "approxima FILE" runs one journey and writes its report besid
 	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.schemaCommand(), p.healCommand(), p.serveCommand(), p.workerCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
 		p.backupCommand(), p.restoreCommand(), p.keyCommand())
 	root.AddCommand(p.credentialCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
-	root.AddCommand(p.initCommand(), p.mcpCommand())
+	root.AddCommand(p.mergeCommand(), p.initCommand(), p.mcpCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
 	})

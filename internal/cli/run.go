@@ -47,6 +47,7 @@ Exit codes:
   approxima run --url http://localhost:3000 --headed --var COUPON=SPRING buy.yaml
   approxima run --suite Smoke --url "$PREVIEW" --wait-for-url --retries 1
   approxima run --failed --repeat 10
+  approxima run --shard 2/8 --json shard-2.json journeys
   approxima run --watch journeys
   approxima run --server http://127.0.0.1:8787 --suite Smoke --junit junit.xml`,
 		RunE: func(command *cobra.Command, arguments []string) error {
@@ -87,6 +88,9 @@ func (p *program) run(ctx context.Context, f runFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if f.shard.part != nil {
+		return p.runShard(ctx, f, jobs, paths)
+	}
 	return p.runChosen(ctx, f, jobs, paths)
 }
 
@@ -124,12 +128,12 @@ func (p *program) runChosen(ctx context.Context, f runFlags, jobs []journey.Job,
 		p.say("warning", err)
 	}
 	p.noteUnsettled(ctx, f, data, jobs, nil)
+	jobs = f.series.Repeated(jobs)
 	if err := p.awaitAll(ctx, f.wait.patience, addresses); err != nil {
 		results = unstarted(jobs, err)
 		p.conclude(results, errors.Join(err, writeOutputs(outputs)))
 		return nil
 	}
-	jobs = f.series.Repeated(jobs)
 	results, changes := p.runJobs(ctx, f, data, jobs)
 	p.noteUnsettled(ctx, f, data, jobs, results)
 	p.markLatest(ctx, f, data, jobs, results)
@@ -145,7 +149,7 @@ func (p *program) runChosen(ctx context.Context, f runFlags, jobs []journey.Job,
 // reports are written from the results as they are by then. locate and read take the key of an artifact.
 func (f *runFlags) reports(results *[]journey.Result, locate func(string) string, read func(string) ([]byte, error)) []output {
 	return []output{
-		{flag: "json", path: f.json, write: func(w io.Writer) error { return report.WriteJSON(w, *results) }},
+		{flag: "json", path: f.json, write: func(w io.Writer) error { return report.WriteShardJSON(w, *results, f.shard.part) }},
 		{flag: "junit", path: f.junit, write: func(w io.Writer) error { return report.WriteJUnit(w, *results, locate) }},
 		{flag: "html", path: f.html, write: func(w io.Writer) error { return report.WriteHTML(w, *results, read) }},
 	}

@@ -17,6 +17,7 @@ type runFlags struct {
 	series            seriesFlags
 	wait              waitFlags
 	agent             agentFlag
+	shard             shardFlag
 	lock, fresh       bool
 	json, junit, html string
 	demo              bool
@@ -49,6 +50,7 @@ func (f *runFlags) register(flags *pflag.FlagSet) {
 // registerSeries adds the flags that explore does not share.
 func (f *runFlags) registerSeries(flags *pflag.FlagSet) {
 	f.series.register(flags)
+	flags.StringVar(&f.shard.typed, "shard", "", "run only one `PART` of the journeys, such as 2/8; merge joins the reports")
 	f.wait.register(flags)
 	flags.BoolVar(&f.watch, "watch", false, "keep running: rerun a journey when it, or a file that it uses, is saved")
 }
@@ -84,7 +86,7 @@ func (f *runFlags) complete(ctx context.Context, flags *pflag.FlagSet, arguments
 	case flags.Changed("agent") && f.agent.typed == "":
 		refuse("--agent is empty. Name a version, such as v2, or leave it out")
 	}
-	faults = append(faults, f.refuseBesideWatch())
+	faults = append(faults, f.refuseBesideWatch(), f.completeShard(flags))
 	if f.remote.wanted {
 		return paths, errors.Join(append(faults, f.completeRemote(flags, paths))...)
 	}

@@ -169,6 +169,7 @@ func unstarted(jobs []journey.Job, fault error) []journey.Result {
 		if skip := job.Journey.Skip(); skip != "" {
 			results[i] = journey.Unstarted(job.Journey, journey.Skipped, skip)
 		}
+		results[i].Repeat = job.Repeat
 	}
 	return results
 }

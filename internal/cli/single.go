@@ -39,7 +39,7 @@ func (p *program) runFile(ctx context.Context, file string) error {
 		return fmt.Errorf("%s is a folder. Name one journey's file, or use: approxima run %s", file, file)
 	}
 	// The manager has chosen the journey, and waits for the end.
-	f := runFlags{isSingle: true, unread: []string{"suite", "tag", "failed", "watch", "server", "app", "demo", "demo-bugs", "demo-redesign"}}
+	f := runFlags{isSingle: true, unread: []string{"suite", "tag", "failed", "shard", "watch", "server", "app", "demo", "demo-bugs", "demo-redesign"}}
 	var flags pflag.FlagSet
 	f.register(&flags)
 	f.registerSeries(&flags)

@@ -173,6 +173,8 @@ func headline(results []journey.Result) string {
 	switch overall(results) {
 	case journey.Passed:
 		return all + " passed"
+	case journey.Skipped:
+		return "Nothing to run"
 	case journey.Failed:
 		return fmt.Sprintf("%d of %s failed", count(results, journey.Failed), all)
 	default:

@@ -105,6 +105,17 @@ func (p *Progress) Finish(results []journey.Result, elapsed time.Duration) {
 	p.show(rest.String() + p.style.summary(results, elapsed))
 }
 
+// WriteTotals ends as a run does, for results from elsewhere. It shows in full only those that need attention.
+func WriteTotals(w io.Writer, results []journey.Result, locate func(key string) string) {
+	style := transcript{locate: locate}
+	for _, result := range results {
+		if Troubled(result.Status) {
+			fmt.Fprint(w, style.journey(result))
+		}
+	}
+	fmt.Fprint(w, style.summary(results, time.Duration(headOf(results).ElapsedMS)*time.Millisecond))
+}
+
 // show prints text for good and redraws the live area, in one write so that nothing flickers.
 func (p *Progress) show(text string) {
 	if p.drawn > 0 {

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"approxima/internal/report"
+	"approxima/internal/shard"
+)
+
+func (p *program) mergeCommand() *cobra.Command {
+	var f runFlags
+	var folders []string
+	command := &cobra.Command{
+		Use:   "merge [flags] REPORT.json...",
+		Short: "Join the reports of a run's shards",
+		Long: `Merge joins the JSON reports of run --shard, in the order of a run with no shards.
+
+Exit codes:
+  0  every shard is there, and every journey passed, apart from any in quarantine
+  1  at least one journey failed
+  2  none failed, but one has no verdict, or a shard is missing
+  3  a file is not a shard's whole report, or the reports do not belong together`,
+		Example: `  approxima run --shard 1/2 --data out/1 --json out/1/report.json journeys
+  approxima run --shard 2/2 --data out/2 --json out/2/report.json journeys
+  approxima merge out/*/report.json --junit junit.xml --html report.html`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			err := applyEnvironment(command.Flags())
+			if err == nil {
+				err = p.merge(f, paths, folders)
+			}
+			if onGitHub() {
+				p.tellGitHub(f, err)
+			}
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.json, "json", "", "write a JSON report to `FILE`")
+	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to `FILE`")
+	flags.StringVar(&f.html, "html", "", "write a self-contained HTML report to `FILE`")
+	flags.StringArrayVar(&folders, "data", nil, "a shard's data `DIR`, for pictures and logs; repeatable (each report's folder and the default one are searched too)")
+	return command
+}
+
+func (p *program) merge(f runFlags, paths, folders []string) error {
+	var parts []shard.Part
+	var faults []error
+	for _, path := range paths {
+		part, err := readPart(path)
+		parts, faults = append(parts, part), append(faults, err)
+		folders = append(folders, filepath.Dir(path))
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	results, err := shard.Merge(parts)
+	if err != nil {
+		return err
+	}
+	found := newShardArtifacts(append(folders, dataPath("")))
+	outputs, err := openOutputs(f.reports(&results, found.locate, found.read), paths)
+	if err != nil {
+		return err
+	}
+	unwritten := writeOutputs(outputs)
+	report.WriteTotals(p.stdout, results, found.locate)
+	if found.missed && f.html != "" {
+		p.warn("some pictures and logs were not found. Put each shard's artifacts folder beside its report, or name its data folder with --data")
+	}
+	p.conclude(results, unwritten)
+	return nil
+}
+
+func readPart(path string) (shard.Part, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return shard.Part{}, fmt.Errorf("the report cannot be read: %w", err)
+	}
+	defer file.Close()
+	document, err := report.ReadDocument(file)
+	if err != nil {
+		return shard.Part{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return shard.Part{File: path, Document: document}, nil
+}
+
+// shardArtifacts finds pictures and logs in several data folders, and changes none of them.
+type shardArtifacts struct {
+	folders []string
+	missed  bool
+}
+
+func newShardArtifacts(dataFolders []string) *shardArtifacts {
+	var folders []string
+	for _, data := range dataFolders {
+		folder, _ := filepath.Abs(filepath.Join(data, "artifacts"))
+		if _, err := os.Stat(folder); err == nil && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return &shardArtifacts{folders: folders}
+}
+
+// locate follows no key out of its folder, since keys come from the reports.
+func (s *shardArtifacts) locate(key string) string {
+	for i, folder := range s.folders {
+		if file, err := os.OpenInRoot(folder, key); err == nil {
+			_ = file.Close()
+			// The next key is likely of the same run.
+			s.folders[0], s.folders[i] = folder, s.folders[0]
+			return filepath.Join(folder, key)
+		}
+	}
+	s.missed = true
+	return ""
+}
+
+func (s *shardArtifacts) read(key string) ([]byte, error) {
+	if path := s.locate(key); path != "" {
+		return os.ReadFile(path)
+	}
+	return nil, fs.ErrNotExist
+}
