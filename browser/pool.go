@@ -26,9 +26,17 @@ var errSlowStart = fmt.Errorf("the browser did not answer within %s", startTimeo
 
 // Options say which browser a pool starts.
 type Options struct {
-	// Path is the program. Empty means one found on this machine.
+	// Path is the program, or the address of a remote browser. Empty means one found on this machine.
 	Path   string
 	Headed bool
+}
+
+// Remote is the remote browser of a job that chose one, or that left it to these options. It is zero for a local one.
+func (o Options) Remote(chosen journey.RemoteBrowser) journey.RemoteBrowser {
+	if chosen.Address == "" && journey.IsBrowserAddress(o.Path) {
+		return journey.RemoteBrowser{Address: o.Path}
+	}
+	return chosen
 }
 
 // Pool keeps one browser warm and replaces it when it crashes.

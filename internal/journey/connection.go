@@ -21,6 +21,7 @@ type BasicAuth struct {
 type Setup struct {
 	Device     Device
 	Connection Connection
+	Browser    RemoteBrowser
 	// OwnHosts are those of the base URL and the start address, each on its port alone: a subdomain
 	// or another port may be somebody else's. All three lists are written as for OnHosts.
 	OwnHosts, AllowedHosts, ProviderHosts []string
@@ -32,7 +33,7 @@ func (j Job) Setup() Setup {
 		value, known := j.Variables[name]
 		return value, known
 	})
-	setup := Setup{Device: j.Journey.Device, Connection: j.Connection, OwnHosts: append(ownHosts(j.BaseURL), ownHosts(start)...), AllowedHosts: j.AllowedHosts}
+	setup := Setup{Device: j.Journey.Device, Connection: j.Connection, Browser: j.Browser, OwnHosts: append(ownHosts(j.BaseURL), ownHosts(start)...), AllowedHosts: j.AllowedHosts}
 	if j.Credential != nil {
 		setup.ProviderHosts = j.Credential.Hosts
 	}

@@ -129,6 +129,8 @@ type Job struct {
 	Credential *Credential `json:"credential,omitempty"`
 	Login      *Login      `json:"login,omitempty"`
 	Connection Connection  `json:"connection,omitzero"`
+	// Browser, if set, is used in place of the runner's own.
+	Browser RemoteBrowser `json:"browser,omitzero"`
 	// Timeout is how long one step waits for its element or its expectation.
 	Timeout time.Duration `json:"timeout"`
 	Mode    Mode          `json:"mode,omitempty"`

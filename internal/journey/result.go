@@ -48,6 +48,8 @@ type Result struct {
 	Model string `json:"model,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	Usage Usage  `json:"usage,omitzero"`
+	// Browser is the name, or else the origin, of the remote browser that it ran in.
+	Browser string `json:"browser,omitempty"`
 	// PromptHash identifies the prompts of Agent. Two are joined in the same way.
 	PromptHash string `json:"prompt_hash,omitempty"`
 	// Suggestions are better steps, and Discovery is what came of a goal.

@@ -54,7 +54,7 @@ func (q *Queue) runArm(serving, running context.Context, taken *ticket) {
 	}
 
 	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken, event) }, q.runner.options.Warn)
-	result := q.runner.attempt(running, job.task, q.runner.browsers.warm(running), record)
+	result := q.runner.attempt(running, job.task, q.runner.browsers.warm(running, job.Job), record)
 	if arm.Pairing.Shadow && result.Status == journey.Indeterminate && result.Usage.CostUSD >= job.capLeft {
 		result.Reason = "The day's cap for shadow runs was reached during this run."
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,7 +30,11 @@ type browsers struct {
 }
 
 // warm starts the browser, or says why it cannot. One that was missing is looked for again.
-func (b *browsers) warm(ctx context.Context) error {
+// Jobs that all name a remote browser need none.
+func (b *browsers) warm(ctx context.Context, jobs ...journey.Job) error {
+	if len(jobs) > 0 && !slices.ContainsFunc(jobs, func(job journey.Job) bool { return job.Browser.Address == "" }) {
+		return nil
+	}
 	pool, err := b.borrow()
 	if err != nil {
 		return err
@@ -71,12 +76,7 @@ func (b *browsers) borrow() (*browser.Pool, error) {
 		return nil, errClosed
 	}
 	if b.pool == nil {
-		options := b.options
-		var err error
-		if options.Path, err = browser.Find(options.Path); err != nil {
-			return nil, err
-		}
-		b.pool = browser.NewPool(options)
+		b.pool = browser.NewPool(b.options)
 	}
 	b.stopWaiting()
 	b.users++

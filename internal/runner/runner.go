@@ -113,7 +113,7 @@ func (r *Runner) Close() { r.browsers.close() }
 // Recorded comes just before Ended, and only from a journey that passed.
 func (r *Runner) Run(ctx context.Context, jobs []journey.Job, watch func(index int, event journey.Event)) []journey.Result {
 	// Warming first spares each journey its own wait for a browser that cannot start.
-	noBrowser := r.browsers.warm(ctx)
+	noBrowser := r.browsers.warm(ctx, jobs...)
 	results := make([]journey.Result, len(jobs))
 	var workers sync.WaitGroup
 	for index, pass := range r.inTurn(jobs) {
@@ -186,7 +186,7 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 		return journey.Unstarted(job.Journey, journey.Skipped, journey.FailFastReason)
 	}
 	// One that crashed as it started gets its further tries when the page is opened.
-	if noBrowser != nil && !browser.IsCrash(noBrowser) {
+	if noBrowser != nil && job.Browser.Address == "" && !browser.IsCrash(noBrowser) {
 		return journey.Unstarted(job.Journey, journey.Indeterminate, "No browser: "+noBrowser.Error())
 	}
 	job.Recordings = r.loadRecordings(ctx, job, record)
@@ -216,6 +216,7 @@ func (r *Runner) drive(ctx context.Context, job task, record *record, emit func(
 			result = record.abandoned(job.Journey, fmt.Sprintf("Approxima itself broke, which says nothing about the app: %v", cause))
 		}
 	}()
+	defer func() { result.Browser = r.browsers.options.Remote(job.Browser).Label() }()
 	page, closePage, err := r.browsers.open(ctx, job.Setup(), emit)
 	if err != nil {
 		if ctx.Err() != nil {

@@ -64,7 +64,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	if unprepared != nil {
 		result = journey.Unstarted(claim.Journey, journey.Indeterminate, "The run could not start: "+unprepared.Error())
 	} else {
-		result = q.runner.attempt(running, job, q.runner.browsers.warm(running), record)
+		result = q.runner.attempt(running, job, q.runner.browsers.warm(running, job.Job), record)
 	}
 	result = record.close(asStopped(running, result))
 	if result.Reason == serverStoppedReason && !record.acted.Load() && claim.Restarts < mostRestarts {
