@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"approxima/internal/crew"
+	"approxima/internal/monitor"
 	"approxima/internal/runner"
 )
 
@@ -38,7 +39,7 @@ const OwnWorkerName = "server"
 
 // lead must follow the folder's lock, so that a second server on the folder takes no outcome from the first.
 // Without a Fleet it gives nil.
-func (s *Server) lead(ctx context.Context, fleet Fleet) (crew.Dispatcher, error) {
+func (s *Server) lead(ctx context.Context, fleet Fleet, watcher *monitor.Monitor) (crew.Dispatcher, error) {
 	if fleet == nil {
 		return nil, nil
 	}
@@ -47,6 +48,8 @@ func (s *Server) lead(ctx context.Context, fleet Fleet) (crew.Dispatcher, error)
 		return nil, err
 	}
 	s.onClose(dispatcher.Close)
+	s.Crew = dispatcher
+	watcher.Follow(dispatcher)
 	s.own = &ownErrands{Dispatcher: dispatcher, held: map[string]chan struct{}{}}
 	return s.own, nil
 }

@@ -146,7 +146,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	watcher := monitor.New(s.Workspace, s.Log, s.Version)
 	s.Metrics = watcher.Handler()
 	s.keep(watcher.Serve)
-	dispatcher, err := s.lead(ctx, options.Fleet)
+	dispatcher, err := s.lead(ctx, options.Fleet, watcher)
 	if err != nil {
 		return err
 	}

@@ -73,6 +73,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Tokens").tokens()
 	under("Server").server()
 	under("Server").retention()
+	under("Server").workers()
 	under("Upkeep").upkeep()
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -10,6 +10,7 @@ import (
 	"approxima/internal/artifact"
 	"approxima/internal/catalog"
 	"approxima/internal/live"
+	"approxima/internal/monitor"
 	"approxima/internal/notify"
 	"approxima/internal/retention"
 	"approxima/internal/runner"
@@ -29,6 +30,8 @@ type Backend struct {
 	Metrics   http.Handler
 	Tokens    *access.Tokens
 	Retention *retention.Keeper
+	// Crew is nil without NATS.
+	Crew monitor.Crew
 	// OpenDemo starts the built-in shop, and adds its app if that is not there.
 	OpenDemo func(context.Context) (catalog.App, error)
 	// Streaming ends when the server shuts down, and all streams with it.

@@ -31,6 +31,7 @@ func Register(pages *view.Router) {
 	pages.Page("/suites/{id}", h.suite)
 	pages.Page("/suites/{id}/edit", h.editSuite)
 	pages.AppPage("/apps/{id}/settings", h.appSettings)
+	pages.Page("/workers", h.workers)
 	pages.Page("/settings", h.settings)
 }
 

@@ -73,7 +73,7 @@ func (r *Router) handler(build func(*http.Request) (Page, error)) http.HandlerFu
 			return
 		}
 		var html bytes.Buffer
-		if err := layout(page, themeOf(request)).Render(request.Context(), &html); err != nil {
+		if err := layout(page, themeOf(request), r.Crew != nil).Render(request.Context(), &html); err != nil {
 			http.Error(w, "The page could not be drawn.", http.StatusInternalServerError)
 			return
 		}
