@@ -19,6 +19,8 @@ import (
 type Folder struct {
 	root  *os.Root
 	claim *flock.Flock
+	// spool is nil unless a Remote backs the folder.
+	spool *spool
 }
 
 // Open creates the folder if need be, and makes sure that it can be written to.
@@ -42,8 +44,11 @@ func Open(directory string) (*Folder, error) {
 	return &Folder{root: root}, nil
 }
 
-// Close releases the folder.
+// Close releases the folder. Uploads that are not done are left for the next process.
 func (f *Folder) Close() error {
+	if f.spool != nil {
+		f.spool.close()
+	}
 	f.release()
 	if err := f.root.Close(); err != nil {
 		return fmt.Errorf("close the artifact folder: %w", err)
@@ -57,17 +62,22 @@ func (f *Folder) Create(key string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.root.MkdirAll(filepath.FromSlash(path.Dir(key)), 0o700); err != nil {
-		return nil, fmt.Errorf("create an artifact in %s: %w", f.root.Name(), err)
+	for tries := 1; ; tries++ {
+		var file *os.File
+		if err = f.root.MkdirAll(filepath.Dir(name), 0o700); err == nil {
+			file, err = f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		}
+		if err == nil {
+			return file, nil
+		}
+		// An upload removes a run's folder whenever it leaves it empty.
+		if !errors.Is(err, fs.ErrNotExist) || tries > uploaders {
+			return nil, fmt.Errorf("create an artifact in %s: %w", f.root.Name(), err)
+		}
 	}
-	file, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("create an artifact in %s: %w", f.root.Name(), err)
-	}
-	return file, nil
 }
 
-// Put stores content under key.
+// Put stores content under key. A picture is final at once.
 func (f *Folder) Put(key string, content []byte) error {
 	file, err := f.Create(key)
 	if err != nil {
@@ -77,23 +87,29 @@ func (f *Folder) Put(key string, content []byte) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return fmt.Errorf("write an artifact: %w", err)
 	}
+	if path.Ext(key) == ".jpg" {
+		f.Finish(key)
+	}
 	return nil
 }
 
-// Read returns what is stored under key.
+// Read returns what is stored under key, on disk or else in the bucket.
 func (f *Folder) Read(key string) ([]byte, error) {
 	name, err := fileName(key)
 	if err != nil {
 		return nil, err
 	}
 	content, err := f.root.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) && f.spool != nil {
+		return f.spool.get(key)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("read an artifact in %s: %w", f.root.Name(), err)
 	}
 	return content, nil
 }
 
-// Remove deletes the artifact under key, or all those under "key/". None need be there.
+// Remove deletes the artifact under key, or all those under "key/", from the disk alone. None need be there.
 func (f *Folder) Remove(key string) error {
 	name, err := fileName(key)
 	if err != nil {
@@ -110,6 +126,9 @@ func (f *Folder) Path(key string) string {
 	name, err := fileName(key)
 	if err != nil {
 		return ""
+	}
+	if f.spool != nil {
+		f.spool.name(key)
 	}
 	return filepath.Join(f.root.Name(), name)
 }
