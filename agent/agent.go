@@ -8,6 +8,7 @@ import (
 	"maps"
 	"time"
 
+	"approxima/internal/inbox"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
 	"approxima/internal/secret"
@@ -47,6 +48,10 @@ type Options struct {
 	Model llm.Model
 	// Budget is shared by all journeys of a run. It may be nil.
 	Budget *Budget
+	// Permit, if set, is called once, before journey.Acting. After an error nothing is done to the app, even to clean up.
+	Permit func() error
+	// Inbox, if set, catches the email in place of this process.
+	Inbox inbox.Relay
 }
 
 // run is one journey in progress.
@@ -72,6 +77,8 @@ type run struct {
 	nested   int
 	// isActing says that Acting has been emitted.
 	isActing bool
+	// barred is the error of Permit.
+	barred error
 	// inboxes are those that the journey reads, by their addresses.
 	inboxes map[string]openedInbox
 	// actedAt is when the last step that acted on the page set about it.

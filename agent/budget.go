@@ -1,6 +1,9 @@
 package agent
 
-import "sync"
+import (
+	"fmt"
+	"sync"
+)
 
 // Budget is what several journeys may spend on models together. A call is not
 // begun once it is used up, so each journey can overshoot it by one call.
@@ -14,12 +17,21 @@ type Budget struct {
 // NewBudget returns a budget of limit US dollars.
 func NewBudget(limit float64) *Budget { return &Budget{limit: limit} }
 
-func (b *Budget) spend(cost float64) {
+// Spend counts what a call has cost. A nil budget has no limit.
+func (b *Budget) Spend(cost float64) {
 	if b != nil {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.spent += cost
 	}
+}
+
+// Refusal says why no call may begin, or is empty.
+func (b *Budget) Refusal() string {
+	if !b.isUsedUp() {
+		return ""
+	}
+	return fmt.Sprintf("the whole run may spend $%g; raise --run-cost-limit", b.limit)
 }
 
 func (b *Budget) isUsedUp() bool {

@@ -210,7 +210,7 @@ func (s *step) ask(ctx context.Context, thread llm.Conversation, input llm.Input
 	case total.Usage.CostUSD >= s.limits.Cost:
 		return llm.Reply{}, &stop{costLimitReached, fmt.Sprintf("the journey may spend $%g; raise cost_limit or --cost-limit", s.limits.Cost)}
 	case s.options.Budget.isUsedUp():
-		return llm.Reply{}, &stop{costLimitReached, fmt.Sprintf("the whole run may spend $%g; raise --run-cost-limit", s.options.Budget.limit)}
+		return llm.Reply{}, &stop{costLimitReached, s.options.Budget.Refusal()}
 	}
 	redact := func(parts []llm.Part) {
 		for i := range parts {
@@ -226,7 +226,7 @@ func (s *step) ask(ctx context.Context, thread llm.Conversation, input llm.Input
 		return reply, &stop{costLimitReached, refusal.Message}
 	}
 	usage := journey.Usage{InputTokens: reply.Usage.Input, CachedTokens: reply.Usage.Cached, OutputTokens: reply.Usage.Output, CostUSD: reply.Usage.Cost}
-	s.options.Budget.spend(usage.CostUSD)
+	s.options.Budget.Spend(usage.CostUSD)
 	s.result.ModelCalls, s.result.Usage = s.result.ModelCalls+1, s.result.Usage.Plus(usage)
 	total.ModelCalls, total.Usage = total.ModelCalls+1, total.Usage.Plus(usage)
 	return reply, err

@@ -38,7 +38,7 @@ func (s *step) watchInbox(ctx context.Context, fields *form.Email) {
 	}
 	opened, isOpen := s.inboxes[address]
 	if !isOpen {
-		opened.watch, opened.err = inbox.Open(ctx, address, fields.Inbox != "")
+		opened.watch, opened.err = inbox.OpenThrough(ctx, s.options.Inbox, address, fields.Inbox != "")
 		s.inboxes[address] = opened
 	}
 	if recipient, err := s.recipient(fields); err == nil && opened.watch != nil {

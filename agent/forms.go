@@ -96,8 +96,7 @@ func (s *step) note(evidence journey.Evidence) {
 
 // act comes before anything that may change the app or the world, which must not be done if it returns an error.
 func (s *step) act(ctx context.Context) error {
-	s.announceActing([]journey.Op{{Kind: journey.Click}})
-	return context.Cause(ctx)
+	return cmp.Or(s.announceActing([]journey.Op{{Kind: journey.Click}}), context.Cause(ctx))
 }
 
 // openFile opens a file that a step names: beside the step or at the project's root, or among a confined job's own.

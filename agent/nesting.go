@@ -153,7 +153,7 @@ func takeOver(whole *journey.StepResult, part journey.StepResult) {
 // cleanUp tries each step of after. The first that does not pass spoils a pass, and nothing else.
 func (r *run) cleanUp(outer context.Context) {
 	after := r.job.Journey.After
-	if len(after) == 0 || len(r.reached) == 0 {
+	if len(after) == 0 || len(r.reached) == 0 || r.barred != nil {
 		return
 	}
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(outer), cleanUpTime, &stop{timedOut, fmt.Sprintf("the steps of after may take %s", cleanUpTime)})

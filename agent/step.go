@@ -179,8 +179,8 @@ func (s *step) perform(ctx context.Context, choices []journey.Op, timeout time.D
 		}
 	}
 	// Whoever hears of the first action stops the run if it cannot be recorded.
-	if s.announceActing(choices); ctx.Err() != nil {
-		return unsure(choices[0], context.Cause(ctx))
+	if err := cmp.Or(s.announceActing(choices), context.Cause(ctx)); err != nil {
+		return unsure(choices[0], err)
 	}
 	s.typing = choices[0]
 	began := time.Now()

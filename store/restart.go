@@ -29,12 +29,12 @@ func (s *Store) CountRestart(ctx context.Context, runID string) error {
 }
 
 // RequeueUnacted queues again the runs that a process left running before their first action,
-// unless they have been restarted most times already.
+// unless they have been restarted most times already, or a worker holds them.
 func (s *Store) RequeueUnacted(ctx context.Context, most int) error {
 	err := s.withStatements(ctx, nil, func(db *statements) error {
 		ids, err := db.texts(ctx, `
 			UPDATE open_runs SET restarts = restarts + 1
-			WHERE NOT acted AND restarts < ? AND pair_id IS NULL AND (SELECT status FROM runs WHERE id = run_id) = 'running' RETURNING run_id`, most)
+			WHERE NOT acted AND lease IS NULL AND restarts < ? AND pair_id IS NULL AND (SELECT status FROM runs WHERE id = run_id) = 'running' RETURNING run_id`, most)
 		if err != nil {
 			return err
 		}
@@ -42,12 +42,16 @@ func (s *Store) RequeueUnacted(ctx context.Context, most int) error {
 		if err != nil {
 			return err
 		}
-		return db.exec(ctx, `
-			UPDATE steps SET status = 'queued', source = '', reason = '', duration_ms = 0, healed = '', miss = '', evidence = 'null'
-			WHERE run_id IN (SELECT value FROM json_each(?))`, jsonList(ids))
+		return db.requeueSteps(ctx, ids)
 	})
 	if err != nil {
 		return fmt.Errorf("queue the interrupted runs again: %w", err)
 	}
 	return nil
+}
+
+func (db *statements) requeueSteps(ctx context.Context, ids []string) error {
+	return db.exec(ctx, `
+		UPDATE steps SET status = 'queued', source = '', reason = '', duration_ms = 0, healed = '', miss = '', evidence = 'null'
+		WHERE run_id IN (SELECT value FROM json_each(?))`, jsonList(ids))
 }

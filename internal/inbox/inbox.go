@@ -3,7 +3,6 @@ package inbox
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,8 +25,11 @@ type Watch struct {
 	address string
 	mailbox Mailbox
 	hangUp  func()
-	since   uint64
-	taken   map[string][]uint64
+	// relay may be nil. relayFault is why it did not answer the last Expect.
+	relay      Relay
+	relayFault error
+	since      uint64
+	taken      map[string][]uint64
 	// isShared says of each expected recipient whether another run has expected it at the same time. watching guards it.
 	isShared map[string]bool
 }
@@ -37,27 +39,37 @@ var watching = struct {
 	all map[*Watch]bool
 }{all: map[*Watch]bool{}}
 
-// Open starts to watch a catcher of this process, or an IMAP folder. Close the watch when done.
-func Open(ctx context.Context, address string, isIMAP bool) (*Watch, error) {
-	w := &Watch{address: address, hangUp: func() {}, taken: map[string][]uint64{}, isShared: map[string]bool{}}
-	var err error
-	if isIMAP {
-		if w.mailbox, w.hangUp, err = DialIMAP(ctx, address); err != nil {
-			return nil, err
-		}
-	} else if catcher, isListening := catchers.Load(address); isListening {
-		w.mailbox, _ = catcher.(Mailbox)
-	} else {
-		return nil, errors.New("there is no inbox. Start Approxima with --inbox 127.0.0.1:1025 and have the app send its mail there, or give the step an IMAP inbox")
+// OpenThrough is Open for a run whose catcher is a relay's, if that is not nil.
+func OpenThrough(ctx context.Context, relay Relay, address string, isIMAP bool) (w *Watch, err error) {
+	switch w = newWatch(address, relay); {
+	case isIMAP:
+		w.mailbox, w.hangUp, err = DialIMAP(ctx, address)
+	case relay != nil:
+		w.mailbox = relay
+	default:
+		w.mailbox, err = Caught(address)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if w.since, err = w.mailbox.Latest(ctx); err != nil {
 		w.hangUp()
 		return nil, err
 	}
+	if relay == nil {
+		w.register()
+	}
+	return w, nil
+}
+
+func newWatch(address string, relay Relay) *Watch {
+	return &Watch{address: address, relay: relay, hangUp: func() {}, taken: map[string][]uint64{}, isShared: map[string]bool{}}
+}
+
+func (w *Watch) register() {
 	watching.Lock()
 	defer watching.Unlock()
 	watching.all[w] = true
-	return w, nil
 }
 
 // Close ends the watch.
@@ -71,6 +83,13 @@ func (w *Watch) Close() {
 // Expect makes known that the run reads a recipient's mail, and reports whether it is alone in that.
 func (w *Watch) Expect(recipient string) bool {
 	recipient = strings.ToLower(recipient)
+	if w.relay != nil {
+		var isAlone bool
+		if isAlone, w.relayFault = w.relay.Expect(w.address, recipient); w.relayFault == nil && !isAlone {
+			w.isShared[recipient] = true
+		}
+		return !w.isShared[recipient]
+	}
 	watching.Lock()
 	defer watching.Unlock()
 	isShared := w.isShared[recipient]
@@ -89,6 +108,9 @@ func (w *Watch) New(ctx context.Context, recipient string) ([]Message, error) {
 	messages, err := w.mailbox.After(ctx, w.since, recipient)
 	if !w.Expect(recipient) {
 		return nil, fmt.Errorf("another journey reads the mail of %s at the same time, so a message may be either's. Give each its own address, such as $RANDOM_EMAIL, or run with --workers 1", recipient)
+	}
+	if w.relayFault != nil {
+		return nil, w.relayFault
 	}
 	return slices.DeleteFunc(messages, func(m Message) bool { return slices.Contains(w.taken[recipient], m.Number) }), err
 }

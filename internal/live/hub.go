@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"approxima/internal/journey"
 )
@@ -25,6 +26,8 @@ type stream struct {
 	closed bool
 	// changed is closed and replaced at each change.
 	changed chan struct{}
+	// readers counts the viewers that wait for news, and lastRead is when one last stopped, in Unix milliseconds.
+	readers, lastRead atomic.Int64
 }
 
 // Open makes the stream of id, unless it exists. Viewers can join from then on.
@@ -101,6 +104,7 @@ func (h *Hub) Watch(id string, after int) *Viewer {
 // Next waits for news: all updates not yet read, and the latest frame if it is
 // new. Once the stream has ended and all is read, it returns io.EOF.
 func (v *Viewer) Next(ctx context.Context) ([]Update, *journey.Framed, error) {
+	defer v.stream.beginRead()()
 	for {
 		s := v.stream
 		s.mutex.Lock()

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -38,10 +39,20 @@ func (q *Queue) runArm(serving, running context.Context, taken *ticket) {
 	var job armTask
 	var arm store.Arm
 	var unfit error
-	started := q.persist(serving, taken.id, journey.Queued, func() (err error) {
+	started := q.persist(serving, taken.id, taken.status(), func() (err error) {
 		if arm, err = q.store.Arm(writing, taken.id); errors.Is(err, store.ErrNotFound) {
 			return store.ErrMovedOn
 		} else if err != nil {
+			return err
+		}
+		if taken.resumed != nil {
+			arm.Options.Agent, arm.Options.Fresh, arm.Restarts = arm.Pairing.Version, true, taken.resumed.Restarts
+			job.task, err = q.prepare(writing, taken, arm.Claim)
+			job.NoSuggestions, job.capLeft = true, math.Inf(1)
+			// What it may spend is no longer known, so it does not start again.
+			if arm.Pairing.Shadow {
+				job.restarts = mostRestarts
+			}
 			return err
 		}
 		if job, unfit = q.prepareArm(writing, taken, arm); unfit != nil {
@@ -53,13 +64,17 @@ func (q *Queue) runArm(serving, running context.Context, taken *ticket) {
 		return
 	}
 
-	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken, event) }, q.runner.options.Warn)
-	result := q.runner.attempt(running, job.task, q.runner.browsers.warm(running, job.Job), record)
+	record := q.recordOf(writing, taken, job.task)
+	result := q.runner.attempt(running, job.task, q.warm(running, job.Job), record)
 	if arm.Pairing.Shadow && result.Status == journey.Indeterminate && result.Usage.CostUSD >= job.capLeft {
 		result.Reason = "The day's cap for shadow runs was reached during this run."
 	}
 	result = record.close(asStopped(running, result))
+	if job.isRemote && isLeaving(running) {
+		return
+	}
 	if q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
+		record.stored()
 		q.endStream(taken.id, result.Status, result.Reason)
 	}
 }

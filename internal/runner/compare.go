@@ -88,11 +88,12 @@ func (q *Queue) admitArms(comparison catalog.Comparison, arms []store.OpenArm) {
 	if len(arms) == 0 {
 		return
 	}
+	q.readCrew(context.Background())
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	at := slices.IndexFunc(q.spare, func(line *spareLine) bool { return line.comparisonID == comparison.ID })
 	if at < 0 {
-		line := &spareLine{comparisonID: comparison.ID}
+		line := &spareLine{comparisonID: comparison.ID, need: need{appID: comparison.AppID}}
 		if comparison.Shadows {
 			line.shadowsOf, line.request = comparison.AppID, unaskedRequest(q.workspace)
 		} else {
@@ -101,9 +102,16 @@ func (q *Queue) admitArms(comparison catalog.Comparison, arms []store.OpenArm) {
 		at, q.spare = len(q.spare), append(q.spare, line)
 	}
 	line := q.spare[at]
-	for _, arm := range arms {
-		line.waiting = append(line.waiting, &ticket{id: arm.ID, journeyID: arm.JourneyID, budget: line.budget, request: line.request, spare: line})
-		q.hub.Send(arm.ID, live.Update{Kind: live.Waiting, Text: yieldingText})
+	tickets := make([]*ticket, len(arms))
+	for i, arm := range arms {
+		tickets[i] = &ticket{id: arm.ID, journeyID: arm.JourneyID, budget: line.budget, request: line.request, need: need{appID: comparison.AppID}, spare: line}
+	}
+	for _, arm := range q.withoutLeased(tickets) {
+		line.waiting = append(line.waiting, arm)
+		q.hub.Send(arm.id, live.Update{Kind: live.Waiting, Text: yieldingText})
+	}
+	if len(line.waiting) == 0 {
+		q.spare = slices.Delete(q.spare, at, at+1)
 	}
 	q.arrived.Broadcast()
 }

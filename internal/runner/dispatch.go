@@ -59,18 +59,20 @@ func (q *Queue) readNeed(ctx context.Context, run *ticket) need {
 		claim, err = q.store.PeekRun(ctx, run.id)
 	}
 	if err != nil || claim.Journey.Credential == "" {
-		return need{}
+		return need{appID: run.need.appID}
 	}
 	options, err := q.unsealed(claim.Options, claim.Sealed)
 	if err != nil {
-		return need{}
+		return need{appID: run.need.appID}
 	}
 	// Without its steps, no files are read and no agent is frozen.
 	job, err := q.workspace.Job(ctx, claim.AppID, journey.Journey{Start: claim.Journey.Start, Credential: claim.Journey.Credential}, options)
 	if err != nil {
-		return need{}
+		return need{appID: run.need.appID}
 	}
-	return needOf(job)
+	found := needOf(job)
+	found.appID = run.need.appID
+	return found
 }
 
 // wake has take look again.

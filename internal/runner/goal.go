@@ -87,6 +87,7 @@ func (q *Queue) admitValidation(appID string, exploration *ticket, id string) {
 	defer q.mutex.Unlock()
 	validation := *exploration
 	validation.id, validation.told, validation.toldOf, validation.pass, validation.stop, validation.done = id, -1, obstacle{}, nil, nil, nil
+	validation.resumed = nil
 	q.line.addFirst(appID, &validation)
 	q.announce(1)
 	q.arrived.Broadcast()

@@ -28,6 +28,8 @@ type ticket struct {
 	// told is how many were ahead of it when its stream last heard, or -1. toldOf is the obstacle that it heard of instead.
 	told   int
 	toldOf obstacle
+	// resumed is set for a run that was with a worker when the server started.
+	resumed *resumed
 	// pass, stop and done are set when a worker takes it. done is closed when the worker lets go.
 	pass *pass
 	stop context.CancelCauseFunc
@@ -98,6 +100,7 @@ func (l *line) add(appID string, tickets []*ticket) {
 			part = &share{batch: batch, lane: l.apps[at].laneFor(run.laneKey)}
 			part.element, shares[run.laneKey], batch.shares = part.lane.shares.PushBack(part), part, append(batch.shares, part)
 		}
+		run.need.appID = appID
 		run.lane, run.order, part.tickets = part.lane, order, append(part.tickets, run)
 	}
 	l.length += len(tickets)
@@ -106,7 +109,7 @@ func (l *line) add(appID string, tickets []*ticket) {
 func (a *appLine) laneFor(key string) *lane {
 	at := slices.IndexFunc(a.lanes, func(l *lane) bool { return l.key == key })
 	if at < 0 {
-		at, a.lanes = len(a.lanes), append(a.lanes, &lane{key: key})
+		at, a.lanes = len(a.lanes), append(a.lanes, &lane{key: key, need: need{appID: a.id}})
 	}
 	return a.lanes[at]
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"approxima/internal/artifact"
 	"approxima/internal/journey"
 )
 
@@ -25,7 +24,7 @@ const (
 
 // logFile writes JSON lines to an artifact, which it creates at the first line. With no artifacts it keeps nothing.
 type logFile struct {
-	artifacts *artifact.Folder
+	artifacts shelf
 	key       string
 
 	file    io.WriteCloser

@@ -46,6 +46,11 @@ type Queue struct {
 	// taken holds the runs that workers have, by id.
 	taken      map[string]*ticket
 	isDraining bool
+	// leased are the runs that Recover has yet to take up from their workers, and resuming those that wait for Serve.
+	leased   map[string]store.Leased
+	resuming []*ticket
+	// readingCrew keeps an older reading from replacing a newer one.
+	readingCrew sync.Mutex
 	// moves counts how far the line has moved since all of it was told.
 	moves int
 }
@@ -70,6 +75,9 @@ func (q *Queue) Serve(ctx context.Context) {
 	var all sync.WaitGroup
 	all.Go(func() { q.keepSchedules(ctx) })
 	all.Go(func() { q.work(ctx) })
+	if q.runner.options.Crew != nil {
+		all.Go(func() { q.followCrew(ctx) })
+	}
 	<-ctx.Done()
 	q.wake()
 	all.Wait()
@@ -101,18 +109,19 @@ type arrival struct {
 
 // admit lines up runs whose streams are open.
 func (q *Queue) admit(arrivals ...arrival) {
+	q.readCrew(context.Background())
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for _, arrived := range arrivals {
 		budget, request := q.budgetAfter(arrived.batch.CostUSD), q.runner.turns.newRequest(q.workspace)
 		tickets := make([]*ticket, len(arrived.queued))
 		for i, run := range arrived.queued {
-			tickets[i] = &ticket{id: run.ID, journeyID: run.JourneyID, budget: budget, request: request, told: -1}
+			tickets[i] = &ticket{id: run.ID, journeyID: run.JourneyID, budget: budget, request: request, need: need{appID: arrived.batch.AppID}, told: -1}
 			if options := arrived.batch.Options; run.Credential != "" {
 				tickets[i].laneKey = fmt.Sprintf("%q %q %q", run.Credential, options.Environment, options.URL)
 			}
 		}
-		q.line.add(arrived.batch.AppID, tickets)
+		q.line.add(arrived.batch.AppID, q.withoutLeased(tickets))
 		for _, id := range arrived.ended {
 			q.runner.options.Ended(id)
 		}

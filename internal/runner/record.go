@@ -21,13 +21,23 @@ type record struct {
 	id        string
 	name      string
 	redactor  *secret.Redactor
-	artifacts *artifact.Folder
+	artifacts shelf
+	// prefix begins the key of each of its files.
+	prefix    string
 	watch     func(journey.Event)
 	onWarning func(string)
 
 	closed, acted atomic.Bool
 	// crashed says that the browser of its last start did.
 	crashed bool
+	// setback says what it was that ended that start, if not the browser.
+	setback string
+	// isRelayed says that a worker's record has seen everything first, and has given the files their keys.
+	isRelayed bool
+	// moves counts the starts that were lost with their workers and went straight to others.
+	moves int
+	// settle is the Stored of a worker's last outcome.
+	settle func()
 
 	mutex sync.Mutex
 	// keys holds the artifact key of each picture name that has been mentioned.
@@ -59,13 +69,24 @@ func newRecord(job journey.Job, artifacts *artifact.Folder, watch func(journey.E
 	if id == "" {
 		id = catalog.NewID()
 	}
-	return &record{
-		id: id, name: job.Journey.Name, redactor: redactor, artifacts: artifacts, watch: watch, onWarning: warn,
+	r := &record{
+		id: id, name: job.Journey.Name, redactor: redactor, watch: watch, onWarning: warn,
 		secretsAtStart: len(redactor.Values()),
 		keys:           map[string]string{}, saved: map[string]bool{}, steps: map[int]journey.StepResult{},
-		console: logFile{artifacts: artifacts, key: id + "/console.jsonl"},
-		network: logFile{artifacts: artifacts, key: id + "/network.jsonl"},
 	}
+	if artifacts != nil {
+		r.keepIn(artifacts, 1)
+	}
+	return r
+}
+
+// keepIn names the files after the grant, since a worker that was given up on may still send some.
+func (r *record) keepIn(artifacts shelf, grant int) {
+	if r.artifacts, r.prefix = artifacts, r.id+"/"; grant > 1 {
+		r.prefix += fmt.Sprintf("%d-", grant)
+	}
+	r.console = logFile{artifacts: artifacts, key: r.prefix + "console.jsonl"}
+	r.network = logFile{artifacts: artifacts, key: r.prefix + "network.jsonl"}
 }
 
 // emit takes an event from any goroutine. Frames are passed on beside the other
@@ -141,12 +162,15 @@ func (r *record) send(event journey.Event) {
 // keyOf numbers pictures, so that a key needs no redaction and is known before its picture arrives.
 func (r *record) keyOf(name string) string {
 	if name != "" && r.artifacts != nil && r.keys[name] == "" {
-		r.keys[name] = fmt.Sprintf("%s/%04d.jpg", r.id, r.spentKeys+len(r.keys)+1)
+		r.keys[name] = fmt.Sprintf("%s%04d.jpg", r.prefix, r.spentKeys+len(r.keys)+1)
 	}
 	return r.keys[name]
 }
 
 func (r *record) savedKeyOf(name string) string {
+	if r.isRelayed {
+		return r.relayedKeyOf(name)
+	}
 	if key := r.keys[name]; r.saved[key] {
 		return key
 	}
@@ -212,6 +236,10 @@ func (r *record) close(original journey.Result) journey.Result {
 	}
 	if r.pictureFault != nil {
 		r.lost("pictures", r.pictureFault)
+	}
+	if r.isRelayed {
+		result.ConsoleLog, result.NetworkLog = r.relayedKeyOf(original.ConsoleLog), r.relayedKeyOf(original.NetworkLog)
+		return result
 	}
 	result.ConsoleLog = closeLog(r, &r.console, "its console log", consoleNotice, func(line *journey.ConsoleLine) *string { return &line.Text })
 	result.NetworkLog = closeLog(r, &r.network, "its network log", networkNotice, func(line *journey.NetworkLine) *string { return &line.URL })

@@ -9,9 +9,12 @@ import (
 
 const crashedReason = "The server ended unexpectedly while this run was going. It is not run again, since it may already have acted on the app, or has been restarted three times."
 
-// Recover takes up the runs that an earlier process left queued, or running before their first action, and ends the others.
+// Recover takes up the runs that an earlier process left queued, with a worker, or running before their first action, and ends the others.
 // Call it before anything else, and from one process for each data folder.
-func (q *Queue) Recover(ctx context.Context) error {
+func (q *Queue) Recover(ctx context.Context) (err error) {
+	if q.leased, err = q.leases(ctx); err != nil {
+		return err
+	}
 	if err := q.store.RequeueUnacted(ctx, mostRestarts); err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func (q *Queue) recoverArms(ctx context.Context) error {
 }
 
 // sortOut ends those of the listed runs that were interrupted. It opens the streams of the
-// queued ones, and returns them by group, with the groups in the order that they came.
+// others, and returns them by group, with the groups in the order that they came.
 func sortOut[Run any](
 	ctx context.Context, q *Queue, list func(context.Context) ([]Run, error), describe func(Run) (id, group string, status journey.Status),
 ) (groups []string, queued map[string][]Run, err error) {
@@ -63,7 +66,7 @@ func sortOut[Run any](
 	queued = map[string][]Run{}
 	for _, run := range open {
 		id, group, status := describe(run)
-		if status == journey.Running {
+		if _, isLeased := q.leased[id]; status == journey.Running && !isLeased {
 			interrupted = append(interrupted, id)
 			continue
 		}

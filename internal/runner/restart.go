@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,15 +14,16 @@ const mostRestarts = 3
 
 var errUnrecorded = errors.New("The run was stopped before its first action, since that could not be stored") //nolint:staticcheck // It is a run's reason.
 
-// driveThroughCrashes starts the job again if its browser crashed before it had acted. A verdict is final.
+// driveThroughCrashes starts the job again if its browser crashed, or its worker was lost, before it had acted. A verdict is final.
 func (r *Runner) driveThroughCrashes(ctx context.Context, job task, record *record) journey.Result {
 	result := r.driveSignedIn(ctx, job, record)
 	for result.Status == journey.Indeterminate && record.crashed && !record.acted.Load() && ctx.Err() == nil {
-		if job.restarts >= mostRestarts {
+		if job.restarts+record.moves >= mostRestarts {
 			result.Reason += fmt.Sprintf(" (after %d restarts)", mostRestarts)
 			break
 		}
-		job.restarts++
+		job.restarts, job.leased = job.restarts+1, nil
+		r.forgetStart(ctx, record)
 		record.restart()
 		result = after(result, r.driveSignedIn(ctx, job, record))
 	}
@@ -36,9 +38,10 @@ func after(falseStart, result journey.Result) journey.Result {
 }
 
 func (r *record) restart() {
-	r.crashed = false
+	setback := cmp.Or(r.setback, "The browser crashed before the first action")
+	r.crashed, r.setback = false, ""
 	r.emit(journey.Restarted{})
-	r.emit(journey.Captioned{Caption: "The browser crashed before the first action. Starting again"})
+	r.emit(journey.Captioned{Caption: setback + ". Starting again"})
 }
 
 // Drain starts no more runs, and returns once those that are going have ended, or ctx has. Others wait for the next start.

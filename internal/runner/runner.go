@@ -15,13 +15,17 @@ import (
 	"approxima/browser"
 	"approxima/internal/artifact"
 	"approxima/internal/crew"
+	"approxima/internal/inbox"
 	"approxima/internal/journey"
 	"approxima/internal/llm"
 	"approxima/internal/workspace"
 	"approxima/store"
 )
 
-const stoppedReason = "The run was stopped before this journey started."
+const (
+	stoppedReason = "The run was stopped before this journey started."
+	noPageReason  = "The browser could not open a page: "
+)
 
 // Options configure a Runner. Store, Artifacts and Warn are required, and Owner for Run.
 // A Queue ignores Owner, Fresh, Model and Budget, which it has for each run.
@@ -85,6 +89,21 @@ type task struct {
 	restarts int
 	// earlier are the attempts before this one, in Run.
 	earlier []journey.Result
+
+	// isRemote hands it to the crew. leased is set while it is with a worker that an earlier server chose.
+	isRemote  bool
+	leased    *resumed
+	isWatched func() bool
+	stop      context.CancelCauseFunc
+
+	// permit, inbox and onPage are set on a worker.
+	permit func() error
+	inbox  inbox.Relay
+	onPage func(*browser.Page) (beforeClose func())
+}
+
+func (t task) agentOptions(emit func(journey.Event), record *record) agent.Options {
+	return agent.Options{Emit: emit, Redactor: record.redactor, Model: t.model, Budget: t.budget, Permit: t.permit, Inbox: t.inbox}
 }
 
 // New starts nothing yet. A missing browser is reported in each journey's result.
@@ -179,7 +198,7 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 	if reason := job.Journey.Skip(); reason != "" {
 		return journey.Unstarted(job.Journey, journey.Skipped, reason)
 	}
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && job.leased == nil {
 		return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
 	}
 	if r.hasFailed.Load() && len(job.earlier) == 0 {
@@ -192,15 +211,28 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 	job.Recordings = r.loadRecordings(ctx, job, record)
 	start := time.Now()
 	result := r.driveThroughCrashes(ctx, job, record)
-	result.StartedAt, result.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
+	if job.leased != nil {
+		start = job.leased.startedAt
+	}
+	// A worker's own measure leaves out the wait for it.
+	if result.StartedAt = start.UTC().Truncate(time.Millisecond); !job.isRemote || result.DurationMS == 0 {
+		result.DurationMS = time.Since(start).Milliseconds()
+	}
 	return result
 }
 
 // driveSignedIn drives the job with its login.
 func (r *Runner) driveSignedIn(ctx context.Context, job task, record *record) (result journey.Result) {
+	if job.leased != nil {
+		return r.rejoin(ctx, job, record)
+	}
+	drive := r.drive
+	if job.isRemote {
+		drive = r.driveOnWorker
+	}
 	failure := job.pass.signedIn(ctx, job.Job, record, func(login *journey.Login, emit func(journey.Event)) {
 		job.Login = login
-		result = after(result, r.drive(ctx, job, record, emit))
+		result = after(result, drive(ctx, job, record, emit))
 	})
 	if failure != nil {
 		result = after(result, journey.Unstarted(job.Journey, failure.Status, failure.Reason))
@@ -223,11 +255,14 @@ func (r *Runner) drive(ctx context.Context, job task, record *record, emit func(
 			return journey.Unstarted(job.Journey, journey.Skipped, stoppedReason)
 		}
 		record.crashed = browser.IsCrash(err)
-		return journey.Unstarted(job.Journey, journey.Indeterminate, "The browser could not open a page: "+err.Error())
+		return journey.Unstarted(job.Journey, journey.Indeterminate, noPageReason+err.Error())
 	}
 	defer closePage()
 	if job.filmed {
 		page.Film()
+	}
+	if job.onPage != nil {
+		defer job.onPage(page)()
 	}
 	hear := func(event journey.Event) {
 		// A crash says nothing of the password, and must not end all who wait for this login. A second may come of sending it.
@@ -237,7 +272,7 @@ func (r *Runner) drive(ctx context.Context, job task, record *record, emit func(
 		}
 		emit(event)
 	}
-	result = r.runAgent(ctx, job.Job, page, agent.Options{Emit: hear, Redactor: record.redactor, Model: job.model, Budget: job.budget})
+	result = r.runAgent(ctx, job.Job, page, job.agentOptions(hear, record))
 	record.crashed = page.Crashed()
 	return result
 }

@@ -42,7 +42,7 @@ func (q *Queue) next() *ticket {
 		q.held = append(q.held, q.line.take())
 		q.announce(1)
 	}
-	if q.line.length+len(q.held) > 0 {
+	if len(q.spare) == 0 || len(q.held) > 0 || !q.line.waitsOnlyForLabels() {
 		return nil
 	}
 	return q.nextArm()
@@ -74,7 +74,7 @@ func (q *Queue) nextArm() *ticket {
 			arms++
 		}
 	}
-	if arms >= max(q.runner.options.Workers-1, 1) {
+	if arms >= max(q.runner.turns.capacity()-1, 1) {
 		return nil
 	}
 	for _, line := range q.spare {

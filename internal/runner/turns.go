@@ -21,6 +21,12 @@ type turns struct {
 	mutex   sync.Mutex
 	changed chan struct{}
 	working int
+	// With a crew, slots has how many runs each label's workers take, and labels has each app's label.
+	slots  map[string]int
+	labels map[string]string
+	// labelled counts the working jobs by label, and unplaced those that no worker has taken for a while.
+	labelled map[string]int
+	unplaced int
 	// sessions counts by credential ID.
 	sessions map[string]int
 	holders  map[door]*pass
@@ -40,7 +46,11 @@ type need struct {
 	door
 	name        string
 	maxSessions int
+	// appID chooses the workers.
+	appID string
 }
+
+func (n need) hasCredential() bool { return n.door != door{} }
 
 // pass is one job's hold on what it needed.
 type pass struct {
@@ -49,15 +59,16 @@ type pass struct {
 	request *request
 	// takesWorker is false for the editor, whose browsers are counted apart.
 	takesWorker bool
+	label       string
 	// These are guarded by the mutex of turns.
-	hasWorker, isSigningIn bool
-	holds                  door
+	hasWorker, isSigningIn, isUnplaced bool
+	holds                              door
 }
 
 func newTurns(workers int) *turns {
 	return &turns{
 		workers: max(workers, 1), wake: func() {}, isWanted: func(string) bool { return false }, changed: make(chan struct{}),
-		sessions: map[string]int{}, holders: map[door]*pass{}, aside: map[*pass]door{},
+		labelled: map[string]int{}, sessions: map[string]int{}, holders: map[door]*pass{}, aside: map[*pass]door{},
 		refusals: map[account]refusal{}, unsaved: map[account]*journey.Login{},
 	}
 }
@@ -66,7 +77,7 @@ func needOf(job journey.Job) need {
 	if job.Credential == nil {
 		return need{}
 	}
-	return need{door{job.Credential.ID, workspace.LoginOrigin(job)}, job.Credential.Name, job.Credential.MaxSessions}
+	return need{door: door{job.Credential.ID, workspace.LoginOrigin(job)}, name: job.Credential.Name, maxSessions: job.Credential.MaxSessions}
 }
 
 // change alters the state, and then tells all who wait. A Queue's mutex must not be held.
@@ -86,10 +97,10 @@ func (t *turns) nextChange() <-chan struct{} {
 	return t.changed
 }
 
-// obstacle is what keeps a job from its credential. The zero value is nothing.
+// obstacle is what keeps a job from its credential, or from the workers that can take it. The zero value is nothing.
 type obstacle struct {
-	text     string
-	isSignIn bool
+	text               string
+	isSignIn, isWorker bool
 }
 
 func (t *turns) obstacleTo(n need) obstacle {
@@ -99,11 +110,14 @@ func (t *turns) obstacleTo(n need) obstacle {
 }
 
 func (t *turns) obstacle(n need) obstacle {
+	if lack := t.lackOfWorkers(n.appID); lack.isWorker {
+		return lack
+	}
 	if t.isFull(n) {
 		return obstacle{text: fmt.Sprintf("Waiting for the credential %s (%s)", journey.Quote(n.name), t.inUse(n))}
 	}
 	if holder := t.holders[n.door]; holder != nil && holder.isSigningIn {
-		return obstacle{signInText(n.name), true}
+		return obstacle{text: signInText(n.name), isSignIn: true}
 	}
 	return obstacle{}
 }
@@ -126,7 +140,7 @@ func (t *turns) hasFreeWorker() bool {
 
 // freeWorkers leaves out those that are owed to jobs which stepped aside and can now go on.
 func (t *turns) freeWorkers() int {
-	free := t.workers - t.working
+	free := t.workers - t.busy()
 	for p, at := range t.aside {
 		if holder := t.holders[at]; p.takesWorker && (holder == nil || !holder.isSigningIn) {
 			free--
@@ -140,12 +154,12 @@ func (t *turns) freeWorkers() int {
 func (t *turns) enter(n need, from *request) *pass {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.freeWorkers() <= 0 || t.isFull(n) || t.holders[n.door] != nil {
+	if t.freeWorkers() <= 0 || t.isFull(n) || t.holders[n.door] != nil || t.lackOfWorkers(n.appID).isWorker {
 		return nil
 	}
-	p := &pass{turns: t, need: n, request: from, takesWorker: true, hasWorker: true}
-	t.working++
-	if n != (need{}) {
+	p := &pass{turns: t, need: n, request: from, takesWorker: true, label: t.labels[n.appID]}
+	p.takeWorker()
+	if n.hasCredential() {
 		t.sessions[n.credentialID]++
 		t.holders[n.door], p.holds = p, n.door
 	}
@@ -158,7 +172,7 @@ func (t *turns) enterEditor(ctx context.Context, n need, from *request) (p *pass
 		t.mutex.Lock()
 		changed, inUse := t.changed, t.inUse(n)
 		if !t.isFull(n) {
-			if p = (&pass{turns: t, need: n, request: from}); n != (need{}) {
+			if p = (&pass{turns: t, need: n, request: from}); n.hasCredential() {
 				t.sessions[n.credentialID]++
 			}
 		}
@@ -182,7 +196,7 @@ func (p *pass) leave() {
 	t.change(func() {
 		p.dropDoor()
 		p.dropWorker()
-		if p.need == (need{}) {
+		if !p.need.hasCredential() {
 			return
 		}
 		if t.sessions[p.need.credentialID]--; t.sessions[p.need.credentialID] == 0 {
@@ -198,10 +212,17 @@ func (p *pass) dropDoor() {
 	p.isSigningIn = false
 }
 
+func (p *pass) takeWorker() {
+	p.hasWorker = true
+	p.turns.working++
+	p.turns.labelled[p.label]++
+}
+
 func (p *pass) dropWorker() {
 	if p.hasWorker {
 		p.hasWorker = false
 		p.turns.working--
+		p.turns.labelled[p.label]--
 	}
 }
 
@@ -212,14 +233,13 @@ func (p *pass) awaitDoor(ctx context.Context, at door, onSignIn func()) error {
 		t.mutex.Lock()
 		holder, changed := t.holders[at], t.changed
 		_, isAside := t.aside[p]
-		isOurs := holder == p || holder == nil && (!isAside || !p.takesWorker || t.working < t.workers)
+		isOurs := holder == p || holder == nil && (!isAside || !p.takesWorker || t.busy() < t.workers)
 		if isOurs {
 			// The credential may have been edited since the job entered.
 			p.dropDoor()
 			t.holders[at], p.holds = p, at
 			if delete(t.aside, p); p.takesWorker && !p.hasWorker {
-				p.hasWorker = true
-				t.working++
+				p.takeWorker()
 			}
 		}
 		stepsAside := !isOurs && !isAside && holder.isSigningIn

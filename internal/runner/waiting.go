@@ -56,7 +56,7 @@ func (q *Queue) announceObstacles() {
 		if lane.obstacle == lane.toldOf {
 			continue
 		}
-		if moved = max(moved, 0); !lane.wasHeldUp || lane.obstacle.isSignIn || lane.toldOf.isSignIn {
+		if moved = max(moved, 0); !lane.wasHeldUp || lane.obstacle.isSignIn || lane.toldOf.isSignIn || lane.obstacle.isForLong() || lane.toldOf.isForLong() {
 			moved = q.line.length
 		}
 		lane.toldOf, lane.wasHeldUp = lane.obstacle, true
@@ -108,7 +108,7 @@ func (q *Queue) isWanted(credentialID string) bool {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for lane := range q.line.lanes() {
-		if lane.need.credentialID == credentialID && !lane.isFree() && !lane.obstacle.isSignIn {
+		if lane.need.credentialID == credentialID && !lane.isFree() && !lane.obstacle.isSignIn && !lane.obstacle.isWorker {
 			return true
 		}
 	}

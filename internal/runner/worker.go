@@ -23,6 +23,13 @@ const (
 func (q *Queue) work(ctx context.Context) {
 	var runs sync.WaitGroup
 	defer runs.Wait()
+	for _, taken := range q.resuming {
+		runs.Go(func() {
+			defer context.AfterFunc(ctx, func() { taken.stop(nil) })()
+			q.runTaken(ctx, taken.resumed.running, taken)
+		})
+	}
+	q.resuming = nil
 	for {
 		taken, running := q.take(ctx)
 		if taken == nil {
@@ -50,25 +57,29 @@ func (q *Queue) runTaken(serving, running context.Context, taken *ticket) {
 func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	writing := context.WithoutCancel(serving)
 	var claim store.Claim
-	claimed := q.persist(serving, taken.id, journey.Queued, func() (err error) {
-		claim, err = q.store.ClaimRun(writing, taken.id, q.now())
+	claimed := q.persist(serving, taken.id, taken.status(), func() (err error) {
+		if taken.resumed != nil {
+			claim, err = q.store.PeekRun(writing, taken.id)
+		} else {
+			claim, err = q.store.ClaimRun(writing, taken.id, q.now())
+		}
 		return err
 	})
 	if !claimed {
 		return
 	}
 
-	job, unprepared := q.prepareReal(running, taken, claim)
-	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(writing, taken, event) }, q.runner.options.Warn)
+	job, unprepared := q.prepareReal(taken.preparing(running), taken, claim)
+	record := q.recordOf(writing, taken, job)
 	var result journey.Result
 	if unprepared != nil {
 		result = journey.Unstarted(claim.Journey, journey.Indeterminate, "The run could not start: "+unprepared.Error())
 	} else {
-		result = q.runner.attempt(running, job, q.runner.browsers.warm(running, job.Job), record)
+		result = q.runner.attempt(running, job, q.warm(running, job.Job), record)
 	}
 	result = record.close(asStopped(running, result))
-	if result.Reason == serverStoppedReason && !record.acted.Load() && claim.Restarts < mostRestarts {
-		// The next start finds it running, and queues it again.
+	if job.isRemote && isLeaving(running) || result.Reason == serverStoppedReason && !record.acted.Load() && claim.Restarts < mostRestarts {
+		// The next start finds it running, and takes it up from its worker or queues it again.
 		return
 	}
 	q.keepSuggestions(writing, claim, job, result, record)
@@ -81,6 +92,7 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	if !isStored {
 		return
 	}
+	defer record.stored()
 	if validationID != "" {
 		q.admitValidation(claim.AppID, taken, validationID)
 	}
@@ -88,10 +100,25 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	if result.Status == journey.Passed && result.Discovery == nil && !isPreview(claim) {
 		q.runner.saveRecordings(writing, job, record)
 	}
-	if !record.wasRefused {
+	// The conditions under which a resumed run began are no longer known.
+	if !record.wasRefused && taken.resumed == nil {
 		q.shadow(writing, claim, job, result, record.hadRecordings)
 	}
 	q.endStream(taken.id, result.Status, result.Reason)
+}
+
+func (q *Queue) recordOf(ctx context.Context, taken *ticket, job task) *record {
+	record := newRecord(job.Job, q.runner.options.Artifacts, func(event journey.Event) { q.follow(ctx, taken, event) }, q.runner.options.Warn)
+	record.isRelayed = job.isRemote
+	return record
+}
+
+// warm starts the browser, unless the runs are the crew's.
+func (q *Queue) warm(ctx context.Context, job journey.Job) error {
+	if q.runner.options.Crew != nil {
+		return nil
+	}
+	return q.runner.browsers.warm(ctx, job)
 }
 
 // asStopped overrules the result of a run that was cancelled, or that the server's end cut short.
@@ -111,6 +138,8 @@ func asStopped(running context.Context, result journey.Result) journey.Result {
 // prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.
 func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
 	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget, pass: taken.pass, restarts: claim.Restarts}
+	job.isRemote, job.leased, job.stop = q.runner.options.Crew != nil, taken.resumed, taken.stop
+	job.isWatched = func() bool { return q.hub.IsWatched(taken.id) }
 	options, err := q.unsealed(claim.Options, claim.Sealed)
 	if err != nil {
 		return job, err
@@ -139,6 +168,10 @@ func (q *Queue) follow(ctx context.Context, taken *ticket, event journey.Event) 
 		// Without the mark, a crash would have the action done twice.
 		if err := q.store.MarkActing(ctx, id); err != nil {
 			taken.stop(fmt.Errorf("%w: %w", errUnrecorded, err))
+		}
+	case journey.Started:
+		if taken.resumed != nil {
+			defer q.retell(taken)
 		}
 	case journey.Restarted:
 		err = q.store.CountRestart(ctx, id)
