@@ -243,6 +243,9 @@ func (r *record) close(original journey.Result) journey.Result {
 	}
 	result.ConsoleLog = closeLog(r, &r.console, "its console log", consoleNotice, func(line *journey.ConsoleLine) *string { return &line.Text })
 	result.NetworkLog = closeLog(r, &r.network, "its network log", networkNotice, func(line *journey.NetworkLine) *string { return &line.URL })
+	if r.artifacts != nil {
+		r.artifacts.Finish(result.ConsoleLog, result.NetworkLog)
+	}
 	r.artifacts.Finish(result.ConsoleLog, result.NetworkLog)
 	return result
 }
