@@ -3,6 +3,7 @@ package fleet
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 )
 
 // DefaultPrefix begins the names of subjects and streams, unless a Connection has its own.
@@ -32,8 +34,7 @@ type Connection struct {
 // String gives the addresses without their credentials.
 func (c Connection) String() string {
 	var shown []string
-	// A password may hold a comma, so that what comes before the last @ is never known to be harmless
-	// unless it begins an address of its own.
+	// A password may hold a comma, so a part with no @ is shown only if it is plainly an address.
 	for _, address := range strings.Split(c.URL, ",") {
 		address = strings.TrimSpace(address)
 		if at := strings.LastIndex(address, "@"); at >= 0 {
@@ -75,6 +76,23 @@ func (c Connection) Check() error {
 }
 
 func (c Connection) prefix() string { return cmp.Or(c.Prefix, DefaultPrefix) }
+
+// open connects, and makes sure of JetStream.
+func (c Connection) open(ctx context.Context, name string, log *slog.Logger, onReconnect func()) (*nats.Conn, jetstream.JetStream, error) {
+	conn, err := c.connect(name, log, onReconnect)
+	if err != nil {
+		return nil, nil, err
+	}
+	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout))
+	if err == nil {
+		_, err = js.AccountInfo(ctx)
+	}
+	if err != nil {
+		conn.Close()
+		return nil, nil, fmt.Errorf("cannot use JetStream at %s: %w; start nats-server with -js, and allow JetStream to this account", c, err)
+	}
+	return conn, js, nil
+}
 
 // connect fails if NATS is not there now, and afterwards tries for ever.
 func (c Connection) connect(name string, log *slog.Logger, onReconnect func()) (*nats.Conn, error) {

@@ -1,0 +1,87 @@
+package fleet
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"approxima/internal/crew"
+)
+
+// maxBeatInterval is also the longest that a worker takes to learn that somebody is watching.
+const maxBeatInterval = time.Second
+
+func (w *Worker) keepBeating(ctx context.Context) {
+	for {
+		w.sendBeat(false)
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.beatNow:
+		case <-time.After(min(w.line().timeout/5, maxBeatInterval)):
+		}
+	}
+}
+
+func (w *Worker) sendBeat(isGoodbye bool) {
+	var due []*job
+	w.mu.Lock()
+	w.beats++
+	sent := beat{
+		identity: w.identity, Number: w.beats, Key: w.keys.public[:], Labels: w.Labels, Slots: w.Slots,
+		Ended: w.ended, Since: w.since, Draining: w.intake.Err() != nil, Goodbye: isGoodbye,
+	}
+	for j := range w.jobs {
+		sent.Holds = append(sent.Holds, j.hold)
+		if !j.Done && time.Since(j.extendedAt) > w.timeout/3 {
+			j.extendedAt = time.Now()
+			due = append(due, j)
+		}
+	}
+	w.mu.Unlock()
+	// Either may be lost: the next beat follows, and a ticket that is redelivered waits for its holder.
+	_ = w.conn.PublishRequest(w.names.beats(), w.names.statusOf(w.identity.ID), encode(sent))
+	for _, j := range due {
+		_ = j.ticket.InProgress()
+	}
+}
+
+func (w *Worker) hearStatus(message *nats.Msg) {
+	// Another version's status may not fit, and still fills Refused. With no server, NATS itself sends an empty reply.
+	var heard status
+	err := json.Unmarshal(message.Data, &heard)
+	if heard.Refused != "" {
+		w.stop(refusal(heard.Refused))
+		return
+	}
+	if err != nil || len(heard.Key) != len(w.keys.public) || heard.Timeout < MinWorkerTimeout {
+		return
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !bytes.Equal(heard.Key, w.serverKey) {
+		w.serverKey, w.key, w.timeout = heard.Key, w.keys.sharedWith(heard.Key), heard.Timeout
+		w.beginEra()
+		w.beatNow.ring()
+		w.Log.Info("joined the server", "worker", w.identity.Name)
+	}
+	for j := range w.jobs {
+		now, ok := heard.Leases[j.Lease]
+		switch {
+		case !ok:
+		case now.Over:
+			j.endLease(crew.ErrRevoked)
+		case now.Cancelled:
+			j.cancel(context.Canceled)
+		default:
+			j.isWatched.Store(now.Watched)
+			if j.Done && time.Since(j.sentAt) > resendAfter {
+				j.sentAt = time.Now()
+				j.unreceived.ring()
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package fleet
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	pullTime = 30 * time.Second
+	// maxPullers is how many workers can wait on one label. JetStream's default is 512.
+	maxPullers = 100_000
+)
+
+// takeTickets asks for one of a label's tickets whenever a slot is free.
+func (w *Worker) takeTickets(label string, work *sync.WaitGroup) {
+	var consumer jetstream.Consumer
+	var madeIn context.Context
+	for failures := 0; w.awaitBusyBelow(w.intake, w.Slots); {
+		line := w.line()
+		ctx, cancel := line.within(w.intake, pullTime)
+		var message jetstream.Msg
+		var err error
+		if line.key == nil {
+			<-ctx.Done()
+		} else if madeIn != line.era {
+			if consumer, err = w.consumerOf(ctx, label, line.timeout); err == nil {
+				madeIn = line.era
+			}
+		} else {
+			message, err = consumer.Next(jetstream.FetchContext(ctx))
+		}
+		hasFailed := err != nil && ctx.Err() == nil && !errors.Is(err, nats.ErrTimeout)
+		cancel()
+		if message != nil {
+			w.take(message, work)
+		}
+		if !hasFailed {
+			failures = 0
+			continue
+		}
+		// A few are usual while NATS restarts.
+		if failures++; failures == 10 && w.conn.IsConnected() {
+			w.Log.Warn("cannot take jobs from JetStream, and will keep trying", "label", label, "error", err)
+		}
+		madeIn = nil
+		pause(w.intake, min(time.Duration(failures)*retryWait, 2*time.Second))
+	}
+}
+
+func (w *Worker) consumerOf(ctx context.Context, label string, timeout time.Duration) (jetstream.Consumer, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return w.js.CreateOrUpdateConsumer(ctx, w.names.jobStream(), jetstream.ConsumerConfig{
+		Durable: queueOf(label), FilterSubject: w.names.jobs(label),
+		AckPolicy: jetstream.AckExplicitPolicy, AckWait: timeout, MaxAckPending: -1, MaxWaiting: maxPullers,
+	})
+}
+
+// take starts a ticket's job. Any reply to a ticket may be lost, and JetStream then redelivers it.
+func (w *Worker) take(message jetstream.Msg, work *sync.WaitGroup) {
+	var offered ticket
+	if json.Unmarshal(message.Data(), &offered) != nil || offered.Protocol != protocol {
+		// The server speaks this worker's protocol, so the ticket is an earlier server's.
+		acknowledge(message)
+		return
+	}
+	w.mu.Lock()
+	// Another label's ticket may have taken the last slot.
+	if w.busy >= w.Slots || w.intake.Err() != nil {
+		w.mu.Unlock()
+		_ = message.Nak()
+		return
+	}
+	j := w.newJob(message, hold{RunID: offered.RunID, Claim: rand.Text()})
+	w.busy++
+	w.jobs[j] = true
+	w.mu.Unlock()
+	work.Go(j.run)
+}
