@@ -69,8 +69,8 @@ func (q *Queue) runArm(serving, running context.Context, taken *ticket) {
 	if arm.Pairing.Shadow && result.Status == journey.Indeterminate && result.Usage.CostUSD >= job.capLeft {
 		result.Reason = "The day's cap for shadow runs was reached during this run."
 	}
-	result = record.close(asStopped(running, result))
-	if job.isRemote && isLeaving(running) {
+	result, isLeft := record.end(running, result)
+	if isLeft {
 		return
 	}
 	if q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {

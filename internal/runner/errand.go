@@ -68,7 +68,13 @@ func (r *Runner) driveOnWorker(running context.Context, job task, record *record
 	e.isOver = true
 	e.place()
 	record.settle = got.Stored
-	return e.conclude(got.Content, err)
+	if err != nil && !errors.Is(err, crew.ErrLost) && isLeaving(running) {
+		return journey.Unstarted(job.Journey, journey.Indeterminate, serverStoppedReason)
+	}
+	record.isConcluded = true
+	result := e.conclude(got.Content, err)
+	record.isConcluded = record.isConcluded && (record.acted.Load() || !record.crashed)
+	return result
 }
 
 // isLeaving reports whether it is the server's end that has stopped a run.
@@ -77,13 +83,17 @@ func isLeaving(running context.Context) bool {
 	return cause != nil && !errors.Is(cause, errCancelled) && !errors.Is(cause, errUnrecorded)
 }
 
+// end closes the record of a Queue's run. A run that isLeft is for the next server to take up, and nothing of it is to be stored.
+func (r *record) end(running context.Context, result journey.Result) (_ journey.Result, isLeft bool) {
+	if r.isRelayed && isLeaving(running) {
+		return r.close(result), !r.isConcluded
+	}
+	return r.close(asStopped(running, result)), false
+}
+
 func (e *errand) conclude(content []byte, err error) journey.Result {
 	worker := journey.Quote(e.lease.WorkerName)
 	switch {
-	case isLeaving(e.running):
-		// The next server gets the outcome.
-		e.record.settle = nil
-		return journey.Unstarted(e.job.Journey, journey.Indeterminate, serverStoppedReason)
 	case errors.Is(err, crew.ErrLost):
 		return e.abandon(e.cutShort("was lost"))
 	case err != nil:
@@ -102,6 +112,7 @@ func (e *errand) conclude(content []byte, err error) journey.Result {
 	case made.Expired && e.job.leased != nil:
 		e.record.crashed, e.record.setback = true, "The saved login had expired"
 	case made.Expired:
+		e.record.isConcluded = false
 		e.emit(journey.LoginExpired{})
 		e.runner.forgetStart(e.running, e.record)
 	case made.Unanswered && e.job.leased != nil && result.Status == journey.Indeterminate:

@@ -34,6 +34,8 @@ type record struct {
 	setback string
 	// isRelayed says that a worker's record has seen everything first, and has given the files their keys.
 	isRelayed bool
+	// isConcluded says that a worker has taken it to its end, so that the server's own end changes nothing.
+	isConcluded bool
 	// moves counts the starts that were lost with their workers and went straight to others.
 	moves int
 	// settle is the Stored of a worker's last outcome.
@@ -246,7 +248,6 @@ func (r *record) close(original journey.Result) journey.Result {
 	if r.artifacts != nil {
 		r.artifacts.Finish(result.ConsoleLog, result.NetworkLog)
 	}
-	r.artifacts.Finish(result.ConsoleLog, result.NetworkLog)
 	return result
 }
 

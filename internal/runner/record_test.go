@@ -220,7 +220,7 @@ func TestLogsAreCappedAndSaySo(t *testing.T) {
 
 func TestLostArtifactsAreSaidAndKeepTheVerdict(t *testing.T) {
 	r := startRecording(t)
-	must(t, os.WriteFile(r.artifacts.Path(r.id), []byte("a file where the run's folder belongs"), 0o600))
+	must(t, os.WriteFile(r.artifacts.(*artifact.Folder).Path(r.id), []byte("a file where the run's folder belongs"), 0o600))
 	for range 2 {
 		r.emit(journey.Pictured{Name: "shot", JPEG: []byte("picture")})
 		r.emit(journey.ConsoleLine{Text: "hello"})

@@ -77,8 +77,8 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	} else {
 		result = q.runner.attempt(running, job, q.warm(running, job.Job), record)
 	}
-	result = record.close(asStopped(running, result))
-	if job.isRemote && isLeaving(running) || result.Reason == serverStoppedReason && !record.acted.Load() && claim.Restarts < mostRestarts {
+	result, isLeft := record.end(running, result)
+	if isLeft || result.Reason == serverStoppedReason && !record.acted.Load() && claim.Restarts < mostRestarts {
 		// The next start finds it running, and takes it up from its worker or queues it again.
 		return
 	}
