@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -33,25 +34,41 @@ type Connection struct {
 
 // String gives the addresses without their credentials.
 func (c Connection) String() string {
-	var shown []string
-	// A password may hold a comma, so a part with no @ is shown only if it is plainly an address.
-	for _, address := range strings.Split(c.URL, ",") {
-		address = strings.TrimSpace(address)
-		if at := strings.LastIndex(address, "@"); at >= 0 {
-			address = scheme.FindString(address) + "***" + address[at:]
-		} else if strings.Contains(c.URL, "@") && !plainAddress.MatchString(address) {
-			continue
-		}
-		shown = append(shown, address)
+	addresses, ok := c.addresses()
+	if !ok {
+		return "an address that cannot be read"
 	}
-	return strings.Join(shown, ",")
+	for i, address := range addresses {
+		if at := strings.LastIndex(address, "@"); at >= 0 {
+			addresses[i] = scheme.FindString(address) + "***" + address[at:]
+		}
+	}
+	return strings.Join(addresses, ",")
 }
 
 var (
-	scheme       = regexp.MustCompile(`^[a-z]+://`)
-	plainAddress = regexp.MustCompile(`^[a-z]+://[\w.-]+(:\d+)?/?$`)
-	validPrefix  = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+	scheme      = regexp.MustCompile(`^[a-z]+://`)
+	validPrefix = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 )
+
+// addresses is not ok if a part of a password could be taken for a host, and so be shown or looked up.
+func (c Connection) addresses() (addresses []string, ok bool) {
+	for address := range strings.SplitSeq(c.URL, ",") {
+		address = strings.TrimSpace(address)
+		addresses = append(addresses, address)
+		if !scheme.MatchString(address) {
+			if len(addresses) > 1 && strings.Contains(address, "@") {
+				return nil, false
+			}
+			address = "nats://" + address
+		}
+		parsed, err := url.Parse(address)
+		if err != nil || parsed.Hostname() == "" || strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
+			return nil, false
+		}
+	}
+	return addresses, true
+}
 
 // Check finds what is wrong without asking NATS.
 func (c Connection) Check() error {
@@ -61,16 +78,8 @@ func (c Connection) Check() error {
 	if (c.CertFile == "") != (c.KeyFile == "") {
 		return errors.New("a certificate for NATS and its key go together: give both --nats-cert and --nats-key")
 	}
-	for _, address := range strings.Split(c.URL, ",") {
-		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
-			address = "nats://" + address
-		}
-		// The parser's own error would quote the password.
-		parsed, err := url.Parse(address)
-		if err != nil || parsed.Hostname() == "" || len(parsed.Path) > 1 && !strings.HasPrefix(parsed.Scheme, "ws") ||
-			parsed.User == nil && strings.Contains(address, "@") {
-			return errors.New("the NATS address cannot be read: write it as nats://HOST:4222 or tls://USER:PASSWORD@HOST:4222, with signs in the password percent-encoded")
-		}
+	if _, ok := c.addresses(); !ok {
+		return errors.New("the NATS address cannot be read: write it as nats://HOST:4222 or tls://USER:PASSWORD@HOST:4222, with signs in the password percent-encoded")
 	}
 	return nil
 }
@@ -123,6 +132,9 @@ func (c Connection) connect(name string, log *slog.Logger, onReconnect func()) (
 		}),
 	}
 	if c.CredsFile != "" {
+		if _, err := os.Stat(c.CredsFile); err != nil {
+			return nil, fmt.Errorf("cannot read the file of --nats-creds: %w", err)
+		}
 		options = append(options, nats.UserCredentials(c.CredsFile))
 	}
 	if c.CAFile != "" {
