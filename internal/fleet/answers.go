@@ -77,12 +77,10 @@ func (e *errand) considerClaim(head envelope, worker beat) {
 		e.d.say(worker.ID, kindTaken, head.Call)
 	// The run may be dispatched again at once, and this may be its new ticket.
 	case e.err != nil || e.ctx.Err() != nil:
-	// The ticket is from before the run's label was changed.
-	case e.Label != "" && !slices.Contains(worker.Labels, e.Label):
+	// Its lease has been revoked, or the ticket is from before the run's label was changed.
+	case slices.Contains(e.claims, head.Call), e.Label != "" && !slices.Contains(worker.Labels, e.Label):
 		e.d.say(worker.ID, kindOver, head.Call)
-	// A reminder may be of a claim that was granted and has since been revoked, which its worker has given up.
-	case head.Kind == kindReminder:
-		e.d.say(worker.ID, kindRepeat, head.Call)
+	// A reminder says as much as its claim.
 	default:
 		e.grant(head.Call, worker.identity)
 	}

@@ -100,6 +100,17 @@ func TestServiceNATSWithoutJetStreamOrRoomIsReported(t *testing.T) {
 	if _, err := NewDispatcher(t.Context(), s.Connection, DispatcherOptions{}); !strings.Contains(fmt.Sprint(err), "needs 1024 MB") {
 		t.Errorf("got %v", err)
 	}
+	// Room for the streams once is enough for a second start.
+	s.kill()
+	s.configure(fmt.Sprintf("max_payload: 2048\njetstream { store_dir: %q, max_file_store: 1100MB }", s.store))
+	s.start()
+	s.server().Close()
+	if _, err := NewWorker(t.Context(), s.Connection, WorkerOptions{Slots: 50}); !strings.Contains(fmt.Sprint(err), "max_payload") {
+		t.Errorf("got %v", err)
+	}
+	s.worker("one", 2, echo)
+	order := strings.Repeat("long ", 2000)
+	newTrip("run", []byte(order)).on(s.server()).expect(t, order)
 }
 
 // issue makes a NATS JWT for a new key.

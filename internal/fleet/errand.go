@@ -35,9 +35,11 @@ type errand struct {
 	isCancelled bool
 
 	stopOffer context.CancelFunc
-	wasLost   bool
-	outcome   *crew.Outcome
-	err       error
+	// claims are those that have been granted.
+	claims  []string
+	wasLost bool
+	outcome *crew.Outcome
+	err     error
 	// deadline ends the wait for a cancelled errand's outcome, or for an outcome's news.
 	deadline <-chan time.Time
 }
@@ -139,6 +141,7 @@ func (e *errand) enqueue() {
 func (e *errand) grant(claim string, worker identity) {
 	d := e.d
 	e.stopOffer()
+	e.claims = append(e.claims, claim)
 	lease := crew.Lease{ID: d.id + "-" + rand.Text()[:12], WorkerID: worker.ID, WorkerName: worker.Name}
 	order, err := e.Grant(lease)
 	if err == nil && len(order) > MaxSize {

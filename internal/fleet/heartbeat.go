@@ -11,8 +11,13 @@ import (
 	"approxima/internal/crew"
 )
 
-// maxBeatInterval is also the longest that a worker takes to learn that somebody is watching.
-const maxBeatInterval = time.Second
+const (
+	// maxBeatInterval is also the longest that a worker takes to learn that somebody is watching.
+	maxBeatInterval = time.Second
+	// A beat is never chunked. These are the bytes that it may need, and those for each slot.
+	beatRoom = 1024
+	holdRoom = 256
+)
 
 func (w *Worker) keepBeating(ctx context.Context) {
 	for {

@@ -170,7 +170,7 @@ func (j *job) publish(line line, p letter, number int) bool {
 	p.RunID, p.Lease, p.Number = j.RunID, j.Lease, int64(number)
 	for message := range chunks(w.conn, p.envelope, p.body) {
 		for attempt := 1; ; attempt++ {
-			ctx, cancel := line.within(j.lease, requestTimeout)
+			ctx, cancel := within(j.lease, line.era, requestTimeout)
 			_, err := w.js.Publish(ctx, w.names.results(), message)
 			cancel()
 			if err == nil {

@@ -32,7 +32,11 @@ func (d *Dispatcher) openStreams(ctx context.Context) (jetstream.ConsumeContext,
 	} {
 		config.Retention = jetstream.WorkQueuePolicy
 		// One that exists is left as it is, so that an operator can give it replicas or other limits.
-		if _, err := d.js.CreateStream(ctx, config); err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+		_, err := d.js.Stream(ctx, config.Name)
+		if errors.Is(err, jetstream.ErrStreamNotFound) {
+			_, err = d.js.CreateStream(ctx, config)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("making the stream %s, which needs %d MB of JetStream's file store: %w", config.Name, config.MaxBytes>>20, err)
 		}
 	}

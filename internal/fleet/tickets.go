@@ -24,11 +24,16 @@ func (w *Worker) takeTickets(label string, work *sync.WaitGroup) {
 	var madeIn context.Context
 	for failures := 0; w.awaitBusyBelow(w.intake, w.Slots); {
 		line := w.line()
-		ctx, cancel := line.within(w.intake, pullTime)
+		// A ticket on its way to a pull that is cut short waits out the lease time. So a pull
+		// outlasts a change of server and the start of a drain, and take hands back what it cannot use.
+		ctx, cancel := within(w.life, line.session, pullTime)
 		var message jetstream.Msg
 		var err error
 		if line.key == nil {
-			<-ctx.Done()
+			select {
+			case <-ctx.Done():
+			case <-line.era.Done():
+			}
 		} else if madeIn != line.era {
 			if consumer, err = w.consumerOf(ctx, label, line.timeout); err == nil {
 				madeIn = line.era

@@ -53,8 +53,11 @@ type Worker struct {
 	// era ends when the connection or the server is a new one, to which whatever is awaited must be put again.
 	era    context.Context
 	endEra context.CancelFunc
-	jobs   map[*job]bool
-	busy   int
+	// session ends only with the connection.
+	session    context.Context
+	endSession context.CancelFunc
+	jobs       map[*job]bool
+	busy       int
 	// freed is closed, and replaced, when a slot becomes free.
 	freed chan struct{}
 	calls map[string]chan letter
@@ -89,9 +92,14 @@ func NewWorker(ctx context.Context, connection Connection, options WorkerOptions
 	w.life, w.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	w.intake, w.stopIntake = context.WithCancel(w.life)
 	w.era, w.endEra = context.WithCancel(context.Background())
+	w.session, w.endSession = context.WithCancel(context.Background())
 	w.conn, w.js, err = connection.open(ctx, "approxima worker "+w.identity.Name, w.Log, w.reconnected)
 	if err != nil {
 		return nil, err
+	}
+	if need := int64(beatRoom + holdRoom*w.Slots); w.conn.MaxPayload() < need {
+		w.Close()
+		return nil, fmt.Errorf("a worker of %d slots needs a max_payload of at least %d bytes in NATS, which has %d", w.Slots, need, w.conn.MaxPayload())
 	}
 	for subject, handler := range map[string]nats.MsgHandler{
 		w.names.statusOf(id):  w.hearStatus,
@@ -180,6 +188,8 @@ func (w *Worker) awaitBusyBelow(ctx context.Context, limit int) bool {
 func (w *Worker) reconnected() {
 	w.mu.Lock()
 	w.beginEra()
+	w.endSession()
+	w.session, w.endSession = context.WithCancel(context.Background())
 	w.mu.Unlock()
 	w.beatNow.ring()
 }
@@ -195,17 +205,18 @@ type line struct {
 	key     *sharedKey
 	timeout time.Duration
 	era     context.Context
+	session context.Context
 }
 
 func (w *Worker) line() line {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return line{w.key, w.timeout, w.era}
+	return line{w.key, w.timeout, w.era, w.session}
 }
 
-// within gives a context that also ends with the era.
-func (l line) within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// within gives a context that also ends with another, and after a time.
+func within(ctx, other context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
-	detach := context.AfterFunc(l.era, cancel)
+	detach := context.AfterFunc(other, cancel)
 	return ctx, func() { detach(); cancel() }
 }
