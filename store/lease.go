@@ -27,7 +27,10 @@ type Leased struct {
 func (s *Store) GrantLease(ctx context.Context, runID string, lease Lease) (grant int, err error) {
 	err = s.changeRun(ctx, runID, journey.Running, func(db *statements) (err error) {
 		grant, err = db.number(ctx, `UPDATE open_runs SET lease = ?, grants = grants + 1, acted = 0 WHERE run_id = ? RETURNING grants`, inJSON{lease}, runID)
-		return err
+		if err != nil {
+			return err
+		}
+		return db.exec(ctx, `UPDATE runs SET worker = ? WHERE id = ?`, lease.WorkerName, runID)
 	})
 	return grant, err
 }

@@ -51,6 +51,9 @@ func (s *Store) RequeueUnacted(ctx context.Context, most int) error {
 }
 
 func (db *statements) requeueSteps(ctx context.Context, ids []string) error {
+	if err := db.exec(ctx, `UPDATE runs SET worker = '' WHERE id IN (SELECT value FROM json_each(?))`, jsonList(ids)); err != nil {
+		return err
+	}
 	return db.exec(ctx, `
 		UPDATE steps SET status = 'queued', source = '', reason = '', duration_ms = 0, healed = '', miss = '', evidence = 'null'
 		WHERE run_id IN (SELECT value FROM json_each(?))`, jsonList(ids))

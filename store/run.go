@@ -123,7 +123,7 @@ func (db *statements) runs(ctx context.Context, withSteps bool, rest string, arg
 	err := db.each(ctx, `
 		SELECT id, name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
 			model, agent, prompt_hash, suggestions, discovery, input_tokens, cached_tokens, output_tokens, cost_usd,
-			review_ms, left_out, should_fail, app_id, journey_id, revision, batch_id, environment, queued_at,
+			review_ms, left_out, should_fail, app_id, journey_id, revision, batch_id, environment, worker, queued_at,
 			quarantined, repetition, attempt, retry_of, preview_url != '', coalesce((SELECT pruned FROM kept_runs WHERE run_id = runs.id), false)
 		FROM runs `+rest, arguments, func(rows *sql.Rows) error {
 		var run catalog.Run
@@ -131,7 +131,7 @@ func (db *statements) runs(ctx context.Context, withSteps bool, rest string, arg
 		err := rows.Scan(&run.ID, &run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
 			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent, &run.PromptHash, inJSON{&run.Suggestions}, inJSON{&run.Discovery},
 			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD,
-			&run.ReviewMS, &run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &queuedAt,
+			&run.ReviewMS, &run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &run.Worker, &queuedAt,
 			&run.Quarantined, &run.Repeat, &run.Attempt, &run.RetryOf, &run.Preview, &run.Pruned)
 		run.Flaky = run.RetryOf != "" && run.Status == journey.Passed
 		run.StartedAt, run.QueuedAt, run.Steps = timeOfInstant(startedAt), timeOfInstant(queuedAt), []journey.StepResult{}

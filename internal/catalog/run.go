@@ -130,6 +130,8 @@ type Run struct {
 	QueuedAt    time.Time `json:"queued_at,omitzero"`
 	// Preview says that it ran at another address than its environment's.
 	Preview bool `json:"preview,omitempty"`
+	// Worker names the worker that has it or had it last, on a server with NATS.
+	Worker string `json:"worker,omitempty"`
 	// Waiting says what a queued run waits for, such as "Waiting for a browser (3 ahead)".
 	Waiting string `json:"waiting,omitempty"`
 	// Pairing is set on a run that was made only to compare agents. That has no JourneyID or BatchID, and is in no list.

@@ -20,6 +20,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"approxima/browser"
+	"approxima/internal/artifact"
+	"approxima/internal/artifact/bucket"
 	"approxima/internal/catalog"
 	"approxima/internal/fleet"
 	"approxima/internal/journey"
@@ -130,8 +132,12 @@ func (p *program) work(ctx context.Context, f *workerFlags, log *slog.Logger) er
 		return unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
 	}
 	defer spool.release(log)
+	warn := func(message string) { log.Warn(message) }
 	hand, err := runner.NewHand(runner.HandOptions{
-		Browser: f.browser, Spool: spool.path, AllowScripts: f.allowScripts, Warn: func(message string) { log.Warn(message) },
+		Browser: f.browser, Spool: spool.path, AllowScripts: f.allowScripts, Warn: warn,
+		OpenBucket: func(ctx context.Context, directory string, access artifact.BucketAccess) (*artifact.Folder, error) {
+			return bucket.OpenFolder(ctx, directory, access, warn)
+		},
 	})
 	if err != nil {
 		return err

@@ -18,7 +18,6 @@ import (
 
 	"approxima/browser"
 	"approxima/internal/catalog"
-	"approxima/internal/crew"
 	"approxima/internal/journey"
 	"approxima/internal/live"
 	"approxima/internal/llm"
@@ -122,11 +121,11 @@ func (s *Server) onClose(undo func()) {
 
 // keep does work in the background. Close ends its context, and waits for it.
 func (s *Server) keep(work func(context.Context)) {
-	working, stop := context.WithCancelCause(context.Background())
+	working, stop := context.WithCancel(context.Background())
 	var done sync.WaitGroup
 	done.Go(func() { work(working) })
 	s.onClose(func() {
-		stop(crew.ErrLeaving)
+		stop()
 		done.Wait()
 	})
 }

@@ -1,2 +1,0 @@
--- +goose Up
-ALTER TABLE apps ADD COLUMN worker_label TEXT NOT NULL DEFAULT '';
