@@ -110,8 +110,12 @@ func (l *line) waitsOnlyForLabels() bool {
 	return true
 }
 
-func (t *turns) capacity() int {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return t.workers
+// capacity is how many runs can go at once.
+func (r *Runner) capacity() int {
+	if r.options.Crew == nil {
+		return r.options.Workers
+	}
+	r.turns.mutex.Lock()
+	defer r.turns.mutex.Unlock()
+	return r.turns.workers
 }

@@ -74,7 +74,7 @@ func (q *Queue) nextArm() *ticket {
 			arms++
 		}
 	}
-	if arms >= max(q.runner.turns.capacity()-1, 1) {
+	if arms >= max(q.runner.capacity()-1, 1) {
 		return nil
 	}
 	for _, line := range q.spare {
