@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Only a debugger needs this information, and a first build is quicker without it.
 export GOFLAGS := $(GOFLAGS) -gcflags=all=-dwarf=false -ldflags=-w
 
-.PHONY: build demo test test-services bench soak lint generate browser
+.PHONY: build demo test test-services bench bench-scale soak lint generate browser
 
 build:
 	go build -o approxima .
@@ -20,6 +20,10 @@ test-services: browser
 
 bench: browser
 	go test ./bench -run '^$$' -bench . -skip Soak -benchtime 100x
+
+# Needs nats-server. To change the load: make bench-scale SCALE='-workers 50 -slots 2 -run-time 2s -window 10s'
+bench-scale:
+	go test ./bench -tags services -run '^$$' -bench Scale -benchtime 1x -timeout 30m $(SCALE)
 
 soak: browser
 	go test ./bench -run '^$$' -bench Soak -benchtime 1x -timeout 1h

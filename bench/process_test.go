@@ -34,8 +34,8 @@ type process struct {
 }
 
 // serve returns once the server answers as healthy.
-func serve(b *testing.B, program, folder string) *process {
-	p := &process{Cmd: exec.Command(program, "serve", "--addr", "127.0.0.1:0", "--data", folder, "--log-level", "warn")}
+func serve(b *testing.B, program, folder string, flags ...string) *process {
+	p := &process{Cmd: exec.Command(program, append([]string{"serve", "--addr", "127.0.0.1:0", "--data", folder, "--log-level", "warn"}, flags...)...)}
 	p.Stderr = os.Stderr
 	output, err := p.StdoutPipe()
 	if err != nil {
