@@ -87,8 +87,8 @@ func (c Connection) Check() error {
 func (c Connection) prefix() string { return cmp.Or(c.Prefix, DefaultPrefix) }
 
 // open connects, and makes sure of JetStream.
-func (c Connection) open(ctx context.Context, name string, log *slog.Logger, onReconnect func()) (*nats.Conn, jetstream.JetStream, error) {
-	conn, err := c.connect(name, log, onReconnect)
+func (c Connection) open(ctx context.Context, name string, log *slog.Logger, onReconnect func(), more ...nats.Option) (*nats.Conn, jetstream.JetStream, error) {
+	conn, err := c.connect(name, log, onReconnect, more)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -104,7 +104,7 @@ func (c Connection) open(ctx context.Context, name string, log *slog.Logger, onR
 }
 
 // connect fails if NATS is not there now, and afterwards tries for ever.
-func (c Connection) connect(name string, log *slog.Logger, onReconnect func()) (*nats.Conn, error) {
+func (c Connection) connect(name string, log *slog.Logger, onReconnect func(), more []nats.Option) (*nats.Conn, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (c Connection) connect(name string, log *slog.Logger, onReconnect func()) (
 	if c.CertFile != "" {
 		options = append(options, nats.ClientCert(c.CertFile, c.KeyFile))
 	}
-	conn, err := nats.Connect(c.URL, options...)
+	conn, err := nats.Connect(c.URL, append(options, more...)...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w; %s", c, err, adviceOn(err))
 	}

@@ -9,10 +9,12 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -111,6 +113,34 @@ func TestServiceNATSWithoutJetStreamOrRoomIsReported(t *testing.T) {
 	s.worker("one", 2, echo)
 	order := strings.Repeat("long ", 2000)
 	newTrip("run", []byte(order)).on(s.server()).expect(t, order)
+}
+
+func TestServiceAWorkerWithTheManualsPermissionsWorksAndCannotReadResults(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/scaling.md")
+	must(t, err)
+	users := regexp.MustCompile(`(?ms)^authorization \{.*?^\}`).Find(manual)
+	s := newSite(t, regexp.MustCompile(`\$\w+_PASSWORD`).ReplaceAllString(string(users), password))
+	s.URL = "nats://server:" + password + "@" + s.address
+	d := s.server()
+	s.URL = "nats://worker:" + password + "@" + s.address
+	g := newGate()
+	close(g.open)
+	w := s.worker("one", 1, g.perform, "gpu")
+	overheard, err := w.conn.SubscribeSync("_INBOX.>")
+	must(t, errors.Join(err, w.conn.Flush()))
+	order := strings.Repeat("verdict ", 100_000)
+	large := newTrip("large", []byte(order))
+	large.Label = "gpu"
+	large.on(d).expect(t, order)
+	newTrip("asking", []byte("ask")).on(d).expect(t, "re: ask")
+	for message, err := overheard.NextMsg(0); err == nil; message, err = overheard.NextMsg(0) {
+		if strings.Contains(string(message.Data), "verdict") {
+			t.Fatal("a worker overheard a result")
+		}
+	}
+	if log := s.log.String(); strings.Contains(log, "reported a problem") {
+		t.Error(log)
+	}
 }
 
 // issue makes a NATS JWT for a new key.

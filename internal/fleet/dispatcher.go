@@ -78,7 +78,7 @@ func NewDispatcher(ctx context.Context, connection Connection, options Dispatche
 		members: map[string]*member{}, refused: map[string]crew.Worker{}, slots: map[string]int{}, errands: map[string]*errand{},
 		unstored: map[string]bool{}, spent: map[string]bool{}, parked: map[string][]jetstream.Msg{},
 	}
-	d.conn, d.js, err = connection.open(ctx, "approxima server", d.Log, d.reconnected)
+	d.conn, d.js, err = connection.open(ctx, "approxima server", d.Log, d.reconnected, nats.CustomInboxPrefix(d.names.serverInbox()))
 	if err != nil {
 		return nil, err
 	}

@@ -41,6 +41,9 @@ func (n names) summons() string            { return string(n) + ".workers" }
 func (n names) statusOf(id string) string  { return string(n) + ".worker." + id + ".status" }
 func (n names) lettersTo(id string) string { return string(n) + ".worker." + id + ".letters" }
 
+// serverInbox is where JetStream delivers the results. It is apart from _INBOX, which workers must be allowed to read.
+func (n names) serverInbox() string { return string(n) + "_inbox" }
+
 // queueOf names a label's subject and consumer. A label may hold what neither may.
 func queueOf(label string) string {
 	if label == "" {
