@@ -25,6 +25,8 @@ import (
 type machine struct {
 	*testing.T
 	folder, app string
+	// variables add to the environment of what it starts.
+	variables []string
 }
 
 func newMachine(t *testing.T) machine {
@@ -40,7 +42,7 @@ func newMachine(t *testing.T) machine {
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	desk := httptest.NewServer(app(folder))
 	t.Cleanup(desk.Close)
-	return machine{t, folder, desk.URL}
+	return machine{T: t, folder: folder, app: desk.URL}
 }
 
 func (m machine) eventually(awaited string, condition func() bool) {
@@ -82,6 +84,7 @@ func (m machine) start(arguments ...string) *process {
 	command := exec.Command("approxima", arguments...)
 	command.Dir, command.Stdout, command.Stderr = m.folder, log, log
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + m.folder, "TMPDIR=" + m.folder, "APPROXIMA_BROWSER=" + os.Getenv("APPROXIMA_BROWSER"), "PIN=s3cr3t-9471"}
+	command.Env = append(command.Env, m.variables...)
 	if err := command.Start(); err != nil {
 		m.Fatal(err)
 	}
