@@ -107,6 +107,11 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 	faults = append(faults, err)
 	fleet, err := f.fleet.fleet(flags, p.redactor, log)
 	faults = append(faults, err)
+	if f.hasFleet && f.workers > 0 && !journey.IsBrowserAddress(f.browser.Path) {
+		if err := p.findBrowser(f.browser); err != nil {
+			faults = append(faults, fmt.Errorf("%w. Or leave all runs to other machines with --workers 0", err))
+		}
+	}
 	token, err := p.serverToken()
 	faults = append(faults, err)
 	mail, unusableMail := workspace.MailFlags(f.smtpURL, f.mailFrom)

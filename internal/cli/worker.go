@@ -82,14 +82,14 @@ func (f *workerFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.labels, "label", nil, "also take the runs of apps whose worker label is `NAME`; repeatable")
 	flags.StringVar(&f.name, "name", "", "the `NAME` shown in the dashboard (default: this machine's)")
 	flags.IntVar(&f.slots, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
-	flags.StringVar(&f.browser.Path, "browser", "", "`PATH` of the Chrome, Chromium or Edge to start (default: found on the machine)")
+	flags.StringVar(&f.browser.Path, "browser", "", "`BROWSER` is the path of a Chrome, Chromium or Edge to start, or a remote browser's address (default: found on the machine)")
 	flags.BoolVar(&f.allowScripts, "allow-scripts", false, "let journeys run scripts on this machine, if the server allows them too")
 	flags.StringVar(&f.data, "data", "", "`DIR` in which pictures and logs wait to be sent (default: approxima in the user's data folder)")
 	flags.DurationVar(&f.drain, "drain-timeout", journey.DefaultLimits.Time, "`TIME` that running journeys get to end after SIGTERM")
 	f.log.register(flags)
 }
 
-// completeWorker reports all that is wrong with the flags, and a missing browser, for which a worker would spoil every run that it took.
+// completeWorker reports all that is wrong with the flags.
 func (p *program) completeWorker(f *workerFlags) error {
 	var faults []error
 	refuse := func(format string, values ...any) { faults = append(faults, fmt.Errorf(format, values...)) }
@@ -119,8 +119,23 @@ func (p *program) completeWorker(f *workerFlags) error {
 	if f.slots < 1 || f.slots > maxWorkers {
 		refuse("--workers %d is out of range. Give a number from 1 to %d", f.slots, maxWorkers)
 	}
-	_, err := browser.Find(f.browser.Path)
-	return errors.Join(append(faults, err)...)
+	return errors.Join(append(faults, p.findBrowser(f.browser))...)
+}
+
+// findBrowser is for workers, since one without a browser would spoil every run that it took. A remote one is not tried, as that may cost money.
+func (p *program) findBrowser(options browser.Options) error {
+	remote := options.Remote(journey.RemoteBrowser{})
+	if remote.Address == "" {
+		_, err := browser.Find(options.Path)
+		return err
+	}
+	for _, value := range remote.Secrets() {
+		p.redactor.Add("BROWSER_KEY", value)
+	}
+	if _, err := remote.URL(); err != nil {
+		return fmt.Errorf("--browser: %w", err)
+	}
+	return nil
 }
 
 func (p *program) work(ctx context.Context, f *workerFlags, log *slog.Logger) error {

@@ -20,10 +20,12 @@ func TestWorkersAndTheirServersRefuseBadFlags(t *testing.T) {
 		"worker" + nats + "--name server":    {"inside the server"},
 		"worker" + nats + "--nats-cert a":    {"--nats-key"},
 		"worker" + nats + "--browser ./none": {"no browser can be started at ./none"},
-		"worker" + nats + "--label eu,a.b --label hunter-two. --workers 0": {`"a.b" cannot be a label`, "$NATS_PASSWORD", "--workers 0 is out of range"},
-		"serve --workers 0":                                                     {"0 to a server with --nats"},
-		"serve --nats-ca a.pem --worker-timeout 5s":                             {"--nats-ca does nothing", "--worker-timeout does nothing"},
-		"serve" + nats + "--worker-timeout 10ms --workers -1 --nats-prefix a.b": {"10ms is out of range", "-1 is out of range", `prefix "a.b"`},
+		"worker" + nats + "--label eu,a.b --label hunter-two. --workers 0":                       {`"a.b" cannot be a label`, "$NATS_PASSWORD", "--workers 0 is out of range"},
+		"worker" + nats + "--browser ws://127.0.0.1:1/?token=hunter-three --label hunter-three.": {"$BROWSER_KEY"},
+		"serve" + nats + "--browser ./none":                                                      {"leave all runs to other machines"},
+		"serve --workers 0":                                                                      {"0 to a server with --nats"},
+		"serve --nats-ca a.pem --worker-timeout 5s":                                              {"--nats-ca does nothing", "--worker-timeout does nothing"},
+		"serve" + nats + "--worker-timeout 10ms --workers -1 --nats-prefix a.b":                  {"10ms is out of range", "-1 is out of range", `prefix "a.b"`},
 	} {
 		var output strings.Builder
 		code := Main(strings.Fields(line), &output, &output)
