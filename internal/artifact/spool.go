@@ -113,6 +113,13 @@ func (f *Folder) Await(ctx context.Context, run string) (left int) {
 	}
 }
 
+// UploadFault is why the last upload failed, or nil if it did not. The folder must have a bucket.
+func (f *Folder) UploadFault() error {
+	f.spool.mutex.Lock()
+	defer f.spool.mutex.Unlock()
+	return f.spool.uploadFault
+}
+
 func noteOf(key string) string { return filepath.Join(outboxName, url.QueryEscape(key)) }
 
 func (s *spool) add(key string, lingers bool) {
@@ -144,7 +151,12 @@ func (s *spool) work(key string) {
 		if s.life.Err() != nil && err != nil {
 			return
 		}
-		s.tell(err)
+		// One that is gone was removed, or uploaded by another process.
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil
+		} else {
+			s.tell(err)
+		}
 		if err == nil {
 			pause = firstPause
 		} else {
@@ -161,9 +173,7 @@ func (s *spool) work(key string) {
 
 func (s *spool) upload(key string) error {
 	content, err := s.folder.root.ReadFile(filepath.FromSlash(key))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // It was removed, or another process has uploaded it.
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(s.life, uploadTime)

@@ -62,14 +62,16 @@ func (f *Folder) Unclaimed(now time.Time) (time.Time, error) {
 	return now, nil
 }
 
-// Measure gives the size of a run's artifacts, and when the last was written. What cannot be read counts as nothing.
-func (f *Folder) Measure(run string) (bytes int64, written time.Time) {
-	_ = fs.WalkDir(f.root.FS(), run, func(_ string, entry fs.DirEntry, err error) error {
+// Measure gives the size of a run's artifacts on disk, and when the last was written. What cannot be read counts as nothing.
+func (f *Folder) Measure(run string) (bytes int64, written time.Time) { return f.measure(run, nil) }
+
+func (f *Folder) measure(run string, except map[string]bool) (bytes int64, written time.Time) {
+	_ = fs.WalkDir(f.root.FS(), run, func(key string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return fs.SkipDir
 		}
 		if info, err := entry.Info(); err == nil {
-			if info.Mode().IsRegular() {
+			if info.Mode().IsRegular() && !except[key] {
 				bytes += info.Size()
 			}
 			if info.ModTime().After(written) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,7 +97,7 @@ func (a *Archive) unpack(staging string) error {
 		return err
 	}
 	for _, file := range a.File {
-		isWanted := file.Name == store.DatabaseName || isKey(file.Name) || strings.HasPrefix(file.Name, artifactsFolder+"/")
+		isWanted := file.Name == store.DatabaseName || isKey(file.Name) || isArtifact(file.Name)
 		if !isWanted || !file.Mode().IsRegular() {
 			continue
 		}
@@ -105,6 +106,12 @@ func (a *Archive) unpack(staging string) error {
 		}
 	}
 	return nil
+}
+
+// isArtifact leaves out the folder's own files, which would tie it to another's part of a bucket.
+func isArtifact(name string) bool {
+	key, isInside := strings.CutPrefix(path.Clean(name), artifactsFolder+"/")
+	return isInside && !strings.HasPrefix(key, ".")
 }
 
 func isKey(name string) bool {

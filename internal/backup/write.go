@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -49,6 +48,11 @@ type Snapshot struct {
 
 // Take copies the database into a folder of its own under scratch. An empty scratch is the system's.
 func Take(ctx context.Context, source Source, scratch string) (*Snapshot, error) {
+	if source.Artifacts != nil {
+		if err := source.Artifacts.Reachable(ctx); err != nil {
+			return nil, err
+		}
+	}
 	folder, err := os.MkdirTemp(scratch, ".approxima-backup-")
 	if err != nil {
 		return nil, err
@@ -88,14 +92,8 @@ func (s *Snapshot) Write(ctx context.Context, w io.Writer) error {
 		}
 	}
 	if err == nil && s.source.Artifacts != nil {
-		err = s.source.Artifacts.Each(func(key string) error {
-			content, err := s.source.Artifacts.Read(key)
-			if errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
-			if err == nil {
-				entry, err = create(artifactsFolder + "/" + key)
-			}
+		err = s.source.Artifacts.Each(ctx, func(key string, content []byte) error {
+			entry, err := create(artifactsFolder + "/" + key)
 			if err == nil {
 				_, err = entry.Write(content)
 			}

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"approxima/internal/artifact"
+	"approxima/internal/artifact/bucket"
 	"approxima/internal/backup"
 	"approxima/internal/client"
 	"approxima/internal/report"
@@ -22,6 +25,7 @@ import (
 type backupFlags struct {
 	homeFlags
 	noArtifacts, withKey bool
+	s3                   string
 }
 
 func (p *program) backupCommand() *cobra.Command {
@@ -45,6 +49,7 @@ Secrets stay sealed, and the key that opens them is left out unless you ask for 
 		},
 	}
 	f.register(command.Flags())
+	command.Flags().StringVar(&f.s3, "s3", "", s3Usage)
 	command.Flags().BoolVar(&f.noArtifacts, "no-artifacts", false, "leave out pictures and logs")
 	command.Flags().BoolVar(&f.withKey, "with-key", false, "put the key in, so that whoever has the file can read the secrets")
 	return command
@@ -54,6 +59,10 @@ func (p *program) backUpFolder(ctx context.Context, data dataFolder, f backupFla
 	source := backup.Source{Store: data.store, Artifacts: data.artifacts, Version: version()}
 	if f.noArtifacts {
 		source.Artifacts = nil
+	} else if used := bucket.Used(artifactsPath(data.path)); used != "" && f.s3 == "" {
+		return fmt.Errorf("this data folder keeps pictures and logs in a bucket. Add --s3 %s, or leave them out with --no-artifacts", used)
+	} else if err := p.back(ctx, data, f.s3); err != nil {
+		return err
 	}
 	if f.withKey {
 		if data.workspace().KeyIsInEnvironment() {
@@ -132,7 +141,7 @@ func checkBackup(name string) error {
 }
 
 func (p *program) restoreCommand() *cobra.Command {
-	var folder string
+	var folder, s3 string
 	var force bool
 	command := &cobra.Command{
 		Use:   "restore [flags] FILE",
@@ -147,20 +156,24 @@ Runs that had not ended when it was made end with no verdict, so that nothing is
 			if err := applyEnvironment(command.Flags(), "force"); err != nil {
 				return err
 			}
-			return p.restore(command.Context(), paths[0], dataPath(folder), force)
+			return p.restore(command.Context(), paths[0], dataPath(folder), s3, force)
 		},
 	}
 	command.Flags().StringVar(&folder, "data", "", dataUsage)
+	command.Flags().StringVar(&s3, "s3", "", s3Usage)
 	command.Flags().BoolVar(&force, "force", false, "move the data that is there aside")
 	return command
 }
 
-func (p *program) restore(ctx context.Context, name, folder string, force bool) error {
+func (p *program) restore(ctx context.Context, name, folder, s3 string, force bool) (err error) {
 	archive, err := backup.Open(name)
 	if err != nil {
 		return fmt.Errorf("%s cannot be restored: %w", name, err)
 	}
 	defer func() { _ = archive.Close() }()
+	if _, err := p.searchBucket(ctx, s3); err != nil {
+		return fmt.Errorf("%s was not restored: %w", name, err)
+	}
 	release, err := server.Hold(folder)
 	if err != nil {
 		return fmt.Errorf("%w. Stop it first, or name another folder with --data", err)
@@ -180,9 +193,27 @@ func (p *program) restore(ctx context.Context, name, folder string, force bool) 
 	if err != nil {
 		return err
 	}
-	defer p.closeData(data)
+	defer func() { err = errors.Join(err, data.close()) }()
 	if err := data.workspace().KeyFault(ctx); err != nil {
 		p.say("warning", err)
 	}
+	return p.uploadRestored(ctx, data, s3)
+}
+
+func (p *program) uploadRestored(ctx context.Context, data dataFolder, s3 string) error {
+	remote, err := p.joinBucket(ctx, data.path, s3)
+	if remote == nil && err == nil {
+		return nil
+	}
+	if err == nil {
+		err = data.artifacts.Back(remote, artifact.Backing{})
+	}
+	if err == nil {
+		err = backup.Upload(ctx, data.store, data.artifacts)
+	}
+	if err != nil {
+		return fmt.Errorf("its pictures and logs stay on disk: %w", err)
+	}
+	p.awaitUploads(data.artifacts, math.MaxInt64)
 	return nil
 }

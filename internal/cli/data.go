@@ -43,7 +43,7 @@ func openData(ctx context.Context, folder string) (dataFolder, error) {
 }
 
 func openArtifacts(folder string) (*artifact.Folder, error) {
-	artifacts, err := artifact.Open(filepath.Join(folder, "artifacts"))
+	artifacts, err := artifact.Open(artifactsPath(folder))
 	if err != nil {
 		return nil, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
 	}
@@ -73,6 +73,7 @@ func (d dataFolder) close() error { return errors.Join(d.store.Close(), d.artifa
 
 // closeData only warns, since a fault in closing must not change a verdict's exit code.
 func (p *program) closeData(data dataFolder) {
+	p.awaitUploads(data.artifacts, uploadTime)
 	if err := data.close(); err != nil {
 		p.say("warning", err)
 	}

@@ -31,7 +31,7 @@ type engineFlags struct {
 	allowScripts bool
 	fence        string
 	inbox        string
-	data         string
+	data, s3     string
 	mode         string
 	timeout      time.Duration
 	workers      int
@@ -58,6 +58,7 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.device.Locale, "locale", "", "the browser's language `TAG`, such as de-DE")
 	flags.StringVar(&f.device.Timezone, "timezone", "", "the browser's time `ZONE`, such as Europe/Paris")
 	flags.StringVar(&f.data, "data", "", dataUsage)
+	flags.StringVar(&f.s3, "s3", "", s3Usage)
 }
 
 // complete reports all that is wrong with the flags. It sets up no model.

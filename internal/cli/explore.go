@@ -157,7 +157,7 @@ func (p *program) explore(ctx context.Context, f exploreFlags, goal string) erro
 		p.conclude(nil, errors.New("a goal needs a model, and none is configured. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or pass --model local/NAME --model-url URL"))
 		return nil
 	}
-	data, err := openData(ctx, f.data)
+	data, err := p.openDataWithBucket(ctx, f.data, f.s3)
 	if err != nil {
 		return err
 	}

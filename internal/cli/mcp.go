@@ -61,7 +61,7 @@ func (p *program) serveAssistant(ctx context.Context, f runFlags, folder string)
 	}
 	f.project = project.Identity(folder)
 	f.fence = f.project
-	data, err := openData(ctx, f.data)
+	data, err := p.openDataWithBucket(ctx, f.data, f.s3)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"approxima/internal/artifact/bucket"
 	"approxima/internal/report"
 	"approxima/internal/shard"
 )
@@ -33,7 +35,7 @@ Exit codes:
 		RunE: func(command *cobra.Command, paths []string) error {
 			err := applyEnvironment(command.Flags())
 			if err == nil {
-				err = p.merge(f, paths, folders)
+				err = p.merge(command.Context(), f, paths, folders)
 			}
 			if onGitHub() {
 				p.tellGitHub(f, err)
@@ -46,10 +48,11 @@ Exit codes:
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to `FILE`")
 	flags.StringVar(&f.html, "html", "", "write a self-contained HTML report to `FILE`")
 	flags.StringArrayVar(&folders, "data", nil, "a shard's data `DIR`, for pictures and logs; repeatable (each report's folder and the default one are searched too)")
+	flags.StringVar(&f.s3, "s3", "", "the `URL` that the shards had as --s3, for pictures and logs")
 	return command
 }
 
-func (p *program) merge(f runFlags, paths, folders []string) error {
+func (p *program) merge(ctx context.Context, f runFlags, paths, folders []string) error {
 	var parts []shard.Part
 	var faults []error
 	for _, path := range paths {
@@ -65,14 +68,18 @@ func (p *program) merge(f runFlags, paths, folders []string) error {
 		return err
 	}
 	found := newShardArtifacts(append(folders, dataPath("")))
+	if found.bucket, err = p.searchBucket(ctx, f.s3); err != nil {
+		p.say("warning", err)
+	}
 	outputs, err := openOutputs(f.reports(&results, found.locate, found.read), paths)
 	if err != nil {
 		return err
 	}
 	unwritten := writeOutputs(outputs)
+	missed := found.missed
 	report.WriteTotals(p.stdout, results, found.locate)
-	if found.missed && f.html != "" {
-		p.warn("some pictures and logs were not found. Put each shard's artifacts folder beside its report, or name its data folder with --data")
+	if missed && f.html != "" {
+		p.warn("some pictures and logs were not found. Put each shard's artifacts folder beside its report, name its data folder with --data, or give the shards' --s3")
 	}
 	p.conclude(results, unwritten)
 	return nil
@@ -95,6 +102,8 @@ func readPart(path string) (shard.Part, error) {
 type shardArtifacts struct {
 	folders []string
 	missed  bool
+	// bucket, if set, is read when no folder has a key.
+	bucket *bucket.Search
 }
 
 func newShardArtifacts(dataFolders []string) *shardArtifacts {
@@ -123,8 +132,14 @@ func (s *shardArtifacts) locate(key string) string {
 }
 
 func (s *shardArtifacts) read(key string) ([]byte, error) {
+	missed := s.missed
 	if path := s.locate(key); path != "" {
 		return os.ReadFile(path)
+	}
+	if s.bucket != nil {
+		content, err := s.bucket.Read(key)
+		s.missed = missed || err != nil
+		return content, err
 	}
 	return nil, fs.ErrNotExist
 }

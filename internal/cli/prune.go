@@ -50,7 +50,7 @@ func registerRetention(flags *pflag.FlagSet, change *catalog.RetentionChange) {
 }
 
 func (p *program) pruneCommand() *cobra.Command {
-	var folder string
+	var folder, s3 string
 	var dryRun bool
 	var change catalog.RetentionChange
 	command := &cobra.Command{
@@ -67,18 +67,19 @@ It goes by the folder's saved limits. Its flags replace them for this once.`,
 			if err := applyEnvironment(command.Flags()); err != nil {
 				return err
 			}
-			return p.prune(command.Context(), dataPath(folder), change, dryRun)
+			return p.prune(command.Context(), dataPath(folder), s3, change, dryRun)
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&folder, "data", "", dataUsage)
+	flags.StringVar(&s3, "s3", "", s3Usage)
 	flags.BoolVar(&dryRun, "dry-run", false, "say what would be removed, and remove nothing")
 	registerRetention(flags, &change)
 	return command
 }
 
-func (p *program) prune(ctx context.Context, folder string, change catalog.RetentionChange, dryRun bool) error {
+func (p *program) prune(ctx context.Context, folder, s3 string, change catalog.RetentionChange, dryRun bool) error {
 	if _, err := os.Stat(filepath.Join(folder, store.DatabaseName)); err != nil {
 		return fmt.Errorf("%s has no database of Approxima's. Name the data folder with --data", folder)
 	}
@@ -91,7 +92,7 @@ func (p *program) prune(ctx context.Context, folder string, change catalog.Reten
 		}
 		defer func() { _ = release() }()
 	}
-	data, err := openData(ctx, folder)
+	data, err := p.openDataWithBucket(ctx, folder, s3)
 	if err != nil {
 		return err
 	}

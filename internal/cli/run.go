@@ -105,7 +105,7 @@ func (p *program) runChosen(ctx context.Context, f runFlags, jobs []journey.Job,
 		return err
 	}
 	defer stopCatching()
-	data, err := openData(ctx, f.data)
+	data, err := p.openDataWithBucket(ctx, f.data, f.s3)
 	if err != nil {
 		return err
 	}

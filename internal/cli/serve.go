@@ -56,6 +56,9 @@ shares with run apply to every run, unless the run or its journey sets its own.`
 			if err != nil {
 				return err
 			}
+			if options.Bucket, err = p.joinBucket(command.Context(), f.data, f.s3); err != nil {
+				return err
+			}
 			return p.serve(command.Context(), options, f.drain)
 		},
 	}

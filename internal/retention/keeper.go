@@ -15,6 +15,9 @@ import (
 // interval is also the wait before the first sweep, in which an operator can still raise a limit.
 const interval = time.Minute
 
+// surveyPages is how many pages of the bucket's listing one sweep reads.
+const surveyPages = 10
+
 // Keeper sweeps a server's data folder in the background.
 type Keeper struct {
 	store     *store.Store
@@ -24,6 +27,8 @@ type Keeper struct {
 	changed   chan struct{}
 	// listing is where the search for orphans has got to. Each sweep takes it a little further.
 	listing *os.File
+	// place is the same for the survey of the bucket.
+	place string
 }
 
 // NewKeeper takes a clock, or nil for the real one.
@@ -81,7 +86,13 @@ func (k *Keeper) sweep(ctx context.Context) (Removed, error) {
 	if !more {
 		k.endListing()
 	}
-	return sweep.Removed, errors.Join(failure, err)
+	var unsurveyed error
+	for range surveyPages {
+		if k.place, unsurveyed = sweep.Survey(ctx, k.place); k.place == "" || unsurveyed != nil {
+			break
+		}
+	}
+	return sweep.Removed, errors.Join(failure, err, unsurveyed)
 }
 
 func (k *Keeper) endListing() {

@@ -31,7 +31,7 @@ func (s *Sweep) RemoveOrphans(ctx context.Context, listing *os.File) (more bool,
 	}
 	for _, name := range orphans {
 		size, written := s.Artifacts.Measure(name)
-		if written.IsZero() || !written.Before(s.unclaimed) || s.Now.Sub(written) < orphanGrace {
+		if !s.isAbandoned(written, s.unclaimed) {
 			continue
 		}
 		if stuck := s.removeFolder(name); stuck != nil {
@@ -44,8 +44,19 @@ func (s *Sweep) RemoveOrphans(ctx context.Context, listing *os.File) (more bool,
 	return true, err
 }
 
-// RunWhole is Run, and then a search of the whole artifact folder for orphans.
+// RunWhole is a survey of the whole bucket, Run, and then a search of the whole artifact folder for orphans.
 func (s *Sweep) RunWhole(ctx context.Context) error {
+	// What a survey removes was never counted as used, so it must not count towards a limit.
+	survey := *s
+	place, err := survey.Survey(ctx, "")
+	for place != "" && err == nil {
+		place, err = survey.Survey(ctx, place)
+	}
+	s.bucketFault = err
+	defer func() {
+		s.Removed.Orphans += survey.Removed.Orphans
+		s.Removed.ArtifactBytes += survey.Removed.ArtifactBytes
+	}()
 	if err := s.Run(ctx); err != nil {
 		return err
 	}

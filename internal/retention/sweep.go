@@ -37,6 +37,8 @@ type Sweep struct {
 	unclaimed time.Time
 	// gone has the runs that a dry run has counted as removed.
 	gone map[string]bool
+	// bucketFault is why something that was removed is still in the bucket.
+	bucketFault error
 }
 
 // Run goes on past a part that fails: on a full disk, removing pictures is what makes room for the rest.
@@ -50,7 +52,8 @@ func (s *Sweep) Run(ctx context.Context) (err error) {
 		return err
 	}
 	s.used, s.gone = state.Used, map[string]bool{}
-	return errors.Join(unmeasured, s.removeRuns(ctx), s.pruneArtifacts(ctx))
+	err = errors.Join(unmeasured, s.removeRuns(ctx), s.pruneArtifacts(ctx))
+	return errors.Join(err, s.bucketFault)
 }
 
 func (s *Sweep) measure(ctx context.Context) error {
@@ -59,11 +62,7 @@ func (s *Sweep) measure(ctx context.Context) error {
 		if err != nil || len(ids) == 0 {
 			return err
 		}
-		sizes := map[string]int64{}
-		for _, id := range ids {
-			sizes[id], _ = s.Artifacts.Measure(id)
-		}
-		if err := s.Store.MeasureRuns(ctx, sizes); err != nil {
+		if err := s.Store.MeasureRuns(ctx, s.Artifacts.Sizes(ctx, ids)); err != nil {
 			return err
 		}
 	}
@@ -130,9 +129,12 @@ func (s *Sweep) removeRuns(ctx context.Context) error {
 			return err
 		}
 		// A folder that stays behind is an orphan, and is tried again as one.
+		var ids []string
 		for _, run := range going {
 			_ = s.removeFolder(run.ID)
+			ids = append(ids, run.ID)
 		}
+		s.removeUploaded(ctx, ids)
 	}
 	if s.DryRun {
 		return nil
@@ -184,6 +186,7 @@ func (s *Sweep) pruneArtifacts(ctx context.Context) (stuck error) {
 			s.Removed.Pruned++
 			s.Removed.ArtifactBytes += run.ArtifactBytes
 		}
+		s.removeUploaded(ctx, pruned)
 		if !s.DryRun && len(pruned) > 0 {
 			if err := s.Store.MarkPruned(ctx, pruned); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"approxima/internal/artifact"
+	"approxima/internal/artifact/bucket"
 	"approxima/store"
 )
 
@@ -31,7 +32,7 @@ func Hold(folder string) (release func() error, err error) {
 }
 
 // openFolder shuts out a second server, which would take this one's running journeys for a crash's.
-func (s *Server) openFolder(ctx context.Context, folder string) error {
+func (s *Server) openFolder(ctx context.Context, folder string, remote *bucket.Bucket) error {
 	release, err := Hold(folder)
 	if err != nil {
 		return err
@@ -45,5 +46,15 @@ func (s *Server) openFolder(ctx context.Context, folder string) error {
 		return fmt.Errorf("%w: %w", ErrFolder, err)
 	}
 	s.closers = append(s.closers, s.Artifacts.Close)
-	return nil
+	if remote == nil {
+		return nil
+	}
+	s.onClose(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), grace)
+		defer cancel()
+		if left := s.Artifacts.Await(ctx, ""); left > 0 {
+			s.Log.Warn("pictures and logs are left on disk, to be uploaded at the next start", "files", left)
+		}
+	})
+	return s.Artifacts.Back(remote, artifact.Backing{Warn: func(message string) { s.Log.Warn(message) }})
 }

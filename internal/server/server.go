@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"approxima/browser"
+	"approxima/internal/artifact/bucket"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/live"
@@ -45,6 +46,8 @@ type Options struct {
 	// Addr is HOST:PORT. Left out, it is a free port on loopback.
 	Addr   string
 	Folder string
+	// Bucket, if set, keeps the folder's artifacts, and is lent to workers.
+	Bucket *bucket.Bucket
 	// Hosts are further names that the server answers to.
 	Hosts []string
 	// PublicURL is where people reach the server, such as https://qa.example.com, with no path. It may be empty.
@@ -135,7 +138,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if err := s.openFolder(ctx, options.Folder); err != nil {
+	if err := s.openFolder(ctx, options.Folder, options.Bucket); err != nil {
 		return err
 	}
 	s.Workspace = workspace.New(workspace.Options{
@@ -151,7 +154,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	}
 	browsers := runner.New(runner.Options{
 		Crew:    dispatcher,
-		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts,
+		Browser: options.Browser, Workers: options.Workers, Store: s.Store, Artifacts: s.Artifacts, Bucket: options.Bucket.Access(),
 		BatchCostLimit: options.BatchCostLimit, Now: options.Now, Ended: watcher.RunEnded, Warn: func(message string) { s.Log.Warn(message) },
 	})
 	s.onClose(browsers.Close)

@@ -161,6 +161,7 @@ func (w *Workspace) DeleteApp(ctx context.Context, id string) error {
 	if err != nil || w.options.Artifacts == nil {
 		return err
 	}
+	w.options.Artifacts.Discard(runs)
 	var failures []error
 	for _, run := range runs {
 		failures = append(failures, w.options.Artifacts.Remove(run))

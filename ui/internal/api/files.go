@@ -61,7 +61,7 @@ func (r routes) artifact(ctx context.Context, key *artifactKey) (content, error)
 	if !ended && mediaType == logType {
 		return content{}, catalog.ErrNotFound
 	}
-	data, err := r.Artifacts.Read(key.Run + "/" + key.Name)
+	data, err := r.readArtifact(ctx, run, key.Run+"/"+key.Name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) || errors.Is(err, syscall.ENAMETOOLONG) {
 		err = catalog.ErrNotFound
 	}

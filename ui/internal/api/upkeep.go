@@ -56,5 +56,5 @@ func (r routes) backup(ctx context.Context, in *backupRequest) (http.HandlerFunc
 			// The status has been sent, so only a broken connection can say that the file is not whole.
 			panic(http.ErrAbortHandler)
 		}
-	}, err
+	}, bucketFault(err)
 }
