@@ -45,11 +45,18 @@ type heldFrame struct {
 // open, and gives the evidence of each op its pictures and its box.
 func (p *Page) Film() {
 	p.keepsPictures.Store(true)
+	p.illustrates.Store(true)
 	f := &film{wake: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{})}
 	if p.film.CompareAndSwap(nil, f) {
 		go p.project(f)
 		f.nudge()
 	}
+}
+
+// Illustrate is Film without its frames, for a page that nobody watches yet. Film may follow.
+func (p *Page) Illustrate() {
+	p.illustrates.Store(true)
+	p.KeepPictures()
 }
 
 func (p *Page) screencast() page.StartScreencastParams {

@@ -32,6 +32,7 @@ type Page struct {
 	// emitNow goes past the outbox, for events that must keep their place among the agent's.
 	emitNow       func(journey.Event)
 	keepsPictures atomic.Bool
+	illustrates   atomic.Bool
 	// film is nil unless the page is being filmed.
 	film atomic.Pointer[film]
 	// located has the regions that a step has found, whose descriptions therefore fit the app.

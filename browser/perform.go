@@ -200,7 +200,7 @@ func (a *attempt) conclude(err error) {
 	}
 	evidence.Status = a.outcome.Cause.Status()
 	a.lookAgain()
-	if a.page.film.Load() != nil {
+	if a.page.illustrates.Load() {
 		a.showEnd()
 	}
 }
@@ -210,7 +210,7 @@ func (a *attempt) answerTime() time.Duration { return max(a.timeout, leastAnswer
 
 // lookBefore settles the pictures that must not show the input that comes next.
 func (a *attempt) lookBefore() {
-	if a.page.film.Load() != nil {
+	if a.page.illustrates.Load() {
 		a.showAim()
 	}
 	a.hasLookedBefore = true

@@ -101,7 +101,7 @@ func (a *attempt) keepResult(e element) {
 	c.mu.Lock()
 	isOpen := c.open != ""
 	c.mu.Unlock()
-	if isOpen && a.page.film.Load() != nil && a.rectOf(e) == nil {
+	if isOpen && a.page.illustrates.Load() && a.rectOf(e) == nil {
 		a.still()
 	}
 }

@@ -36,8 +36,9 @@ func (s *screen) tell(event journey.Event) {
 	}
 }
 
-// follow films the page from when it is first watched. Call the function before the page closes.
+// follow gives the page's evidence its pictures and boxes, and films it from when it is first watched. Call the function before the page closes.
 func (s *screen) follow(page *browser.Page) (stop func()) {
+	page.Illustrate()
 	wasWatched := false
 	glance := func() {
 		isWatched := s.link.IsWatched()
