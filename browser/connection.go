@@ -179,7 +179,7 @@ func (c *connection) barrierBehind(address, code string) string {
 	case code == "net::ERR_BLOCKED_BY_CLIENT" && len(c.Connection.Headers) > 0:
 		return "the browser refuses to send one of the environment's headers; remove those that it sets itself"
 	case c.proxy == nil:
-		return ""
+		return c.remoteBarrier(address, code)
 	case code == "net::ERR_PROXY_CERTIFICATE_INVALID":
 		return fmt.Sprintf("the certificate of the proxy %s is not trusted, and self_signed does not cover a proxy; have this machine trust it, or use an http proxy", c.proxy.Host)
 	case strings.Contains(code, "PROXY") || strings.Contains(code, "TUNNEL") || strings.Contains(code, "SOCKS"):

@@ -7,7 +7,7 @@ import (
 
 // Crashed reports whether the browser has gone, or one of the page's tabs has crashed.
 func (p *Page) Crashed() bool {
-	return p.browser.conn.isLost() || peek(p, func() bool { return slices.ContainsFunc(p.tabs, func(t *tab) bool { return t.crashed }) })
+	return p.browser.conn.isLost() || p.browser.wasCutOff.Load() || peek(p, func() bool { return slices.ContainsFunc(p.tabs, func(t *tab) bool { return t.crashed }) })
 }
 
 // IsCrash reports whether an error of a Pool comes of a browser that has gone.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -37,8 +38,15 @@ func (a *attempt) upload() error {
 			return finalFault(journey.Unsure, "there is no file %s to upload", path)
 		}
 	}
+	var err error
+	if a.files, err = a.page.withinReach(a.ctx, a.op.Values); err != nil {
+		return err
+	}
+	if a.page.browser.isRemote {
+		a.renew()
+	}
 	var clicked element
-	err := a.until(func() error {
+	err = a.until(func() error {
 		if chooser := a.chooser(); chooser != nil && a.op.Target == nil {
 			return a.answerChooser(chooser)
 		}
@@ -60,7 +68,7 @@ func (a *attempt) upload() error {
 		if err := a.begin(); err != nil {
 			return err
 		}
-		_, err = ask(a, e.view.world, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.op.Values, ObjectID: field.ObjectID})
+		_, err = ask(a, e.view.world, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.files, ObjectID: field.ObjectID})
 		return ignoreIf(errors.Is(err, errInterrupted) && !isRefusal(err), err)
 	})
 	if err != nil || clicked.view == nil {
@@ -80,7 +88,7 @@ func (a *attempt) answerChooser(chooser *fileChooser) error {
 	}
 	ctx, cancel := a.root.tab.watching(a.ctx, a.answerTime(), nil)
 	defer cancel()
-	_, err := send(chooser.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.op.Values, BackendNodeID: chooser.input}).wait(ctx)
+	_, err := send(chooser.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.files, BackendNodeID: chooser.input}).wait(ctx)
 	return ignoreInterruption(err)
 }
 
@@ -94,7 +102,7 @@ func (a *attempt) dropFiles(zone element) error {
 	event := func(kind input.DispatchDragEventType) func(*batch) {
 		return func(b *batch) {
 			add(b, input.DispatchDragEvent, input.DispatchDragEventParams{
-				Type: kind, X: spot.X, Y: spot.Y, Data: &dragData{Items: []*input.DragDataItem{}, Files: a.op.Values, DragOperationsMask: 1},
+				Type: kind, X: spot.X, Y: spot.Y, Data: &dragData{Items: []*input.DragDataItem{}, Files: a.files, DragOperationsMask: 1},
 			})
 		}
 	}
@@ -114,6 +122,7 @@ type download struct {
 	guid, name string
 	began      time.Time
 	state      cdpbrowser.DownloadProgressState
+	size       int
 	// claimed says that a check has seen it.
 	claimed bool
 }
@@ -137,7 +146,7 @@ func (p *Page) downloadBegan(event cdpbrowser.EventDownloadWillBegin) {
 func (p *Page) downloadProgressed(event cdpbrowser.EventDownloadProgress) {
 	for _, d := range p.downloads {
 		if d.guid == event.GUID {
-			d.state = event.State
+			d.state, d.size = event.State, int(event.ReceivedBytes)
 		}
 	}
 }
@@ -184,14 +193,22 @@ func (a *attempt) download() error {
 
 const largestDownloadRead = 16 << 20
 
+func (a *attempt) openDownload(d download) (io.ReadCloser, error) {
+	if !a.page.browser.isRemote {
+		return os.Open(filepath.Join(a.page.downloadFolder(), d.guid))
+	}
+	content, err := a.page.fetchDownload(a.ctx, d)
+	return io.NopCloser(bytes.NewReader(content)), err
+}
+
 func (a *attempt) readDownload(d download) (string, error) {
-	file, err := os.Open(filepath.Join(a.page.downloadFolder(), d.guid))
+	file, err := a.openDownload(d)
 	if err != nil {
 		return "", fmt.Errorf("reading the download %s: %w", d.name, err)
 	}
 	defer file.Close()
 	content, err := io.ReadAll(transform.NewReader(io.LimitReader(file, largestDownloadRead+1), unicode.BOMOverride(transform.Nop)))
-	if len(content) > largestDownloadRead {
+	if max(len(content), d.size) > largestDownloadRead {
 		return "", finalFault(journey.Unsure, "%s is larger than the 16 MiB that a check reads", d.name)
 	}
 	return string(content), err

@@ -46,7 +46,7 @@ func Find(path string) (string, error) {
 	if path != "" {
 		found, err := exec.LookPath(path)
 		if err != nil {
-			return "", fmt.Errorf("no browser can be started at %s: give --browser the path of Chrome, Chromium or Edge, or leave it out to have one found", path)
+			return "", fmt.Errorf("no browser can be started at %s: give --browser the path of Chrome, Chromium or Edge, the address of a remote browser or the name of one in approxima.yaml, or leave it out to have one found", path)
 		}
 		return found, nil
 	}

@@ -16,8 +16,10 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+const pipeFlag, noWindowFlag = "--remote-debugging-pipe", "--no-startup-window"
+
 var launchFlags = []string{
-	"--remote-debugging-pipe", "--no-startup-window", "--no-first-run", "--no-default-browser-check",
+	pipeFlag, noWindowFlag, "--no-first-run", "--no-default-browser-check",
 	// The browser must talk to the app and to nothing else.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 	"--disable-breakpad", "--disable-client-side-phishing-detection", "--disable-default-apps",

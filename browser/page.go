@@ -39,6 +39,13 @@ type Page struct {
 	located      map[string]bool
 	refs         []refRange
 	keepsSignals bool
+	// release gives a remote browser back. ferried are the files sent to it, and fetched is the download last read from it.
+	release func()
+	ferried []remoteFile
+	fetched struct {
+		guid    string
+		content []byte
+	}
 
 	mu sync.Mutex
 	// changed is closed and replaced whenever anything below has changed.
@@ -136,6 +143,9 @@ func (p *Page) openTab(ctx context.Context) (*tab, error) {
 }
 
 func (p *Page) downloadFolder() string {
+	if p.browser.isRemote {
+		return p.browser.remoteFolder(string(p.contextID))
+	}
 	return filepath.Join(p.browser.folder.path, "downloads", string(p.contextID))
 }
 
@@ -215,6 +225,10 @@ func (p *Page) Close() {
 	delete(p.browser.pages, p.contextID)
 	p.browser.mu.Unlock()
 	disposal := send(p.browser.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: p.contextID})
+	if p.browser.isRemote {
+		p.leaveRemote(disposal)
+		return
+	}
 	// Nobody needs to wait for this, and what it leaves goes with the browser's folder.
 	go func() {
 		ctx, cancel := context.WithTimeout(context.Background(), startTimeout)

@@ -31,7 +31,9 @@ type attempt struct {
 	// subject is the element that was last aimed at or read.
 	subject                      element
 	hasLookedBefore, typesSecret bool
-	outcome                      journey.Outcome
+	// files are those to upload, by the paths at which the browser finds them.
+	files   []string
+	outcome journey.Outcome
 }
 
 // fault is why an op has not passed. Unless it is final, waiting may cure it.
@@ -68,6 +70,9 @@ func (p *Page) Perform(ctx context.Context, choices []journey.Op, timeout time.D
 	}
 	if errors.Is(err, errAnswered) {
 		err = nil
+	}
+	if p.browser.isCutOff(ctx) {
+		err = errRemoteGone
 	}
 	a.conclude(err)
 	return a.outcome

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto"
@@ -43,6 +44,10 @@ func (o Options) Remote(chosen journey.RemoteBrowser) journey.RemoteBrowser {
 type Pool struct {
 	options Options
 	swept   sync.WaitGroup
+	// links counts the remote browsers that are held or being asked for, which holding and dialling outlast.
+	links                     sync.WaitGroup
+	holding, dialling         context.Context
+	stopHolding, stopDialling context.CancelFunc
 
 	mu      sync.Mutex
 	current *instance
@@ -52,12 +57,18 @@ type Pool struct {
 // NewPool starts no browser until one is needed.
 func NewPool(options Options) *Pool {
 	pool := &Pool{options: options}
+	pool.holding, pool.stopHolding = context.WithCancel(context.Background())
+	pool.dialling, pool.stopDialling = context.WithCancel(context.Background())
 	pool.swept.Go(sweepFolders)
 	return pool
 }
 
-// Warm starts the browser ahead of the first journey.
+// Warm starts the browser ahead of the first journey. A remote one is not taken before it is needed.
 func (p *Pool) Warm(ctx context.Context) error {
+	if remote := p.options.Remote(journey.RemoteBrowser{}); remote.Address != "" {
+		_, err := remote.URL()
+		return err
+	}
 	_, err := p.running(ctx)
 	return err
 }
@@ -65,9 +76,13 @@ func (p *Pool) Warm(ctx context.Context) error {
 // Open returns a blank page that shares no cookies or storage with any other.
 // emit gets its pictures and log lines, from any goroutine, until Close returns.
 func (p *Pool) Open(ctx context.Context, setup journey.Setup, emit func(journey.Event)) (*Page, error) {
+	setup.Browser = p.options.Remote(setup.Browser)
 	connection, err := newConnection(setup)
 	if err != nil {
 		return nil, err
+	}
+	if setup.Browser.Address != "" {
+		return p.openRemote(ctx, connection, emit)
 	}
 	for retried := false; ; retried = true {
 		browser, err := p.running(ctx)
@@ -82,13 +97,14 @@ func (p *Pool) Open(ctx context.Context, setup journey.Setup, emit func(journey.
 	}
 }
 
-// Close ends the browser and removes its files.
+// Close ends the browser and removes its files, and releases remote ones.
 func (p *Pool) Close() {
 	p.mu.Lock()
 	browser := p.current
 	p.closed = true
 	p.mu.Unlock()
 	p.discard(browser)
+	p.releaseLinks()
 	p.swept.Wait()
 }
 
@@ -120,12 +136,22 @@ func (p *Pool) running(ctx context.Context) (*instance, error) {
 
 // instance is one browser, and routes its events to the pages in it.
 type instance struct {
+	// process is nil for a remote browser.
 	*process
+	conn      *conn
 	root      session
 	userAgent string
+	isRemote  bool
+	wasCutOff atomic.Bool
 
 	mu    sync.Mutex
 	pages map[cdp.BrowserContextID]*Page
+}
+
+func newInstance(c *conn) *instance {
+	b := &instance{conn: c, root: session{conn: c}, pages: map[cdp.BrowserContextID]*Page{}}
+	b.root.listen(b.handle)
+	return b
 }
 
 func startInstance(ctx context.Context, options Options) (*instance, error) {
@@ -133,8 +159,17 @@ func startInstance(ctx context.Context, options Options) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &instance{process: started, root: session{conn: started.conn}, pages: map[cdp.BrowserContextID]*Page{}}
-	b.root.listen(b.handle)
+	b := newInstance(started.conn)
+	b.process = started
+	if err := b.greet(ctx); err != nil {
+		words := started.lastWords()
+		started.stop()
+		return nil, fmt.Errorf("%s did not start as a browser (%w); name a working Chrome, Chromium or Edge with --browser. %s", started.command.Path, err, words)
+	}
+	return b, nil
+}
+
+func (b *instance) greet(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, errSlowStart)
 	defer cancel()
 	attaching := send(b.root, target.SetAutoAttach, autoAttach("page"))
@@ -142,13 +177,8 @@ func startInstance(ctx context.Context, options Options) (*instance, error) {
 	if err == nil {
 		_, err = attaching.wait(ctx)
 	}
-	if err != nil {
-		words := started.lastWords()
-		started.stop()
-		return nil, fmt.Errorf("%s did not start as a browser (%w); name a working Chrome, Chromium or Edge with --browser. %s", started.command.Path, err, words)
-	}
 	b.userAgent = version.UserAgent
-	return b, nil
+	return err
 }
 
 // autoAttach holds new targets of some types until their scripts are in place.
@@ -168,7 +198,12 @@ func (b *instance) handle(message *cdproto.Message) {
 		attached := session{b.conn, event.SessionID}
 		owner := slices.IndexFunc(pages, func(page *Page) bool { return page.contextID == event.TargetInfo.BrowserContextID })
 		if owner < 0 {
-			go send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{}).drop()
+			go func() {
+				send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{}).drop()
+				if b.isRemote {
+					b.leaveAlone(attached)
+				}
+			}()
 			return
 		}
 		pages[owner].update(func() { pages[owner].addTab(attached, event.TargetInfo) })
