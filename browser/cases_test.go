@@ -107,7 +107,11 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestCases(t *testing.T) {
-	cases, err := filepath.Glob("testdata/cases/*.txtar")
+	playCases(t, pool, "*")
+}
+
+func playCases(t *testing.T, pool *browser.Pool, pattern string) {
+	cases, err := filepath.Glob("testdata/cases/" + pattern + ".txtar")
 	if err != nil || len(cases) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
@@ -124,14 +128,14 @@ func TestCases(t *testing.T) {
 					if err := yaml.UnmarshalWithOptions(part.Data, &s, yaml.Strict()); err != nil {
 						t.Fatal(err)
 					}
-					s.play(t, archive)
+					s.play(t, pool, archive)
 				})
 			}
 		}
 	}
 }
 
-func (s scenario) play(t *testing.T, archive *txtar.Archive) {
+func (s scenario) play(t *testing.T, pool *browser.Pool, archive *txtar.Archive) {
 	folder := t.TempDir()
 	if err := txtar.Write(archive, folder); err != nil {
 		t.Fatal(err)

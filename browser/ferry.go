@@ -103,7 +103,7 @@ func (f ferry) write(file remoteFile, content []byte) error {
 	case saved.state != "completed" || saved.size != len(content):
 		return errors.New("it could not save a file in its temporary folder")
 	case saved.name != file.name:
-		return fmt.Errorf("it would call the file %s; give the file a plainer name", saved.name)
+		return errRenamed
 	}
 	return nil
 }
@@ -153,11 +153,17 @@ func (p *Page) withinReach(ctx context.Context, paths []string) (there []string,
 	if !p.browser.isRemote {
 		return paths, nil
 	}
+	var size int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
+		}
+	}
+	if size > largestRemoteUpload {
+		return nil, finalFault(journey.Unsure, "one step uploads up to 64 MiB to a remote browser, and this is more")
+	}
 	err = p.browser.withFerry(ctx, func(f ferry) error {
 		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil && info.Size() > largestRemoteUpload {
-				return fmt.Errorf("%s is larger than 64 MiB", filepath.Base(path))
-			}
 			content, err := os.ReadFile(path)
 			if err != nil {
 				return err

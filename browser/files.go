@@ -39,7 +39,7 @@ func (a *attempt) upload() error {
 		}
 	}
 	var err error
-	if a.files, err = a.page.withinReach(a.ctx, a.op.Values); err != nil {
+	if a.files, err = a.page.withinReach(a.ctx, a.op.Values); err != nil && !errors.Is(err, errRenamed) {
 		return err
 	}
 	if a.page.browser.isRemote {
@@ -68,6 +68,9 @@ func (a *attempt) upload() error {
 		if err := a.begin(); err != nil {
 			return err
 		}
+		if a.files == nil {
+			return a.giveFiles(e.view.world.session, dom.SetFileInputFilesParams{ObjectID: field.ObjectID})
+		}
 		_, err = ask(a, e.view.world, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.files, ObjectID: field.ObjectID})
 		return ignoreIf(errors.Is(err, errInterrupted) && !isRefusal(err), err)
 	})
@@ -86,15 +89,25 @@ func (a *attempt) answerChooser(chooser *fileChooser) error {
 	if err := a.begin(); err != nil {
 		return err
 	}
+	return a.giveFiles(chooser.session, dom.SetFileInputFilesParams{Files: a.files, BackendNodeID: chooser.input})
+}
+
+func (a *attempt) giveFiles(to session, field dom.SetFileInputFilesParams) error {
 	ctx, cancel := a.root.tab.watching(a.ctx, a.answerTime(), nil)
 	defer cancel()
-	_, err := send(chooser.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.files, BackendNodeID: chooser.input}).wait(ctx)
+	if a.files == nil {
+		return ignoreInterruption(giveInline(ctx, to, field, a.op.Values))
+	}
+	_, err := send(to, dom.SetFileInputFiles, field).wait(ctx)
 	return ignoreInterruption(err)
 }
 
 // dropFiles is for a drop zone that opens no chooser. A page that does not take
 // the files is never given them, since the browser would open them instead.
 func (a *attempt) dropFiles(zone element) error {
+	if a.files == nil {
+		return finalFault(journey.Unsure, "%s, so it cannot be dropped; give the file a plainer name", errRenamed)
+	}
 	spot, err := a.aim(zone, aimNeeds{})
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ type attempt struct {
 	// subject is the element that was last aimed at or read.
 	subject                      element
 	hasLookedBefore, typesSecret bool
-	// files are those to upload, by the paths at which the browser finds them.
+	// files are those to upload, by the paths at which the browser finds them. It is nil if they have none.
 	files   []string
 	outcome journey.Outcome
 }

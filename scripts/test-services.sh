@@ -11,10 +11,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-read -ra services <<<"${SERVICES-interpreters postgres mariadb}"
+read -ra services <<<"${SERVICES-interpreters postgres mariadb grid}"
 # Every package that has a file with the build tag.
 read -ra packages <<<"${PACKAGES:-$(grep -rl --include='*_test.go' --exclude-dir='.?*' '^//go:build services' . | xargs -n1 dirname | sort -u | xargs)}"
 
+selenium=4.35.0
 seaweed=$PWD/.tools/seaweedfs
 PATH=$PATH:/usr/sbin:$seaweed/bin
 missing=()
@@ -112,6 +113,29 @@ start_mariadb() {
 		--skip-name-resolve --innodb-log-file-size=8M --init-file="$folder/users.sql"
 	await mariadb mariadb --no-defaults -h 127.0.0.1 -P "$port" -u tester -p"$password" -e "SELECT 1" shop
 	export TEST_MARIADB="mysql://tester:$password@127.0.0.1:$port/shop"
+}
+
+need_grid() {
+	need mvn maven
+	need chromium chromium
+}
+
+# The driver is named, so Selenium Manager, which would fetch one, never runs.
+start_grid() {
+	local port jars=$PWD/.tools/selenium-grid-$selenium
+	port=$(free_port)
+	if [ ! -d "$jars" ]; then
+		echo "<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>grid</artifactId><version>1</version><dependencies><dependency>
+			<groupId>org.seleniumhq.selenium</groupId><artifactId>selenium-grid</artifactId><version>$selenium</version></dependency></dependencies></project>" >"$folder/pom.xml"
+		mvn -q -B -f "$folder/pom.xml" dependency:copy-dependencies -DoutputDirectory="$jars.part"
+		mv "$jars.part" "$jars"
+	fi
+	cp -r "$jars" "$folder/grid"
+	launch grid TERM env HOME="$folder" SE_OFFLINE=true SE_AVOID_STATS=true java -XX:TieredStopAtLevel=1 -cp 'grid/*' org.openqa.selenium.grid.Bootstrap standalone \
+		--host 127.0.0.1 --port "$port" --username tester --password "$password" --tracing false --session-request-timeout 60 --selenium-manager false --detect-drivers false \
+		--driver-configuration display-name=Chromium max-sessions=1 webdriver-executable="$(command -v chromedriver)" stereotype='{"browserName":"chrome"}'
+	await grid grep -q "Started Selenium Standalone" "$folder/grid.log"
+	export TEST_GRID="http://tester:$password@127.0.0.1:$port"
 }
 
 need_interpreters() {

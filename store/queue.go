@@ -136,7 +136,7 @@ func (s *Store) EndStep(ctx context.Context, runID string, index int, step journ
 // FinishRun replaces all that is stored of a running run by its result.
 func (s *Store) FinishRun(ctx context.Context, result journey.Result, now time.Time) error {
 	return s.changeRun(ctx, result.ID, journey.Running, func(db *statements) error {
-		err := db.exec(ctx, `UPDATE runs SET (`+resultColumns+`, ended_at) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
+		err := db.exec(ctx, `UPDATE runs SET (`+resultColumns+`, ended_at) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`,
 			append(resultValues(result), instant(now), result.ID)...)
 		if err != nil {
 			return err

@@ -17,7 +17,7 @@ var ErrNotFound = catalog.ErrNotFound
 
 const resultColumns = `name, lower_name, file, status, reason, started_at, duration_ms, model_calls,
 	screenshot, console_log, network_log, model, agent, input_tokens, cached_tokens, output_tokens, cost_usd, left_out, should_fail,
-	prompt_hash, suggestions, discovery, review_ms`
+	browser, prompt_hash, suggestions, discovery, review_ms`
 
 // resultValues matches resultColumns.
 func resultValues(run journey.Result) []any {
@@ -25,7 +25,7 @@ func resultValues(run journey.Result) []any {
 		run.Name, strings.ToLower(run.Name), run.File, string(run.Status), run.Reason, instant(run.StartedAt), run.DurationMS, run.ModelCalls,
 		run.Screenshot, run.ConsoleLog, run.NetworkLog, run.Model, run.Agent,
 		run.Usage.InputTokens, run.Usage.CachedTokens, run.Usage.OutputTokens, run.Usage.CostUSD, run.LeftOut, run.ShouldFail,
-		run.PromptHash, inJSON{run.Suggestions}, inJSON{run.Discovery}, run.ReviewMS,
+		run.Browser, run.PromptHash, inJSON{run.Suggestions}, inJSON{run.Discovery}, run.ReviewMS,
 	}
 }
 
@@ -70,7 +70,7 @@ func (db *statements) insertRun(ctx context.Context, run catalog.Run) error {
 	err := db.exec(ctx, `
 		INSERT INTO runs (`+resultColumns+`, id, app_id, journey_id, revision, batch_id, environment, queued_at, ended_at, serial,
 			quarantined, repetition, attempt, retry_of, preview_url)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
 			iif(?, 0, (SELECT coalesce(max(serial), 0) + 1 FROM runs)),
 			?, ?, ?, ?, coalesce((SELECT options ->> 'url' FROM batches WHERE id = ?), ''))`,
 		append(resultValues(run.Result),
@@ -122,14 +122,14 @@ func (db *statements) runs(ctx context.Context, withSteps bool, rest string, arg
 	runs := []catalog.Run{}
 	err := db.each(ctx, `
 		SELECT id, name, file, status, reason, started_at, duration_ms, model_calls, screenshot, console_log, network_log,
-			model, agent, prompt_hash, suggestions, discovery, input_tokens, cached_tokens, output_tokens, cost_usd,
+			model, agent, browser, prompt_hash, suggestions, discovery, input_tokens, cached_tokens, output_tokens, cost_usd,
 			review_ms, left_out, should_fail, app_id, journey_id, revision, batch_id, environment, worker, queued_at,
 			quarantined, repetition, attempt, retry_of, preview_url != '', coalesce((SELECT pruned FROM kept_runs WHERE run_id = runs.id), false)
 		FROM runs `+rest, arguments, func(rows *sql.Rows) error {
 		var run catalog.Run
 		var startedAt, queuedAt sql.NullInt64
 		err := rows.Scan(&run.ID, &run.Name, &run.File, &run.Status, &run.Reason, &startedAt, &run.DurationMS, &run.ModelCalls,
-			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent, &run.PromptHash, inJSON{&run.Suggestions}, inJSON{&run.Discovery},
+			&run.Screenshot, &run.ConsoleLog, &run.NetworkLog, &run.Model, &run.Agent, &run.Browser, &run.PromptHash, inJSON{&run.Suggestions}, inJSON{&run.Discovery},
 			&run.Usage.InputTokens, &run.Usage.CachedTokens, &run.Usage.OutputTokens, &run.Usage.CostUSD,
 			&run.ReviewMS, &run.LeftOut, &run.ShouldFail, &run.AppID, &run.JourneyID, &run.Revision, &run.BatchID, &run.Environment, &run.Worker, &queuedAt,
 			&run.Quarantined, &run.Repeat, &run.Attempt, &run.RetryOf, &run.Preview, &run.Pruned)

@@ -122,8 +122,8 @@ func (l *Link) plain(address *url.URL) (string, http.Header) {
 		password, _ := user.Password()
 		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
 	}
-	// A space would end the request's line.
-	bare.User, bare.RawQuery = nil, strings.ReplaceAll(bare.RawQuery, " ", "%20")
+	// JSON that was typed as it is has signs that a request's line cannot hold.
+	bare.User, bare.RawQuery = nil, strings.NewReplacer(" ", "%20", `"`, "%22", "{", "%7B", "}", "%7D").Replace(bare.RawQuery)
 	return bare.String(), header
 }
 

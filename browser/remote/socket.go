@@ -37,7 +37,7 @@ type socket struct {
 
 func (l *Link) dial(ctx context.Context, endpoint *url.URL) error {
 	address, header := l.plain(endpoint)
-	// Chromium takes no message that comes in several frames, and a frame is at most as large as this buffer.
+	// A message that outgrows this buffer is sent in several frames, which not every gateway joins.
 	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, WriteBufferSize: 1 << 20}
 	conn, response, err := dialer.DialContext(ctx, address, header)
 	if errors.Is(err, websocket.ErrBadHandshake) {

@@ -35,6 +35,8 @@ type RunOptions struct {
 	Timeout string `json:"timeout,omitempty"`
 	// Agent is a version of the journey agent, such as "v2". Left out, it is the stable one.
 	Agent string `json:"agent,omitempty"`
+	// Browser names a remote browser in the settings. Left out, it is the server's or the worker's own.
+	Browser string `json:"browser,omitempty"`
 	// OnlyTags narrows what is selected to the journeys with any of them, and Failed to
 	// those that did not pass when they last ran in the same environment and at the same address.
 	OnlyTags []string `json:"only_tags,omitempty"`

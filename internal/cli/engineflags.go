@@ -52,7 +52,7 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.inbox, "inbox", "", "catch the app's email on a loopback `HOST:PORT`, such as 127.0.0.1:1025")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "`TIME` that one step waits for its element or its expectation")
 	flags.IntVar(&f.workers, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
-	flags.StringVar(&f.browser.Path, "browser", "", "`PATH` of the Chrome, Chromium or Edge to start (default: found on the machine)")
+	flags.StringVar(&f.browser.Path, "browser", "", browserUsage)
 	flags.BoolVar(&f.browser.Headed, "headed", false, "show the browser's window")
 	flags.StringVar(&f.viewport, "viewport", "desktop", "`SCREEN` is desktop (1280×720) or mobile (390×844, with touch)")
 	flags.StringVar(&f.device.Locale, "locale", "", "the browser's language `TAG`, such as de-DE")
@@ -63,7 +63,7 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 
 // complete reports all that is wrong with the flags. It sets up no model.
 func (f *engineFlags) complete() error {
-	faults := []error{f.modelFlags.complete()}
+	faults := []error{f.modelFlags.complete(), checkBrowser(f.browser)}
 	refuse := func(format string, values ...any) { faults = append(faults, fmt.Errorf(format, values...)) }
 	switch journey.Mode(f.mode) {
 	case journey.ModeAuto, journey.ModeOffline, journey.ModeModel:

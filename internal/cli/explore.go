@@ -124,6 +124,7 @@ func (p *program) jobOf(f exploreFlags, document catalog.Document, file string, 
 		return journey.Job{}, err
 	}
 	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
+	options.Browser = f.browser.Path
 	job, err := project.LoadText(file, project.RenderDocument(document), options)
 	if err != nil {
 		return job, err

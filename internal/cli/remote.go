@@ -28,7 +28,7 @@ type remoteFlags struct {
 
 // remoteFlagNames are the flags of run that go with --server.
 var remoteFlagNames = []string{"server", "suite", "app", "url", "env", "var", "mode", "agent", "strict", "fresh", "timeout", "json", "junit", "html", "data", "project",
-	"tag", "failed", "fail-fast", "repeat", "retries", "wait-for-url", "wait-timeout"}
+	"tag", "failed", "fail-fast", "repeat", "retries", "wait-for-url", "wait-timeout", "browser"}
 
 func (f *remoteFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.server, "server", "", "`URL` of an approxima serve, which runs --suite in place of PATH")
@@ -51,6 +51,9 @@ func (f *runFlags) completeRemote(flags *pflag.FlagSet, paths []string) error {
 		Environment: f.environment, URL: f.url, Fresh: f.fresh, Strict: f.strict, Agent: f.agent.typed,
 		OnlyTags: f.series.tags, Failed: f.series.failed, FailFast: f.series.FailFast, Retries: f.series.Retries,
 	}
+	var err error
+	f.remote.options.Browser, err = browserOnServer(f.browser.Path, flags.Changed("browser"))
+	faults = append(faults, err)
 	if f.series.Repeat > 1 {
 		f.remote.options.Repeat = f.series.Repeat
 	}

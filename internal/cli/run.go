@@ -177,6 +177,7 @@ func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
 		return nil, err
 	}
 	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
+	options.Browser = f.browser.Path
 	options.Suite, options.Tags = f.remote.suite, f.series.tags
 	var jobs []journey.Job
 	if f.demo {

@@ -181,6 +181,7 @@ func (l *loader) equip(job *journey.Job, project shared, origin journey.Origin) 
 	chosen := project.environment
 	f := newFiller(job, "the environment "+journey.Quote(chosen.name), chosen.place)
 	f.standIns = l.options.StandIns
+	f.problems = project.settings.chooseBrowser(job, l.options.Browser)
 	if f.connection(chosen.connection); job.Journey.Credential == "" {
 		return f.problems
 	}

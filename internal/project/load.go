@@ -32,6 +32,8 @@ type Options struct {
 	JourneysOnly bool
 	// Project is the folder of the project that journeys outside it belong to. A copy of one of its own is read in that one's place.
 	Project string
+	// Browser chooses the remote browser of that name, in a project that has one.
+	Browser string
 	// Warn, if set, hears of what is passed over in files of Gherkin, Markdown and text.
 	Warn func(message string)
 }

@@ -55,6 +55,7 @@ func ProjectSchema() []byte {
 		"allowed_hosts": wordsSchema.about("Other hosts that journeys may open and type secrets on.", []string{"login.example.com"}),
 		"worker_label":  textSchema.about("On a server with workers, the label of those that may run the app's journeys.", "eu-west"),
 		"credentials":   mapOf(credential.with(mayBeBare)).about("Accounts that journeys start signed in with, by name."),
+		"browsers":      mapOf(textSchema).about("Addresses of remote browsers, by the name that --browser takes.", schema{"grid": "http://grid.example.com:4444"}),
 		"suites":        mapOf(suite.with(mayBeBare)).about("Selections of journeys, by name."),
 	})).with(mayBeBare).published("An Approxima project")
 }

@@ -12,7 +12,7 @@ import (
 	"approxima/internal/journey"
 )
 
-var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "inbox", "time_limit", "turn_limit", "cost_limit", "worker_label", "credentials", "suites"}
+var projectKeys = []string{"name", "environments", "variables", "secrets", "allowed_hosts", "inbox", "time_limit", "turn_limit", "cost_limit", "worker_label", "credentials", "suites", "browsers"}
 
 const hostExample = `Write it like example.com, localhost:3000 or "*.example.com"`
 
@@ -28,6 +28,7 @@ type settings struct {
 	limits       catalog.LimitFields
 	credentials  []credential
 	suites       []suite
+	browsers     []namedBrowser
 }
 
 type environment struct {
@@ -81,6 +82,8 @@ func readSettings(files source, file string) (settings, []Problem) {
 			}
 		case "basic_auth", "headers", "proxy", "self_signed":
 			d.report(f.line, journey.Quote(f.key)+" belongs in an environment", `Put it beside that environment's "url"`)
+		case "browsers":
+			s.browsers = d.browsers(f)
 		case "suites":
 			suites = d.fields(f, "Smoke: {tags: [smoke]}")
 		case "url":

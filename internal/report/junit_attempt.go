@@ -55,6 +55,9 @@ func attemptProperties(result journey.Result) []junitProperty {
 	if result.Flaky {
 		properties = append(properties, junitProperty{"flaky", "true"})
 	}
+	if result.Browser != "" {
+		properties = append(properties, junitProperty{"browser", OneLine(result.Browser)})
+	}
 	if result.Quarantined {
 		properties = append(properties, junitProperty{"quarantined", "true"})
 	}

@@ -14,6 +14,9 @@ import (
 // browserPatience is how long a browser is kept with no page open.
 const browserPatience = 5 * time.Minute
 
+// remotePatience is short because vendors bill by time.
+const remotePatience = time.Minute
+
 var errClosed = errors.New("the runner is closed")
 
 // browsers holds a pool only while one is needed, so that an idle server stays small.
@@ -59,6 +62,14 @@ func (b *browsers) open(ctx context.Context, setup journey.Setup, emit func(jour
 		defer b.giveBack()
 		page.Close()
 	}), nil
+}
+
+// idleTime shortens the time for which an unused page is kept, if it is in a remote browser.
+func (b *browsers) idleTime(local time.Duration) time.Duration {
+	if journey.IsBrowserAddress(b.options.Path) {
+		return min(local, remotePatience)
+	}
+	return local
 }
 
 func (b *browsers) close() {

@@ -170,7 +170,7 @@ func (s *session) release(thenReady bool) {
 	defer s.mutex.Unlock()
 	defer s.user.Done()
 	s.usedAt = time.Now()
-	s.isBusy, s.idle = false, time.AfterFunc(s.sessions.patience, func() { s.end(errSessionIdle) })
+	s.isBusy, s.idle = false, time.AfterFunc(s.sessions.runner.browsers.idleTime(s.sessions.patience), func() { s.end(errSessionIdle) })
 	if s.isClosed() {
 		s.idle.Stop()
 	} else if thenReady {

@@ -94,6 +94,9 @@ func (w *Workspace) checkKey(ctx context.Context) (inUse bool, err error) {
 		if inUse, err := w.checkKeyOnMail(ctx); inUse || err != nil {
 			return inUse, err
 		}
+		if inUse, err := w.checkKeyOnBrowsers(ctx); inUse || err != nil {
+			return inUse, err
+		}
 		return w.checkKeyOnLogins(ctx)
 	}
 	_, err = w.Unseal(modelLabel(model), model.Sealed)

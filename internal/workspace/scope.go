@@ -56,6 +56,9 @@ func (w *Workspace) scope(ctx context.Context, appID string, options catalog.Run
 	if err := w.checkAgent(ctx, options.Agent); err != nil {
 		return s, err
 	}
+	if s.shared.Browser, err = w.chosenBrowser(ctx, options.Browser); err != nil {
+		return s, err
+	}
 	files, err := w.store.Files(ctx, appID)
 	if err != nil {
 		return s, err

@@ -71,6 +71,7 @@ func Handler(b *backend.Backend) http.Handler {
 	under("Import and export").cases()
 	under("Agents").agents()
 	under("Tokens").tokens()
+	under("Remote browsers").browsers()
 	under("Server").server()
 	under("Server").retention()
 	under("Server").workers()

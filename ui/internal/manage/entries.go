@@ -12,9 +12,10 @@ import (
 // entryList is one page of an app's journeys or skills.
 type entryList struct {
 	catalog.Paged[catalog.Listed]
-	app     catalog.App
-	address *url.URL
-	filter  catalog.EntryFilter
+	app      catalog.App
+	browsers []catalog.Browser
+	address  *url.URL
+	filter   catalog.EntryFilter
 }
 
 func (l entryList) filtered() bool {
@@ -34,12 +35,15 @@ func (h handlers) list(request *http.Request, app catalog.App, kind catalog.Kind
 		filter.Page = (entries.Total + entries.PerPage - 1) / entries.PerPage
 		entries, err = h.Workspace.Entries(request.Context(), filter)
 	}
-	return entryList{entries, app, request.URL, filter}, err
+	return entryList{entries, app, nil, request.URL, filter}, err
 }
 
 func (h handlers) journeys(request *http.Request, app catalog.App) (view.Page, error) {
 	list, err := h.list(request, app, catalog.Journey)
 	if err != nil {
+		return view.Page{}, err
+	}
+	if list.browsers, err = h.Workspace.Browsers(request.Context()); err != nil {
 		return view.Page{}, err
 	}
 	tags, err := h.Workspace.Tags(request.Context(), app.ID)

@@ -231,7 +231,7 @@ func journeysPage(list entryList, tags []string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = runDialog(list.app, tags, list.filter.Environment).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = runDialog(list.app, tags, list.filter.Environment, list.browsers).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -33,6 +33,7 @@ type overview struct {
 	costs               costChart
 	today               catalog.CostState
 	tags                []string
+	browsers            []catalog.Browser
 	suggestions         int
 }
 
@@ -53,9 +54,13 @@ func (h handlers) overview(request *http.Request, app catalog.App) (view.Page, e
 	if err != nil {
 		return view.Page{}, err
 	}
+	browsers, err := h.Workspace.Browsers(ctx)
+	if err != nil {
+		return view.Page{}, err
+	}
 	sortByUrgency(stored.Journeys)
 	shown := overview{
-		standing: standingOf(stored.Journeys), app: app, address: request.URL, environment: environment,
+		standing: standingOf(stored.Journeys), app: app, address: request.URL, environment: environment, browsers: browsers,
 		journeys: catalog.PageOf(stored.Journeys, view.PagingOf(request)),
 		batches:  batches.Items[:min(len(batches.Items), recentBatches)],
 		costs:    chartOf(stored.Costs), today: today, suggestions: stored.Suggestions,

@@ -349,7 +349,7 @@ func overviewPage(o overview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = runDialog(o.app, o.tags, o.environment).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = runDialog(o.app, o.tags, o.environment, o.browsers).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -39,7 +39,11 @@ func (h handlers) settings(request *http.Request) (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
+	browsers, err := h.Workspace.Browsers(request.Context())
+	if err != nil {
+		return view.Page{}, err
+	}
 	tokens, err := h.Tokens.Tokens(request.Context())
-	body := settingsPage(state, mail, h.Version, tokensCard(tokens), retentionCard(kept), upkeepCards(cost, h.Workspace.KeyIsInEnvironment()))
+	body := settingsPage(state, mail, h.Version, browsersCard(browsers), tokensCard(tokens), retentionCard(kept), upkeepCards(cost, h.Workspace.KeyIsInEnvironment()))
 	return page("Settings", "settings", body, "manage-model.js", "manage-tokens.js"), err
 }
