@@ -44,7 +44,7 @@ func (m machine) spareAddress() string {
 func newSeaweed(m machine) *seaweed {
 	m.write("s3.json", fmt.Sprintf(`{"identities": [{"name": "tester", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Admin", "Read", "Write", "List"]}]}`, seaweedKey, seaweedSecret))
 	s := &seaweed{machine: m, arguments: []string{"server", "-dir", m.TempDir(), "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3.ip.bind=127.0.0.1", "-master.telemetry=false",
-		"-master.raftHashicorp", "-master.volumeSizeLimitMB=16", "-volume.max=30", "-volume.minFreeSpace=0", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0"}}
+		"-master.volumeSizeLimitMB=16", "-volume.max=30", "-volume.minFreeSpace=0", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0"}}
 	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"} {
 		s.address = m.spareAddress()
 		s.arguments = append(s.arguments, "-"+flag+"="+strings.TrimPrefix(s.address, "127.0.0.1:"))
@@ -66,8 +66,13 @@ func (s *seaweed) up() {
 	}
 	s.eventually("SeaweedFS", func() bool {
 		_ = s.client.MakeBucket(s.Context(), "pictures", minio.MakeBucketOptions{})
-		_, err := s.client.PutObject(s.Context(), "pictures", "qa/notes.txt", strings.NewReader("ours"), 4, minio.PutObjectOptions{})
-		return err == nil
+		// It takes one object, and may then stall while it makes its volumes.
+		for range 3 {
+			if _, err := s.client.PutObject(s.Context(), "pictures", "qa/notes.txt", strings.NewReader("ours"), 4, minio.PutObjectOptions{}); err != nil {
+				return false
+			}
+		}
+		return true
 	})
 }
 
