@@ -40,7 +40,7 @@ func (p *program) initialize(folder, typed string) error {
 	if parsed, err := url.Parse(address); !valid || err != nil || address == "" {
 		return errors.New("--url is not the address of an app. Give one such as http://localhost:3000")
 	} else if parsed.User != nil {
-		return errors.New("--url holds a user name, and would be written to a file. Leave it out, and see basic_auth in the manual's connections.md")
+		return errors.New("--url holds a user name, and would be written to a file. Leave it out, and see basic_auth in the manual's credentials.md")
 	}
 	files, err := starter.Write(folder, address)
 	for _, file := range files {
