@@ -208,6 +208,22 @@ func TestAnAppsHistoryIsDeletedOnlyOnceItsRunsHaveEnded(t *testing.T) {
 	}
 }
 
+func TestAStepCountsAtOnceTowardsItsRunAndBatch(t *testing.T) {
+	s, ctx := openStore(t), t.Context()
+	addBatch(t, s, batchIn("batch", "live"), runOf("run", "lamp", journey.Queued))
+	_, err := s.ClaimRun(ctx, "run", time.Now())
+	check(t, err)
+	check(t, s.EndStep(ctx, "run", 0, journey.StepResult{DurationMS: 30}))
+	check(t, s.EndStep(ctx, "run", 1, journey.StepResult{DurationMS: 12, ModelCalls: 2, Usage: journey.Usage{CostUSD: 0.25}}))
+	run, err := s.Run(ctx, "run")
+	check(t, err)
+	batch, err := s.Batch(ctx, "batch")
+	check(t, err)
+	if run.DurationMS != 42 || run.ModelCalls != 2 || batch.CostUSD != 0.25 || batch.Counts[journey.Running] != 1 {
+		t.Errorf("got %+v in %+v", run, batch)
+	}
+}
+
 func TestARunIsClaimedOnceAndItsEndIsFinal(t *testing.T) {
 	s, ctx, now := openStore(t), t.Context(), time.Now()
 	addBatch(t, s, batchIn("batch", "live"), runOf("run", "lamp", journey.Queued))

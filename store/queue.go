@@ -125,11 +125,16 @@ func (s *Store) EndStep(ctx context.Context, runID string, index int, step journ
 		if err := db.putSteps(ctx, runID, index, step); err != nil {
 			return err
 		}
+		// The costs come apart, since to name them has the sums redone.
+		err := db.exec(ctx, `UPDATE runs SET duration_ms = duration_ms + ? WHERE id = ?`, step.DurationMS, runID)
+		if err != nil || step.ModelCalls == 0 && step.Usage == (journey.Usage{}) {
+			return err
+		}
 		return db.exec(ctx, `
-			UPDATE runs SET duration_ms = duration_ms + ?, model_calls = model_calls + ?, input_tokens = input_tokens + ?,
+			UPDATE runs SET model_calls = model_calls + ?, input_tokens = input_tokens + ?,
 				cached_tokens = cached_tokens + ?, output_tokens = output_tokens + ?, cost_usd = cost_usd + ?
 			WHERE id = ?`,
-			step.DurationMS, step.ModelCalls, step.Usage.InputTokens, step.Usage.CachedTokens, step.Usage.OutputTokens, step.Usage.CostUSD, runID)
+			step.ModelCalls, step.Usage.InputTokens, step.Usage.CachedTokens, step.Usage.OutputTokens, step.Usage.CostUSD, runID)
 	})
 }
 

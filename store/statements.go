@@ -11,51 +11,22 @@ import (
 	"approxima/internal/catalog"
 )
 
-// statements runs SQL in one transaction, and compiles each text only once.
-type statements struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-}
+// statements runs SQL in one transaction.
+type statements struct{ tx *sql.Tx }
 
 func (s *Store) withStatements(ctx context.Context, options *sql.TxOptions, work func(*statements) error) error {
-	return s.transact(ctx, options, func(tx *sql.Tx) error {
-		db := &statements{tx: tx, prepared: map[string]*sql.Stmt{}}
-		defer func() {
-			for _, statement := range db.prepared {
-				_ = statement.Close()
-			}
-		}()
-		return work(db)
-	})
-}
-
-func (db *statements) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
-	if db.prepared[query] == nil {
-		statement, err := db.tx.PrepareContext(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		db.prepared[query] = statement
-	}
-	return db.prepared[query], nil
+	return s.transact(ctx, options, func(tx *sql.Tx) error { return work(&statements{tx}) })
 }
 
 // exec and each leave ctx to the transaction, since watching it costs a goroutine for every statement.
 func (db *statements) exec(ctx context.Context, query string, arguments ...any) error {
-	statement, err := db.prepare(ctx, query)
-	if err == nil {
-		_, err = statement.ExecContext(context.WithoutCancel(ctx), arguments...)
-	}
+	_, err := db.tx.ExecContext(context.WithoutCancel(ctx), query, arguments...)
 	return err
 }
 
 // each calls scan for every row of a query.
 func (db *statements) each(ctx context.Context, query string, arguments []any, scan func(*sql.Rows) error) error {
-	statement, err := db.prepare(ctx, query)
-	if err != nil {
-		return err
-	}
-	rows, err := statement.QueryContext(context.WithoutCancel(ctx), arguments...)
+	rows, err := db.tx.QueryContext(context.WithoutCancel(ctx), query, arguments...)
 	if err != nil {
 		return err
 	}

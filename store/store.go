@@ -16,7 +16,6 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // registers the driver
 )
 
 const (
@@ -71,7 +70,7 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 	defer func() { _ = lock.Close() }()
 
 	path := filepath.Join(folder, DatabaseName)
-	db, err := sql.Open("sqlite", dataSource(path, readWrite))
+	db, err := openPool(path, readWrite)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -80,7 +79,7 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 	if err := migrate(ctx, db, path); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
-	readers, err := sql.Open("sqlite", dataSource(path, readOnly))
+	readers, err := openPool(path, readOnly)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), db.Close())
 	}
@@ -138,7 +137,7 @@ func schemaVersion(ctx context.Context, path string) (version int64, err error) 
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
 	}
-	db, err := sql.Open("sqlite", dataSource(path, readOnly))
+	db, err := openPool(path, readOnly)
 	if err != nil {
 		return 0, err
 	}
