@@ -78,6 +78,8 @@ type Link interface {
 	Ask(ctx context.Context, question []byte) ([]byte, error)
 	// Tell never waits, and is never stored. While NATS or the server is away, news is lost.
 	Tell(news []byte)
+	// Show is Tell for news that the next outdates. On a slow line only the latest goes.
+	Show(news []byte)
 	// Keep sends a file of any size through the stream. It does not wait, and the outcome follows the last one.
 	Keep(key string, content []byte)
 	IsWatched() bool

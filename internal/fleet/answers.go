@@ -73,12 +73,13 @@ func (e *errand) considerClaim(head envelope, worker beat) {
 	switch h := e.holder; {
 	case h != nil && h.WorkerID == worker.ID && h.claim == head.Call:
 		e.send(h, head.Call)
-	case h != nil:
+	// A claim whose lease has been revoked hands its ticket on.
+	case h != nil, slices.Contains(e.claims, head.Call):
 		e.d.say(worker.ID, kindTaken, head.Call)
 	// The run may be dispatched again at once, and this may be its new ticket.
 	case e.err != nil || e.ctx.Err() != nil:
-	// Its lease has been revoked, or the ticket is from before the run's label was changed.
-	case slices.Contains(e.claims, head.Call), e.Label != "" && !slices.Contains(worker.Labels, e.Label):
+	// The ticket is from before the run's label was changed.
+	case e.Label != "" && !slices.Contains(worker.Labels, e.Label):
 		e.d.say(worker.ID, kindOver, head.Call)
 	// A reminder says as much as its claim.
 	default:

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// cancelWait is how long a cancelled errand's outcome is awaited.
-	cancelWait = 10 * time.Second
+	// cancelWait is how long a cancelled errand's outcome is awaited. A journey may spend half of that cleaning up.
+	cancelWait = 20 * time.Second
 	// newsWait is how long an outcome waits for news that it has overtaken.
 	newsWait = 250 * time.Millisecond
 )
@@ -112,7 +112,7 @@ func (e *errand) begin() error {
 	}
 	d.errands[e.RunID] = e
 	if e.Lease == nil {
-		e.enqueue()
+		e.offer(false)
 		return nil
 	}
 	e.holder = e.newHolder(*e.Lease, "")
@@ -129,13 +129,6 @@ func (e *errand) newHolder(lease crew.Lease, claim string) *holder {
 	h := &holder{Lease: lease, claim: claim, heardAt: e.d.clock.now, calls: map[string]*reply{}, parcels: map[int64]*parcel{}}
 	h.ctx, h.cancel = context.WithCancel(context.WithoutCancel(e.ctx))
 	return h
-}
-
-// enqueue always offers a new ticket. One from before may be redelivered too, but may as well have been wiped.
-func (e *errand) enqueue() {
-	ctx, stop := context.WithCancel(e.ctx)
-	e.stopOffer = stop
-	go e.d.offer(ctx, e)
 }
 
 func (e *errand) grant(claim string, worker identity) {
@@ -191,7 +184,7 @@ func (e *errand) lose(h *holder, at pulse) {
 	case e.ctx.Err() != nil:
 		e.err = context.Cause(e.ctx)
 	case e.Lost != nil && e.Lost():
-		e.enqueue()
+		e.offer(true)
 	default:
 		e.err = crew.ErrLost
 	}

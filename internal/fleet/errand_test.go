@@ -180,6 +180,27 @@ func TestServiceWatchingAndCancellingReachTheWorker(t *testing.T) {
 	s.untilStreamsAreEmpty(w)
 }
 
+func TestServiceOnlyTheLatestFrameWaitsForASlowLine(t *testing.T) {
+	s := newSite(t, "")
+	w := s.idleWorker("one", 1, nil)
+	w.Perform = func(_ context.Context, _ []byte, link crew.Link) []byte {
+		// Nothing can be sent meanwhile.
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		link.Tell([]byte("step"))
+		for i := range 100 {
+			link.Show([]byte(strconv.Itoa(i)))
+		}
+		return nil
+	}
+	go func() { _ = w.Serve(t.Context()) }()
+	p := newTrip("run", nil).on(s.server())
+	p.expect(t, "")
+	if got := fmt.Sprintf("%s", p.news); got != "[step 99]" {
+		t.Errorf("heard %s", got)
+	}
+}
+
 func TestServiceADrainedWorkerFinishesAndAStoppedOneGivesUp(t *testing.T) {
 	s := newSite(t, "")
 	// With the usual lease time, only a goodbye is quick enough.
@@ -205,8 +226,9 @@ func TestServiceADrainedWorkerFinishesAndAStoppedOneGivesUp(t *testing.T) {
 	w = s.worker("stopped", 1, g.perform)
 	receive(t, g.entered)
 	w.Close()
-	s.worker("last", 1, echo)
+	w = s.worker("last", 1, echo)
 	second.expect(t, "second")
+	s.wantTicketsPublished(w, 2)
 	if names := []string{(<-second.leases).WorkerName, (<-second.leases).WorkerName}; !slices.Equal(names, []string{"stopped", "last"}) {
 		t.Errorf("it went to %v", names)
 	}

@@ -30,6 +30,7 @@ func TestServiceALostWorkersErrandGoesToAnotherOnlyIfAllowed(t *testing.T) {
 	}
 	s.until("only the heir is listed", func() bool { return len(d.Workers()) == 1 && d.Slots("") == 1 })
 	s.untilStreamsAreEmpty(w)
+	s.wantTicketsPublished(w, 2)
 }
 
 func TestServiceAWorkerThatWakesAfterItsLeaseIsStopped(t *testing.T) {
@@ -180,4 +181,27 @@ func TestServiceAnOutcomeThatWasWipedUnreadIsSentAgain(t *testing.T) {
 	if p.expect(t, "verdict"); !slices.Equal(p.keys, []string{"first", "last"}) {
 		t.Errorf("kept %v", p.keys)
 	}
+}
+
+func TestServiceATicketFromBeforeAWipeRetiresNoOther(t *testing.T) {
+	s := newSite(t, "")
+	d, g := s.server(), newGate()
+	w := s.worker("one", 2, g.perform)
+	running := newTrip("running", []byte("running")).on(d)
+	receive(t, g.entered)
+	s.kill()
+	must(t, os.RemoveAll(s.store))
+	s.start()
+	// Its ticket has the number that the running errand's had.
+	queued := newTrip("queued", []byte("queued"))
+	queued.Label = "far"
+	queued.on(d)
+	s.until("the worker waits for tickets again", func() bool {
+		_, err := w.js.Consumer(t.Context(), w.names.jobStream(), queueOf(""))
+		return err == nil && s.stored(w, w.names.jobStream()) > 0
+	})
+	close(g.open)
+	running.expect(t, "running")
+	s.worker("distant", 1, echo, "far")
+	queued.expect(t, "queued")
 }

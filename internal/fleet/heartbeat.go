@@ -50,7 +50,7 @@ func (w *Worker) sendBeat(isGoodbye bool) {
 	// Either may be lost: the next beat follows, and a ticket that is redelivered waits for its holder.
 	_ = w.conn.PublishRequest(w.names.beats(), w.names.statusOf(w.identity.ID), encode(sent))
 	for _, j := range due {
-		_ = j.ticket.InProgress()
+		j.ticket.keep()
 	}
 }
 

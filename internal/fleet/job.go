@@ -5,21 +5,15 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 )
 
-const (
-	// partingTime is how long a worker that is leaving goes on with a claim, or with sending a finished errand's outcome.
-	partingTime = 3 * time.Second
-	// resendAfter is how long a server may go on waiting for an outcome that was sent, before it is sent again.
-	resendAfter = 30 * time.Second
-)
+// partingTime is how long a worker that is leaving goes on with a claim, or with sending a finished errand's outcome.
+const partingTime = 3 * time.Second
 
 // job is an errand at its worker, from the ticket until the server has stored the outcome. It is the errand's crew.Link.
 type job struct {
 	w      *Worker
-	ticket jetstream.Msg
+	ticket delivery
 	// These need the worker's lock, but RunID and Lease are fixed before Perform starts.
 	hold
 	extendedAt time.Time
@@ -34,6 +28,7 @@ type job struct {
 	isWatched  atomic.Bool
 	news       *queue[[]byte]
 	untold     atomic.Int64
+	unshown    atomic.Pointer[[]byte]
 	outbox     *queue[letter]
 	unreceived bell
 	freeSlot   func()
@@ -45,7 +40,7 @@ type letter struct {
 	body []byte
 }
 
-func (w *Worker) newJob(ticket jetstream.Msg, held hold) *job {
+func (w *Worker) newJob(ticket delivery, held hold) *job {
 	j := &job{w: w, ticket: ticket, hold: held, extendedAt: time.Now(), news: newQueue[[]byte](), outbox: newQueue[letter](), unreceived: newBell()}
 	j.lease, j.endLease = context.WithCancelCause(context.WithoutCancel(w.life))
 	j.ctx, j.cancel = context.WithCancelCause(j.lease)
@@ -98,8 +93,8 @@ func (j *job) run() {
 		j.outbox.add(letter{envelope{Kind: kindOutcome, Told: told}, outcome})
 	}
 	sending.Wait()
-	// If there was no outcome and the errand may start again, the server offers a new ticket.
-	acknowledge(j.ticket)
+	// A ticket that is not retired goes to the next worker, whom the server tells whether the errand may start again.
+	j.ticket.handOn()
 }
 
 // claim asks the server for the ticket's order.
@@ -111,11 +106,11 @@ func (j *job) claim() (order []byte, ok bool) {
 	answer, err := w.call(ctx, envelope{Kind: kindClaim, RunID: j.RunID, Call: j.Claim}, nil)
 	switch {
 	case err != nil:
-		_ = j.ticket.Nak()
+		j.ticket.handOn()
 	case answer.Kind == kindTaken:
-		_ = j.ticket.NakWithDelay(w.line().timeout)
+		j.ticket.postpone(w.line().timeout)
 	case answer.Kind != kindAnswer:
-		acknowledge(j.ticket)
+		j.ticket.retire()
 	default:
 		j.isWatched.Store(answer.Watched)
 		w.mu.Lock()
@@ -125,64 +120,4 @@ func (j *job) claim() (order []byte, ok bool) {
 		return answer.body, true
 	}
 	return nil, false
-}
-
-// sendParcels puts the files and then the outcome in the stream. It keeps them until the server has stored
-// the outcome, and sends them all again after a break, since NATS may have come back without them.
-func (j *job) sendParcels() {
-	w := j.w
-	var parcels []letter
-	var stopping <-chan struct{}
-	next, era := 0, w.line().era
-	for j.lease.Err() == nil {
-		parcels = append(parcels, j.outbox.take()...)
-		line := w.line()
-		if line.era != era {
-			next, era = 0, line.era
-		}
-		if next == len(parcels) {
-			select {
-			case <-j.outbox.filled:
-			case <-era.Done():
-			case <-j.unreceived:
-				next = 0
-			case <-j.lease.Done():
-			case <-stopping:
-				return
-			}
-			continue
-		}
-		if !j.publish(line, parcels[next], next) {
-			continue
-		}
-		if parcels[next].Kind == kindOutcome && stopping == nil {
-			stopping = w.life.Done()
-			acknowledge(j.ticket)
-			j.freeSlot()
-		}
-		next++
-	}
-}
-
-// publish tries each chunk until it is stored, or the era or the lease ends.
-func (j *job) publish(line line, p letter, number int) bool {
-	w := j.w
-	p.RunID, p.Lease, p.Number = j.RunID, j.Lease, int64(number)
-	for message := range chunks(w.conn, p.envelope, p.body) {
-		for attempt := 1; ; attempt++ {
-			ctx, cancel := within(j.lease, line.era, requestTimeout)
-			_, err := w.js.Publish(ctx, w.names.results(), message)
-			cancel()
-			if err == nil {
-				break
-			}
-			if attempt == 10 && w.conn.IsConnected() {
-				w.Log.Warn("cannot put a run's results in JetStream, and will keep trying", "run", j.RunID, "error", err)
-			}
-			if !pause(j.lease, retryWait) || line.era.Err() != nil {
-				return false
-			}
-		}
-	}
-	return true
 }

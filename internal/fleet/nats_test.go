@@ -132,6 +132,15 @@ func (s *site) stored(w *Worker, name string) int {
 	return int(stream.CachedInfo().State.Msgs)
 }
 
+func (s *site) wantTicketsPublished(w *Worker, want uint64) {
+	s.Helper()
+	stream, err := w.js.Stream(s.Context(), w.names.jobStream())
+	must(s.T, err)
+	if got := stream.CachedInfo().State.LastSeq; got != want {
+		s.Errorf("%d tickets were published, want %d: redelivery is JetStream's", got, want)
+	}
+}
+
 func (s *site) untilStreamsAreEmpty(w *Worker) {
 	s.Helper()
 	s.until("the streams are empty", func() bool {

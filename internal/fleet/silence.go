@@ -12,10 +12,10 @@ const reconnectionTime = 2 * time.Second
 type pulse int64
 
 type pulseClock struct {
-	interval time.Duration
-	timeout  pulse
-	sent     int64
-	now      pulse
+	interval       time.Duration
+	timeout        pulse
+	sent, returned int64
+	now            pulse
 	// countsFrom is the earliest that a silence can have begun.
 	countsFrom pulse
 }
@@ -28,6 +28,16 @@ func newPulseClock(timeout time.Duration) pulseClock {
 }
 
 func (c *pulseClock) allowReconnection() { c.countsFrom = c.now + pulse(reconnectionTime/c.interval) }
+
+// hear moves the clock, unless the pulse is a duplicate, or has been so long under way that beats may be overdue for the same reason.
+func (c *pulseClock) hear(number int64) (hasMoved bool) {
+	if number <= c.returned || c.sent-number > int64(c.timeout/4) {
+		return false
+	}
+	c.returned = number
+	c.now++
+	return true
+}
 
 func (c *pulseClock) isSilent(heardAt, at pulse) bool {
 	return at-max(heardAt, c.countsFrom) > c.timeout
@@ -63,10 +73,9 @@ func (d *Dispatcher) hearPulse(heard beat) {
 func (d *Dispatcher) advance(number int64) (marker envelope, isNeeded bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if number != d.clock.sent {
+	if !d.clock.hear(number) {
 		return envelope{}, false
 	}
-	d.clock.now++
 	d.forgetSilent()
 	d.dropUnclaimed()
 	for _, e := range d.errands {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -16,9 +15,6 @@ const (
 	maxTicketBytes = 32 << 20
 	resultAge      = 7 * 24 * time.Hour
 	maxResultBytes = 1 << 30
-
-	// resumeTime is how long a new server has to take up the leases of the last.
-	resumeTime = time.Minute
 
 	resultReader = "server"
 )
@@ -90,73 +86,5 @@ func (d *Dispatcher) mendStreams(reader jetstream.ConsumeContext) {
 		}
 		d.mu.Unlock()
 		_ = d.conn.Publish(d.names.summons(), nil) // It only hastens the next beats.
-	}
-}
-
-// offer keeps a ticket in the stream until ctx ends.
-func (d *Dispatcher) offer(ctx context.Context, e *errand) {
-	for {
-		wait := ticketAge / 2
-		publishCtx, cancel := context.WithTimeout(ctx, requestTimeout)
-		_, err := d.js.Publish(publishCtx, d.names.jobs(e.Label), encode(ticket{Protocol: protocol, RunID: e.RunID}))
-		cancel()
-		if err != nil {
-			wait = time.Second
-		}
-		if errors.Is(err, jetstream.ErrNoStreamResponse) {
-			d.broken.ring()
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-e.ticketLost:
-		case <-time.After(wait):
-		}
-	}
-}
-
-func (d *Dispatcher) readResult(message jetstream.Msg) {
-	head, _, ok := readChunk(message.Data())
-	if !ok || head.Kind == kindMarker {
-		if ok && head.From == d.id {
-			d.judge(pulse(head.Number))
-		}
-		acknowledge(message)
-		return
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if e := d.errands[head.RunID]; e != nil && e.holder != nil && e.holder.ID == head.Lease {
-		e.deliver(e.holder, message)
-	} else if d.isOver(head.RunID, head.Lease) {
-		acknowledge(message)
-	} else {
-		d.parked[head.Lease] = append(d.parked[head.Lease], message)
-	}
-}
-
-// isOver says of a lease that no errand has now whether none ever will. It needs the lock.
-func (d *Dispatcher) isOver(runID, lease string) bool {
-	if d.unstored[lease] {
-		return false
-	}
-	return strings.HasPrefix(lease, d.id) || d.spent[lease] || d.errands[runID] != nil || time.Since(d.since) > resumeTime
-}
-
-// dropUnclaimed needs the lock.
-func (d *Dispatcher) dropUnclaimed() {
-	for lease, messages := range d.parked {
-		head, _, _ := readChunk(messages[0].Data())
-		if e := d.errands[head.RunID]; (e == nil || e.holder == nil || e.holder.ID != lease) && d.isOver(head.RunID, lease) {
-			acknowledge(messages...)
-			delete(d.parked, lease)
-		}
-	}
-}
-
-// acknowledge may fail, and then the message comes again and is known for a duplicate.
-func acknowledge(messages ...jetstream.Msg) {
-	for _, message := range messages {
-		_ = message.Ack()
 	}
 }

@@ -44,7 +44,7 @@ func (w *Worker) takeTickets(label string, work *sync.WaitGroup) {
 		hasFailed := err != nil && ctx.Err() == nil && !errors.Is(err, nats.ErrTimeout)
 		cancel()
 		if message != nil {
-			w.take(message, work)
+			w.take(delivery{message, line.session}, work)
 		}
 		if !hasFailed {
 			failures = 0
@@ -68,22 +68,22 @@ func (w *Worker) consumerOf(ctx context.Context, label string, timeout time.Dura
 	})
 }
 
-// take starts a ticket's job. Any reply to a ticket may be lost, and JetStream then redelivers it.
-func (w *Worker) take(message jetstream.Msg, work *sync.WaitGroup) {
+// take starts a ticket's job.
+func (w *Worker) take(delivered delivery, work *sync.WaitGroup) {
 	var offered ticket
-	if json.Unmarshal(message.Data(), &offered) != nil || offered.Protocol != protocol {
+	if json.Unmarshal(delivered.message.Data(), &offered) != nil || offered.Protocol != protocol {
 		// The server speaks this worker's protocol, so the ticket is an earlier server's.
-		acknowledge(message)
+		delivered.retire()
 		return
 	}
 	w.mu.Lock()
 	// Another label's ticket may have taken the last slot.
 	if w.busy >= w.Slots || w.intake.Err() != nil {
 		w.mu.Unlock()
-		_ = message.Nak()
+		delivered.handOn()
 		return
 	}
-	j := w.newJob(message, hold{RunID: offered.RunID, Claim: rand.Text()})
+	j := w.newJob(delivered, hold{RunID: offered.RunID, Claim: rand.Text()})
 	w.busy++
 	w.jobs[j] = true
 	w.mu.Unlock()

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -8,6 +9,9 @@ import (
 
 	"approxima/internal/crew"
 )
+
+// resumeTime is how long a new server has to take up the leases of the last.
+const resumeTime = time.Minute
 
 // parcel is a file or an outcome, with the messages that are acknowledged once it is stored.
 type parcel struct {
@@ -69,4 +73,50 @@ func (d *Dispatcher) forget(h *holder) {
 	d.mu.Unlock()
 	h.dropParcels()
 	d.notify(h, terms{Over: true})
+}
+
+func (d *Dispatcher) readResult(message jetstream.Msg) {
+	head, _, ok := readChunk(message.Data())
+	if !ok || head.Kind == kindMarker {
+		if ok && head.From == d.id {
+			d.judge(pulse(head.Number))
+		}
+		acknowledge(message)
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if e := d.errands[head.RunID]; e != nil && e.holder != nil && e.holder.ID == head.Lease {
+		e.deliver(e.holder, message)
+	} else if d.isOver(head.RunID, head.Lease) {
+		acknowledge(message)
+	} else {
+		d.parked[head.Lease] = append(d.parked[head.Lease], message)
+	}
+}
+
+// isOver says of a lease that no errand has now whether none ever will. It needs the lock.
+func (d *Dispatcher) isOver(runID, lease string) bool {
+	if d.unstored[lease] {
+		return false
+	}
+	return strings.HasPrefix(lease, d.id) || d.spent[lease] || d.errands[runID] != nil || time.Since(d.since) > resumeTime
+}
+
+// dropUnclaimed needs the lock.
+func (d *Dispatcher) dropUnclaimed() {
+	for lease, messages := range d.parked {
+		head, _, _ := readChunk(messages[0].Data())
+		if e := d.errands[head.RunID]; (e == nil || e.holder == nil || e.holder.ID != lease) && d.isOver(head.RunID, lease) {
+			acknowledge(messages...)
+			delete(d.parked, lease)
+		}
+	}
+}
+
+// acknowledge may fail, and then the message comes again and is known for a duplicate.
+func acknowledge(messages ...jetstream.Msg) {
+	for _, message := range messages {
+		_ = message.Ack()
+	}
 }

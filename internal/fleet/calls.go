@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"time"
@@ -11,55 +10,6 @@ import (
 
 // remindAfter is how long a call waits for its reply before it asks whether the server has it.
 const remindAfter = time.Second
-
-func (j *job) IsWatched() bool { return j.isWatched.Load() }
-
-func (j *job) Keep(key string, content []byte) {
-	if len(content) > MaxSize {
-		j.w.Log.Error("dropped a run's file", "run", j.RunID, "file", key, "error", errTooLarge)
-		return
-	}
-	j.outbox.add(letter{envelope{Kind: kindFile, KeySize: len(key)}, append([]byte(key), content...)})
-}
-
-func (j *job) Tell(news []byte) {
-	if len(news) <= MaxSize && j.untold.Load() < maxNewsBacklog {
-		j.untold.Add(int64(len(news)))
-		j.news.add(bytes.Clone(news))
-	}
-}
-
-// sendNews sends in the background. finish waits a while for the rest to go, and gives the number of the last that went.
-func (j *job) sendNews() (finish func() int64) {
-	w := j.w
-	ctx, cancel := context.WithCancel(j.lease)
-	finishing, last := make(chan struct{}), make(chan int64)
-	go func() {
-		var number, told int64
-		for isLast := false; !isLast; {
-			select {
-			case <-j.news.filled:
-			case <-finishing:
-				isLast = true
-			}
-			for _, news := range j.news.take() {
-				number++
-				head := envelope{Kind: kindNews, From: w.identity.ID, RunID: j.RunID, Lease: j.Lease, Number: number}
-				if ctx.Err() == nil && post(ctx, w.conn, w.names.serverLetters(), head, w.line().key.seal(news)) == nil {
-					told = number
-				}
-				j.untold.Add(-int64(len(news)))
-			}
-		}
-		last <- told
-	}()
-	return func() int64 {
-		defer cancel()
-		defer time.AfterFunc(requestTimeout, cancel).Stop()
-		close(finishing)
-		return <-last
-	}
-}
 
 func (j *job) Ask(ctx context.Context, question []byte) ([]byte, error) {
 	if len(question) > MaxSize {
