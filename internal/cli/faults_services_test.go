@@ -3,10 +3,15 @@
 package cli
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/nats-io/nats.go"
+	"github.com/tidwall/gjson"
 )
 
 // soonLost leaves a busy machine some room for late heartbeats.
@@ -94,4 +99,25 @@ func TestServiceRunsOutlastAKilledServer(t *testing.T) {
 		meanwhile()
 		f.startServer()
 	})
+}
+
+func TestServiceAWorkerThatCouldOnlySpoilRunsExits(t *testing.T) {
+	f := newFarm(t)
+	if err := os.WriteFile(filepath.Join(f.folder, "broken"), []byte("#!/bin/sh\necho libnss3.so is missing >&2\nexit 127\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	f.start("worker", "--nats", f.natsURL(), "--data", "broken-data", "--browser", "./broken").exits(exitBadInput, "libnss3.so is missing")
+
+	// Every release refuses another in this way.
+	laterServer, err := nats.Connect(f.natsURL())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer laterServer.Close()
+	if _, err := laterServer.Subscribe("approxima.server.beats", func(beat *nats.Msg) {
+		_ = beat.Respond(fmt.Appendf(nil, `{"refused": "%s is too old", "leases": 7}`, gjson.GetBytes(beat.Data, "name").Str))
+	}); err != nil {
+		t.Fatal(err)
+	}
+	f.start("worker", "--nats", f.natsURL(), "--data", "elder", "--name", "elder").exits(exitBadInput, "refused this worker: elder is too old")
 }

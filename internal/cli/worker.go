@@ -165,6 +165,10 @@ func (p *program) work(ctx context.Context, f *workerFlags, log *slog.Logger) er
 		return err
 	}
 	defer worker.Close()
+	// One whose browser is found but cannot start would spoil the whole queue, faster than the others work it off.
+	if err := hand.Warm(ctx); err != nil {
+		return err
+	}
 
 	serving, stop := context.WithCancel(ctx)
 	defer stop()

@@ -73,8 +73,8 @@ func (q *Queue) runArm(serving, running context.Context, taken *ticket) {
 	if isLeft {
 		return
 	}
-	if q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) }) {
-		record.stored()
+	isStored := q.persist(serving, taken.id, journey.Running, func() error { return q.store.FinishRun(writing, result, q.now()) })
+	if record.letGo(serving, isStored); isStored {
 		q.endStream(taken.id, result.Status, result.Reason)
 	}
 }

@@ -47,6 +47,8 @@ type holding struct {
 	stop       func()
 	lost, done chan struct{}
 	outcome    []byte
+	// isCutOff keeps the word of a cancellation from it.
+	isCutOff atomic.Bool
 }
 
 func newMemoryCrew(t *testing.T, slots map[string]int) *memoryCrew {
@@ -116,6 +118,11 @@ func (c *memoryCrew) grant(errand *crew.Errand) error {
 func (c *memoryCrew) Dispatch(ctx context.Context, errand crew.Errand) (crew.Outcome, error) {
 	for isHeld := errand.Lease != nil; ; isHeld = false {
 		if !isHeld {
+			for ; c.Slots(errand.Label) == 0; <-time.After(time.Millisecond) {
+				if ctx.Err() != nil {
+					return crew.Outcome{}, context.Cause(ctx)
+				}
+			}
 			if err := c.grant(&errand); err != nil {
 				return crew.Outcome{}, err
 			}
@@ -134,7 +141,9 @@ func (c *memoryCrew) Dispatch(ctx context.Context, errand crew.Errand) (crew.Out
 				h.errand.Store(nil)
 				return crew.Outcome{}, context.Cause(ctx)
 			}
-			h.stop()
+			if !h.isCutOff.Load() {
+				h.stop()
+			}
 			<-h.done
 		}
 		return crew.Outcome{Content: h.outcome, Stored: func() { c.stored.Add(1) }}, nil
@@ -156,6 +165,8 @@ func (h *holding) Tell(news []byte) {
 		errand.Hear(news)
 	}
 }
+
+func (h *holding) Show(news []byte) { h.Tell(news) }
 
 func (h *holding) Keep(key string, content []byte) {
 	h.stream(content)

@@ -5,7 +5,6 @@ import (
 	"net/smtp"
 	"strings"
 	"testing"
-	"time"
 
 	"approxima/internal/catalog"
 	"approxima/internal/inbox"
@@ -133,6 +132,81 @@ func TestARunWaitsForItsLabelAndHoldsUpNoOther(t *testing.T) {
 	}
 }
 
+func TestARunWhoseWorkersAreGoneFollowsANewLabel(t *testing.T) {
+	t.Parallel()
+	c := newMemoryCrew(t, map[string]int{"": 2, "eu": 1})
+	r := openQueue(t, t.TempDir(), Options{Crew: c})
+	app, _ := r.bellApp("Bell")
+	r.alter(`UPDATE apps SET worker_label = 'eu'`)
+	r.serve()
+	run := r.runOne(app, "Stranded")
+	lost := c.next(run)
+	c.setSlots(map[string]int{"": 1, "us": 1})
+	c.lose(lost)
+	r.watchUntil(r.hub.Watch(run.ID, 0), func(update live.Update) bool { return update.Text == workerText("eu") })
+	r.alter(`UPDATE apps SET worker_label = 'us'`)
+	c.next(run).pass()
+	r.want(r.awaitEnd(run.ID), "passed: passed passed", "")
+	c.next(r.runOne(app, "Next")).pass()
+}
+
+func TestACancelledRunDoesNotActThoughTheWordIsLate(t *testing.T) {
+	t.Parallel()
+	c := newMemoryCrew(t, map[string]int{"": 1})
+	r := openQueue(t, t.TempDir(), Options{Crew: c})
+	app, _ := r.bellApp("Bell")
+	r.serve()
+	run := r.runOne(app, "Cancelled")
+	p := c.next(run)
+	c.holder(run.ID).isCutOff.Store(true)
+	r.mutex.Lock()
+	r.taken[run.ID].stop(errCancelled)
+	r.mutex.Unlock()
+	if err := p.Permit(); err != nil || p.ctx.Err() == nil {
+		t.Fatalf("it may not clean up, or has not been stopped: %v", err)
+	}
+	r.want(r.awaitEnd(run.ID), "cancelled: skipped skipped", cancelledReason)
+}
+
+func TestAnOutcomeThatCannotBeStoredIsLetGo(t *testing.T) {
+	t.Parallel()
+	c := newMemoryCrew(t, map[string]int{"": 1})
+	r := openQueue(t, t.TempDir(), Options{Crew: c})
+	app, _ := r.bellApp("Bell")
+	r.alter(`CREATE TRIGGER full BEFORE UPDATE ON runs WHEN new.status = 'passed' BEGIN SELECT raise(ABORT, 'full'); END`)
+	r.serve()
+	run := r.runOne(app, "Unstorable")
+	c.next(run).pass()
+	r.want(r.awaitEnd(run.ID), "indeterminate: passed passed", "The run could not be stored")
+	r.eventually("the outcome is let go", func() bool { return c.stored.Load() == 1 })
+}
+
+func TestAGoalIsExploredAndValidatedOnWorkers(t *testing.T) {
+	t.Parallel()
+	c := newMemoryCrew(t, map[string]int{"": 1})
+	r := openQueue(t, t.TempDir(), Options{Crew: c})
+	app, _ := r.bellApp("Bell")
+	goal, err := r.workspace.CreateEntry(t.Context(), app, catalog.Journey, "", catalog.Document{Name: "A", Goal: "Call someone"}, "")
+	must(t, err)
+	r.serve()
+	_, runs := r.enqueue(catalog.Request{AppID: app})
+	found := journey.Journey{Steps: []journey.Step{{Text: soundStep}, {Text: comingStep}}}
+	ring := journey.Recording{Key: found.RecordingKeys()[0], Step: soundStep, Plan: journey.Plan{{Kind: journey.Click, Target: &journey.Target{Name: "Ring"}}}}
+	exploring := c.next(runs[0])
+	exploring.result.Discovery = &journey.Discovery{Steps: found.Steps, Recordings: []journey.Recording{ring}}
+	exploring.pass()
+
+	validating := c.next(catalog.Run{})
+	if job := validating.job; !job.Validating || job.Recordings[ring.Key].Step != soundStep {
+		t.Errorf("the validation's job is %+v", job)
+	}
+	validating.pass()
+	r.want(r.awaitEnd(validating.job.ID), "passed: passed passed", "")
+	if saved, err := r.store.Entry(t.Context(), goal.ID); err != nil || len(saved.Steps) != 2 {
+		t.Errorf("the journey is %+v, %v", saved.Document, err)
+	}
+}
+
 func TestTheNextServerTakesUpItsLeases(t *testing.T) {
 	t.Parallel()
 	c, folder := newMemoryCrew(t, map[string]int{"": 4}), t.TempDir()
@@ -185,23 +259,6 @@ func TestTheNextServerTakesUpItsLeases(t *testing.T) {
 	}
 	renewing.pass()
 	r.want(r.awaitEnd(runs[1].ID), "passed: passed passed", "")
-}
-
-func TestAWorkerThatGetsNoLeaveInTimeStops(t *testing.T) {
-	t.Parallel()
-	c := newMemoryCrew(t, nil)
-	job := journey.Job{ID: "run", Journey: journey.Journey{Steps: []journey.Step{{Text: ringStep}}, Limits: journey.Limits{Time: 300 * time.Millisecond}}}
-	job.AllowScripts = true
-	made := make(chan []byte)
-	go func() { made <- c.hand.Perform(t.Context(), encoded(t, order{Job: job, Grant: 1}), &holding{crew: c}) }()
-	p := c.next(catalog.Run{})
-	if p.job.AllowScripts || !p.job.Confined {
-		t.Error("the server alone opened the worker's machine to a job")
-	}
-	refusal := p.act()
-	if got, err := readOutcome(<-made, job, 1); refusal == nil || err != nil || got.Acted || !got.Stopped {
-		t.Errorf("after %v it gave %+v, %v", refusal, got, err)
-	}
 }
 
 func TestTheServerCallsTheModelWithinTheBatchsBudget(t *testing.T) {

@@ -57,6 +57,9 @@ func (r *Runner) NewHand(options HandOptions) (*Hand, error) {
 	return &Hand{options: options, runner: r, artifacts: r.options.Artifacts}, nil
 }
 
+// Warm starts the hand's browser, or says why it cannot. A remote one is not tried.
+func (h *Hand) Warm(ctx context.Context) error { return h.runner.browsers.warm(ctx) }
+
 // Close ends a browser that is its own, once it has given its files a while to reach their bucket.
 func (h *Hand) Close() {
 	if h.artifacts == nil {
@@ -66,11 +69,10 @@ func (h *Hand) Close() {
 }
 
 // Perform is a crew.Perform.
-func (h *Hand) Perform(ctx context.Context, sealed []byte, link crew.Link) []byte {
-	var given order
+func (h *Hand) Perform(ctx context.Context, content []byte, link crew.Link) []byte {
 	var made outcome
-	// The error itself could quote a secret.
-	if json.Unmarshal(sealed, &given) != nil || given.Job.ID == "" {
+	given, isUnderstood := readOrder(content)
+	if !isUnderstood {
 		made.Fault = "run the same version of Approxima on the server and its workers"
 	} else {
 		made = h.perform(ctx, given, link)

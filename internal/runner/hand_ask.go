@@ -9,9 +9,7 @@ import (
 	"time"
 
 	"approxima/internal/crew"
-	"approxima/internal/inbox"
 	"approxima/internal/journey"
-	"approxima/internal/llm"
 )
 
 const (
@@ -75,8 +73,8 @@ func (a *asker) askInTime(q question) (answer, error) {
 
 // permit returns once the server has stored that the run acts. Failing that, the run stops and can start again.
 func (a *asker) permit() error {
-	_, err := a.askInTime(question{Acting: true})
-	if err != nil {
+	got, err := a.askInTime(question{Acting: true})
+	if err != nil || got.IsCancelled {
 		a.stop()
 	}
 	return err
@@ -95,61 +93,4 @@ func (a *asker) tellOfSignIn(event journey.Event) {
 	if _, err := a.askInTime(q); err != nil && a.going.Err() == nil {
 		a.record.warn(fmt.Sprintf("the server has not heard how its sign-in went: %v", err))
 	}
-}
-
-// Latest implements inbox.Relay.
-func (a *asker) Latest(ctx context.Context) (uint64, error) {
-	got, err := a.ask(ctx, question{Mail: &mailQuestion{}})
-	return got.Number, err
-}
-
-// After implements inbox.Relay.
-func (a *asker) After(ctx context.Context, number uint64, recipient string) ([]inbox.Message, error) {
-	got, err := a.ask(ctx, question{Mail: &mailQuestion{Recipient: recipient, Number: number}})
-	messages := make([]inbox.Message, len(got.Letters))
-	for i, l := range got.Letters {
-		if messages[i] = l.Message; l.Fault != "" {
-			messages[i].Fault = errors.New(l.Fault)
-		}
-	}
-	return messages, err
-}
-
-// Expect implements inbox.Relay.
-func (a *asker) Expect(address, recipient string) (bool, error) {
-	got, err := a.askInTime(question{Mail: &mailQuestion{Expect: &address, Recipient: recipient}})
-	return got.IsAlone, err
-}
-
-// relayedModel has the server make each call, so that the keys, the day's cap and the batch's budget stay there.
-type relayedModel struct {
-	card          modelCard
-	server        *asker
-	conversations atomic.Int32
-}
-
-func (m *relayedModel) Name() string { return m.card.Name }
-
-func (m *relayedModel) Priced() bool { return m.card.Priced }
-
-func (m *relayedModel) Start(system string, tools []llm.Tool) llm.Conversation {
-	return &relayedConversation{m.server, modelQuestion{Conversation: int(m.conversations.Add(1)), IsFirst: true, System: system, Tools: tools}}
-}
-
-type relayedConversation struct {
-	server *asker
-	next   modelQuestion
-}
-
-func (c *relayedConversation) Send(ctx context.Context, input llm.Input) (llm.Reply, error) {
-	turn := c.next
-	turn.Input = input
-	got, err := c.server.ask(ctx, question{Model: &turn})
-	if got.ModelError != nil {
-		return got.Reply, got.ModelError
-	}
-	if err == nil {
-		c.next = modelQuestion{Conversation: turn.Conversation}
-	}
-	return got.Reply, err
 }

@@ -23,9 +23,10 @@ type screen struct {
 func (s *screen) tell(event journey.Event) {
 	switch event := event.(type) {
 	case journey.Framed:
-		if s.latest.Store(&event); !s.link.IsWatched() {
-			return
+		if s.latest.Store(&event); s.link.IsWatched() {
+			s.link.Show(newsOf(event))
 		}
+		return
 	case journey.Aimed:
 		if !s.link.IsWatched() {
 			return

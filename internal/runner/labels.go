@@ -100,6 +100,21 @@ func (p *pass) setUnplaced(is bool) {
 	})
 }
 
+func (p *pass) hasOldLabel() bool {
+	p.turns.mutex.Lock()
+	defer p.turns.mutex.Unlock()
+	return p.label != p.turns.labels[p.need.appID]
+}
+
+// takeNewLabel is for a job that has its worker's slot, and is not unplaced.
+func (p *pass) takeNewLabel() {
+	p.turns.change(func() {
+		p.dropWorker()
+		p.label = p.turns.labels[p.need.appID]
+		p.takeWorker()
+	})
+}
+
 // waitsOnlyForLabels reports whether no run in the line could use a free worker, even with its credential.
 func (l *line) waitsOnlyForLabels() bool {
 	for lane := range l.lanes() {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -23,6 +24,16 @@ type order struct {
 	// Model is the one that the server calls for the worker, if there is one.
 	Model  *modelCard             `json:"model,omitempty"`
 	Bucket *artifact.BucketAccess `json:"bucket,omitempty"`
+}
+
+// readOrder refuses a field of a later release, since to run without it could give another verdict. It has no error, which could quote a secret.
+func readOrder(content []byte) (given order, isUnderstood bool) {
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(&given) != nil || given.Job.ID == "" {
+		return order{}, false
+	}
+	return given, true
 }
 
 type modelCard struct {
@@ -106,12 +117,14 @@ type answer struct {
 	// Fault says why the question was refused.
 	Fault string `json:"fault,omitempty"`
 	// Again says that the server is stopping, and that the next one is to be asked.
-	Again      bool       `json:"again,omitempty"`
-	Reply      llm.Reply  `json:"reply,omitzero"`
-	ModelError *llm.Error `json:"model_error,omitempty"`
-	Number     uint64     `json:"number,omitempty"`
-	Letters    []letter   `json:"letters,omitempty"`
-	IsAlone    bool       `json:"is_alone,omitempty"`
+	Again bool `json:"again,omitempty"`
+	// IsCancelled, in a leave to act, says that the run may only clean up.
+	IsCancelled bool       `json:"is_cancelled,omitempty"`
+	Reply       llm.Reply  `json:"reply,omitzero"`
+	ModelError  *llm.Error `json:"model_error,omitempty"`
+	Number      uint64     `json:"number,omitempty"`
+	Letters     []letter   `json:"letters,omitempty"`
+	IsAlone     bool       `json:"is_alone,omitempty"`
 }
 
 // letter is a message with its fault as text.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -91,5 +92,12 @@ func (r *record) stored() {
 	if r.settle != nil {
 		r.settle()
 		r.settle = nil
+	}
+}
+
+// letGo is stored for a run that has ended, with its result or without. Only a server that stops leaves the outcome for the next.
+func (r *record) letGo(serving context.Context, isStored bool) {
+	if isStored || serving.Err() == nil {
+		r.stored()
 	}
 }

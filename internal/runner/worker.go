@@ -89,10 +89,10 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		validationID, err = q.finish(writing, job, claim, result)
 		return err
 	})
+	defer record.letGo(serving, isStored)
 	if !isStored {
 		return
 	}
-	defer record.stored()
 	if validationID != "" {
 		q.admitValidation(claim.AppID, taken, validationID)
 	}
