@@ -69,7 +69,7 @@ func reveals(content []byte, text string) bool {
 	return bytes.Contains(content, []byte(text))
 }
 
-// agreeableModel finds "Front desk" for any step, and counts its calls.
+// agreeableModel takes "Buy" for "Purchase" and finds "Front desk" for any other step. It counts its calls.
 func (f *farm) agreeableModel() (flags []string, calls *atomic.Int32) {
 	calls = new(atomic.Int32)
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -79,6 +79,8 @@ func (f *farm) agreeableModel() (flags []string, calls *atomic.Int32) {
 			name, arguments = "verdict", `{"answer": "yes", "why": "It says so"}`
 		} else if bytes.Contains(body, []byte(`"name":"review"`)) {
 			name, arguments = "review", `{"decisions": [{"number": 1, "keep": true, "reason": "It is exact."}]}`
+		} else if bytes.Contains(body, []byte("Purchase")) {
+			name, arguments = "click", `{"name": "Buy"}`
 		}
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant",
@@ -107,27 +109,31 @@ func TestServiceASuiteHasTheSameVerdictsOnWorkers(t *testing.T) {
 			sha256.Sum256(card)),
 		"card.bin":       string(card),
 		"g-learned.yaml": "steps: [Somebody could be welcomed here I suppose]\n",
+		"h-healed.yaml":  "start: /open/healed\nsteps: [Click \"Purchase\", Click \"Confirm\"]\n",
 	} {
 		f.write("suite/"+name, content)
 	}
 	model, calls := f.agreeableModel()
 	f.start(append([]string{"run", "--json", "local.json", "--data", "local", "suite"}, model...)...).exits(exitFailed, "")
-	f.wantJSON(f.read("local.json"), "journeys.#.status", `["passed","passed","passed","failed","indeterminate","passed","passed"]`)
+	f.wantJSON(f.read("local.json"), "journeys.#.status", `["passed","passed","passed","failed","indeterminate","passed","passed","passed"]`)
 
 	f.startServer(model...)
 	f.start("import", "--server", f.server.url, "suite").exits(exitPassed, "")
 	f.startWorker("one")
 	f.startWorker("two")
 	f.start("run", "--server", f.server.url, "--suite", "All", "--json", "first.json").exits(exitFailed, "")
-	const verdicts = "[journeys.#.name,journeys.#.status,journeys.3.reason,journeys.#.model_calls,journeys.#.steps.#.status,journeys.#.steps.#.by]"
+	const verdicts = "[journeys.#.name,journeys.#.status,journeys.3.reason,journeys.#.model_calls,journeys.#.steps.#.status," +
+		"journeys.#.steps.#.by,journeys.#.steps.#.healed,journeys.#.suggestions.#.steps]"
 	f.wantJSON(f.read("first.json"), verdicts, gjson.Get(f.read("local.json"), verdicts).Raw)
 	f.wantJSON(f.read("first.json"), "journeys.6.steps.0.by", "model")
+	f.wantJSON(f.read("first.json"), "journeys.7.suggestions.0.steps.0", `Click "Buy"`)
 	f.hasPictures(gjson.Get(f.read("first.json"), "journeys.5"))
 
 	asked := calls.Load()
 	f.start("run", "--server", f.server.url, "--suite", "All", "--json", "second.json").exits(exitFailed, "")
 	f.wantJSON(f.read("second.json"), "journeys.#.status", gjson.Get(f.read("local.json"), "journeys.#.status").Raw)
 	f.wantJSON(f.read("second.json"), "journeys.6.steps.0.by", "replay")
+	f.received("healed", 3, 3, 3)
 	if more := calls.Load() - asked; more > 0 {
 		t.Errorf("the rerun called the model %d times", more)
 	}
