@@ -117,7 +117,7 @@ func TestServiceASuiteHasTheSameVerdictsOnWorkers(t *testing.T) {
 	f.start(append([]string{"run", "--json", "local.json", "--data", "local", "suite"}, model...)...).exits(exitFailed, "")
 	f.wantJSON(f.read("local.json"), "journeys.#.status", `["passed","passed","passed","failed","indeterminate","passed","passed","passed"]`)
 
-	f.startServer(model...)
+	f.startServer(append(model, "--timeout", "10s")...)
 	f.start("import", "--server", f.server.url, "suite").exits(exitPassed, "")
 	f.startWorker("one")
 	f.startWorker("two")
