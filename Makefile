@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Only a debugger needs this information, and a first build is quicker without it.
 export GOFLAGS := $(GOFLAGS) -gcflags=all=-dwarf=false -ldflags=-w
 
-.PHONY: build demo test test-services bench bench-scale soak lint generate browser
+.PHONY: build demo test test-services bench bench-playwright bench-scale soak lint generate browser
 
 build:
 	go build -o approxima .
@@ -19,7 +19,12 @@ test-services: browser
 	@bash scripts/test-services.sh
 
 bench: browser
-	go test ./bench -run '^$$' -bench . -skip Soak -benchtime 100x
+	go test ./bench -run '^$$' -bench . -skip 'Soak|Playwright' -benchtime 100x
+
+# PART is light, heavy, memory or growth. Left out, all four run.
+ROUNDS ?= 5
+bench-playwright: browser
+	@sh scripts/bench-playwright.sh '$(ROUNDS)' '$(PART)'
 
 # Needs nats-server. To change the load: make bench-scale SCALE='-workers 50 -slots 2 -run-time 2s -window 10s'
 bench-scale:
