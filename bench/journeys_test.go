@@ -36,7 +36,8 @@ type task struct {
 	Value string `json:"value"`
 }
 
-type journey struct {
+// errand is a journey, in terms that both sides share.
+type errand struct {
 	Email string `json:"email"`
 	Tasks []task `json:"tasks"`
 }
@@ -45,9 +46,9 @@ type journey struct {
 type workload struct{ journeys, tasks, rows int }
 
 // plan begins its first twenty journeys with the twenty ordered pairs of different tasks, on rows all over the table.
-func (w workload) plan() []journey {
+func (w workload) plan() []errand {
 	kinds := []string{"ship", "note", "archive", "refund", "delivery"}
-	journeys := make([]journey, w.journeys)
+	journeys := make([]errand, w.journeys)
 	for i := range journeys {
 		journeys[i].Email = fmt.Sprintf("clerk%d@example.com", i+1)
 		for j := range w.tasks {
@@ -64,7 +65,7 @@ func (w workload) plan() []journey {
 	return journeys
 }
 
-func (j journey) inEnglish() string {
+func (j errand) inEnglish() string {
 	var file strings.Builder
 	fmt.Fprintf(&file, signInSteps, j.Email)
 	for _, t := range j.Tasks {

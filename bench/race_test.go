@@ -24,7 +24,7 @@ import (
 type race struct {
 	b        *testing.B
 	desk     *desk
-	journeys []journey
+	journeys []errand
 	workers  int
 	browser  string
 }
