@@ -153,6 +153,8 @@ start_interpreters() {
 need python3 python3
 need nats-server nats-server
 need chromedriver chromium-driver
+# For the manual's examples.
+for program in curl git jq nginx openssl; do need $program $program; done
 for service in "${services[@]}"; do "need_$service"; done
 install_missing
 install_weed
