@@ -26,7 +26,10 @@ const (
 	partingTime = 10 * time.Second
 )
 
-var errRemoteGone = errors.New("the connection to the remote browser dropped or fell silent")
+var (
+	errRemoteGone = errors.New("the connection to the remote browser dropped or fell silent")
+	errNeverCame  = fmt.Errorf("it did not come within %s; the service may allow fewer browsers at once than --workers", queueTime)
+)
 
 // openRemote gives the page a connection, and with it a WebDriver session, of its own. So nothing is held between journeys.
 func (p *Pool) openRemote(ctx context.Context, connection *connection, emit func(journey.Event)) (*Page, error) {
@@ -48,7 +51,7 @@ func (p *Pool) openRemote(ctx context.Context, connection *connection, emit func
 	return page, nil
 }
 
-// dial returns when ctx ends, but leaves the request going: only its answer says which session to end.
+// dial returns when ctx ends, but leaves a request for a WebDriver session going, and ends the session when it comes.
 func (p *Pool) dial(ctx context.Context, browser journey.RemoteBrowser) (_ *remote.Link, release func(), _ error) {
 	p.mu.Lock()
 	if p.closed || ctx.Err() != nil {
@@ -60,10 +63,12 @@ func (p *Pool) dial(ctx context.Context, browser journey.RemoteBrowser) (_ *remo
 	dialled, released := make(chan error, 1), make(chan struct{})
 	p.links.Go(func() {
 		defer close(released)
-		dialling, cancel := context.WithTimeout(p.dialling, queueTime)
+		wanted, stopWanting := context.WithTimeoutCause(held, queueTime, errNeverCame)
+		defer stopWanting()
+		patience, cancel := context.WithTimeoutCause(p.dialling, queueTime, errNeverCame)
 		defer cancel()
 		var err error
-		link, err = remote.Dial(dialling, browser, remote.Wishes{Arguments: remoteFlags(p.options.Headed), Headed: p.options.Headed})
+		link, err = remote.Dial(wanted, patience, browser, remote.Wishes{Arguments: remoteFlags(p.options.Headed), Headed: p.options.Headed})
 		if dialled <- err; err != nil {
 			return
 		}

@@ -5,7 +5,6 @@ package remote
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
@@ -37,9 +36,9 @@ type Link struct {
 	close   func() error
 }
 
-// Dial connects to a browser. If ctx ends while a WebDriver server is making
-// the session, that session cannot be ended, so callers let it finish.
-func Dial(ctx context.Context, browser journey.RemoteBrowser, wishes Wishes) (*Link, error) {
+// Dial connects to a browser, and gives up when ctx ends. A request for a WebDriver session
+// goes on until patience ends, since only its answer says which session to end.
+func Dial(ctx, patience context.Context, browser journey.RemoteBrowser, wishes Wishes) (*Link, error) {
 	address, err := browser.URL()
 	if err != nil {
 		return nil, err
@@ -49,7 +48,7 @@ func Dial(ctx context.Context, browser journey.RemoteBrowser, wishes Wishes) (*L
 		l.redactor.Add("BROWSER_TOKEN", value)
 	}
 	l.close = sync.OnceValue(l.release)
-	if err := l.connect(ctx, wishes); err != nil {
+	if err := l.connect(ctx, patience, wishes); err != nil {
 		return nil, errors.Join(l.fault("could not be used", err), l.Close())
 	}
 	return l, nil
@@ -57,7 +56,7 @@ func Dial(ctx context.Context, browser journey.RemoteBrowser, wishes Wishes) (*L
 
 var errNoWindow = errors.New("it is running already, so --headed cannot give it a window; leave that out")
 
-func (l *Link) connect(ctx context.Context, wishes Wishes) error {
+func (l *Link) connect(ctx, patience context.Context, wishes Wishes) error {
 	if strings.HasPrefix(l.address.Scheme, "ws") {
 		if wishes.Headed {
 			return errNoWindow
@@ -67,7 +66,7 @@ func (l *Link) connect(ctx context.Context, wishes Wishes) error {
 	endpoint, err := l.discover(ctx, l.address)
 	switch {
 	case errors.Is(err, errNoDebuggingPort):
-		return l.connectByWebDriver(ctx, wishes)
+		return l.connectByWebDriver(patience, wishes)
 	case err != nil:
 		return err
 	case wishes.Headed:
@@ -109,22 +108,6 @@ func (l *Link) fromHere(told *url.URL) *url.URL {
 		mended.Host = strings.TrimSuffix(net.JoinHostPort(l.address.Hostname(), told.Port()), ":")
 	}
 	return &mended
-}
-
-// plain moves the user and password out of an address and into a header. Ours go to no other host, and never from TLS to plain text.
-func (l *Link) plain(address *url.URL) (string, http.Header) {
-	bare, header, user := *address, http.Header{}, address.User
-	isSecure := func(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "wss" }
-	if user == nil && address.Hostname() == l.address.Hostname() && (isSecure(address) || !isSecure(l.address)) {
-		user = l.address.User
-	}
-	if user != nil {
-		password, _ := user.Password()
-		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
-	}
-	// JSON that was typed as it is has signs that a request's line cannot hold.
-	bare.User, bare.RawQuery = nil, strings.NewReplacer(" ", "%20", `"`, "%22", "{", "%7B", "}", "%7D").Replace(bare.RawQuery)
-	return bare.String(), header
 }
 
 const longestExplanation = 400

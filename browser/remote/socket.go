@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"net/url"
 	"sync"
@@ -25,6 +26,8 @@ const (
 	// pulseID is above the id of any other command.
 	pulseID        = 1<<31 - 1
 	largestMessage = 256 << 20
+	// largestRefusal is how much the websocket library keeps of an answer that is no upgrade.
+	largestRefusal = 1024
 )
 
 // socket carries the DevTools protocol over a websocket.
@@ -39,11 +42,23 @@ func (l *Link) dial(ctx context.Context, endpoint *url.URL) error {
 	address, header := l.plain(endpoint)
 	// A message that outgrows this buffer is sent in several frames, which not every gateway joins.
 	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, WriteBufferSize: 1 << 20}
+	// A service with no browser free holds back its answer, and the library would wait for it whatever became of ctx.
+	keep := func() bool { return true }
+	dialer.NetDialContext = func(ctx context.Context, network, host string) (net.Conn, error) {
+		wire, err := (&net.Dialer{Timeout: answerTime}).DialContext(ctx, network, host)
+		if err == nil {
+			keep = context.AfterFunc(ctx, func() { _ = wire.Close() })
+		}
+		return wire, err
+	}
 	conn, response, err := dialer.DialContext(ctx, address, header)
-	if errors.Is(err, websocket.ErrBadHandshake) {
+	switch {
+	case !keep():
+		return context.Cause(ctx)
+	case errors.Is(err, websocket.ErrBadHandshake):
 		defer response.Body.Close()
-		return refusalIn(response)
-	} else if err != nil {
+		return refusalIn(response, largestRefusal)
+	case err != nil:
 		return err
 	}
 	conn.SetReadLimit(largestMessage)

@@ -1,70 +1,19 @@
 package remote
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 )
 
-const (
-	largestAnswer = 1 << 20
-	// keepAlive is well below the time after which servers end a session that got no WebDriver command.
-	keepAlive = 30 * time.Second
-)
-
-// client follows no redirect, which would take the address's tokens elsewhere.
-var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
-// refusal is an answer that is not the one asked for.
-type refusal struct {
-	status int
-	words  string
-}
-
-func (r *refusal) Error() string {
-	said := fmt.Sprintf("it answered HTTP %d", r.status)
-	if r.status == http.StatusUnauthorized || r.status == http.StatusForbidden {
-		said += " (check the token, or the user and password, in its address)"
-	}
-	return strings.TrimSuffix(said+": "+r.words, ": ")
-}
-
-func refusalIn(response *http.Response) error {
-	body, _ := io.ReadAll(io.LimitReader(response.Body, largestAnswer)) // The status says enough.
-	var answer struct{ Value struct{ Message string } }
-	_ = json.Unmarshal(body, &answer) // Only a WebDriver server answers in this form.
-	return &refusal{response.StatusCode, strings.TrimSpace(cmp.Or(answer.Value.Message, string(body)))}
-}
-
-func (l *Link) call(ctx context.Context, method string, to *url.URL, body []byte, answer any) error {
-	address, header := l.plain(to)
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header = header
-	request.Header.Set("Content-Type", "application/json; charset=utf-8")
-	response, err := client.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return refusalIn(response)
-	}
-	if answer != nil && json.NewDecoder(io.LimitReader(response.Body, largestAnswer)).Decode(answer) != nil {
-		return &refusal{response.StatusCode, "this is neither a browser's debugging port nor a WebDriver server"}
-	}
-	return nil
-}
+// keepAlive is well below the time after which servers end a session that got no WebDriver command.
+const keepAlive = 30 * time.Second
 
 // sessionRequest takes the user's capabilities out of the address, and adds ours to them.
 func sessionRequest(address url.URL, arguments []string) (*url.URL, []byte, error) {
@@ -177,12 +126,6 @@ func (l *Link) dialDebugger(ctx context.Context, host string) error {
 	return l.dial(ctx, endpoint)
 }
 
-func (l *Link) briefly(method string, to *url.URL) error {
-	ctx, cancel := context.WithTimeout(context.Background(), answerTime)
-	defer cancel()
-	return l.call(ctx, method, to, nil, nil)
-}
-
 // endSession tries twice, since a session that is left costs money.
 func (l *Link) endSession() (err error) {
 	for tries := 0; l.session != nil && tries < 2; tries++ {
@@ -190,14 +133,6 @@ func (l *Link) endSession() (err error) {
 		if refused, ok := errors.AsType[*refusal](err); err == nil || ok && refused.status == http.StatusNotFound {
 			return nil
 		}
-	}
-	return err
-}
-
-// withoutAddress drops the address that net/http puts in its errors.
-func withoutAddress(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
 	}
 	return err
 }
