@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -25,9 +23,8 @@ var ferryScript string
 
 const (
 	// ferryLoad is how much of a file one message carries.
-	ferryLoad           = 256 << 10
-	ferryTime           = 2 * time.Minute
-	largestRemoteUpload = 64 << 20
+	ferryLoad = 256 << 10
+	ferryTime = 2 * time.Minute
 )
 
 var errSlowFerry = fmt.Errorf("it took more than %s", ferryTime)
@@ -40,9 +37,6 @@ type ferry struct {
 	page    *Page
 	session session
 }
-
-// remoteFile is one that a page has caused to be on a remote browser's disk.
-type remoteFile struct{ folder, name string }
 
 func (b *instance) withFerry(ctx context.Context, use func(ferry) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, ferryTime, errSlowFerry)
@@ -130,90 +124,4 @@ func (f ferry) read(file remoteFile, size int) ([]byte, error) {
 		content = append(content, part...)
 	}
 	return content, nil
-}
-
-func (b *instance) isOnWindows() bool { return strings.Contains(b.userAgent, "Windows") }
-
-func (b *instance) remoteFolder(name string) string {
-	if b.isOnWindows() {
-		return `C:\Windows\Temp\approxima-` + name
-	}
-	return "/tmp/approxima-" + name
-}
-
-func (b *instance) pathOf(file remoteFile) string {
-	if b.isOnWindows() {
-		return file.folder + `\` + file.name
-	}
-	return file.folder + "/" + file.name
-}
-
-// withinReach returns the paths at which the browser finds files of this machine.
-func (p *Page) withinReach(ctx context.Context, paths []string) (there []string, err error) {
-	if !p.browser.isRemote {
-		return paths, nil
-	}
-	var size int64
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			size += info.Size()
-		}
-	}
-	if size > largestRemoteUpload {
-		return nil, finalFault(journey.Unsure, "one step uploads up to 64 MiB to a remote browser, and this is more")
-	}
-	err = p.browser.withFerry(ctx, func(f ferry) error {
-		for _, path := range paths {
-			content, err := os.ReadFile(path)
-			if err != nil {
-				return err
-			}
-			// Two files may have one name.
-			file := remoteFile{p.browser.remoteFolder(fmt.Sprint(p.contextID, "-", len(p.ferried))), filepath.Base(path)}
-			p.ferried, there = append(p.ferried, file), append(there, p.browser.pathOf(file))
-			if err := f.write(file, content); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("sending a file to the remote browser: %w", err)
-	}
-	return there, nil
-}
-
-// fetchDownload keeps the last file that it fetched, since a check reads again and again.
-func (p *Page) fetchDownload(ctx context.Context, d download) ([]byte, error) {
-	if p.fetched.guid == d.guid {
-		return p.fetched.content, nil
-	}
-	err := p.browser.withFerry(ctx, func(f ferry) error {
-		content, err := f.read(remoteFile{p.downloadFolder(), d.guid}, min(d.size, largestDownloadRead+1))
-		if err == nil {
-			p.fetched.guid, p.fetched.content = d.guid, content
-		}
-		return err
-	})
-	return p.fetched.content, err
-}
-
-// wipeRemoteFiles empties what the page uploaded and downloaded. The protocol cannot delete a file.
-func (p *Page) wipeRemoteFiles(ctx context.Context) {
-	files := p.ferried
-	for _, d := range peek(p, func() []*download { return p.downloads }) {
-		if d.state == "completed" {
-			files = append(files, remoteFile{p.downloadFolder(), d.guid})
-		}
-	}
-	if len(files) == 0 {
-		return
-	}
-	// A browser that has gone can be asked nothing.
-	_ = p.browser.withFerry(ctx, func(f ferry) error {
-		for _, file := range files {
-			_ = f.write(file, nil) // The others are still worth wiping.
-		}
-		return nil
-	})
 }

@@ -100,7 +100,7 @@ const officePage = `<!doctype html><meta charset="utf-8"><h1>Office</h1>
 <button onclick="Object.assign(document.createElement('a'), {download: 'notes.txt', href: window.URL.createObjectURL(new Blob(['Buy milk']))}).click()">Notes</button>
 <div role="button" ondragover="event.preventDefault()" ondrop="event.preventDefault(); const [file] = event.dataTransfer.files;
   file.arrayBuffer().then(bytes => document.body.append('Got ' + file.name + ' ' + bytes.byteLength))">Tray</div>
-<button onclick="if (confirm('Sure?')) document.body.append('Shredded')">Shred</button>`
+<button onclick="if (confirm('Sure?')) document.body.append(' Shredded')">Shred</button>`
 
 // mustCarryFiles has files of many messages go both ways. The answer to the upload is a download that holds its checksum.
 func mustCarryFiles(t *testing.T, pool *browser.Pool) {
@@ -189,7 +189,9 @@ func TestServiceWebDriverSessionsCarryFilesAndAreEnded(t *testing.T) {
 		}
 		mustCarryFiles(t, poolAt(t, grid))
 		var status struct {
-			Value struct{ Nodes []struct{ Slots []struct{ Session any } } }
+			Value struct {
+				Nodes []struct{ Slots []struct{ Session any } }
+			}
 		}
 		getJSON(t, grid+"/status", &status)
 		if slots := status.Value.Nodes[0].Slots; slots[0].Session != nil {
