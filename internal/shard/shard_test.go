@@ -17,7 +17,9 @@ func checkout(root, accent string, size, repeat int, seed uint64) Selection {
 	for _, n := range rand.New(rand.NewPCG(seed, 0)).Perm(size) {
 		s.Paths = append(s.Paths, fmt.Sprintf("%s/%s/%d.feature", root, []string{accent, "f"}[n%2], n/6))
 		s.Jobs = append(s.Jobs, journey.Job{Journey: journey.Journey{
-			Name: fmt.Sprint(n), Case: fmt.Sprint("row-", n), Disabled: n%5 == 4, Steps: []journey.Step{{Text: "Reload"}},
+			Name: fmt.Sprint(n), Case: fmt.Sprint("row-", n), Disabled: n%5 == 4, Steps: []journey.Step{{Text: "Reload"}, {
+				Text: "GET /", Form: &journey.Form{Fields: []byte(`{"request":"GET /"}`)}, Uses: []journey.Use{{With: map[string]string{"ITEM": "lamp"}}},
+			}},
 		}})
 	}
 	return s
@@ -92,6 +94,10 @@ func TestReportsThatDoNotBelongTogetherAreRefused(t *testing.T) {
 		{"both shard 1/2", func(p *Part) { *p = partOf(suite(), 1, 2) }},
 		{"another split", func(p *Part) { *p = partOf(suite(), 2, 3) }},
 		{"different journeys", changed(func(s *Selection) { s.Jobs[0].Journey.Steps[0].Text = "Go back" })},
+		{"different journeys", changed(func(s *Selection) {
+			s.Jobs[0].Journey.Steps[1].Form.Fields = []byte(`{"request":"GET /","status":404}`)
+		})},
+		{"different journeys", changed(func(s *Selection) { s.Jobs[0].Journey.Steps[1].Uses[0].With["ITEM"] = "kettle" })},
 		{"different journeys", changed(func(s *Selection) { s.Jobs[0].Journey.Quarantined = true })},
 		{"different journeys", changed(func(s *Selection) { s.Paths[0] += "x" })},
 		{"different journeys", changed(func(s *Selection) { s.Settings = []string{"nightly"} })},

@@ -109,7 +109,9 @@ func describe(w io.Writer, values ...any) {
 func describeSteps(w io.Writer, steps []journey.Step) {
 	describe(w, len(steps))
 	for _, step := range steps {
-		if describe(w, step.Text); step.Form != nil {
+		// A form's text only sums it up, and a skill's sentences name its arguments without their values.
+		if describe(w, step.Text, step.Uses); step.Form != nil {
+			describe(w, string(step.Form.Fields))
 			describeSteps(w, step.Form.Steps)
 			describeSteps(w, step.Form.Else)
 		}
