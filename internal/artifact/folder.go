@@ -79,6 +79,10 @@ func (f *Folder) Create(key string) (io.WriteCloser, error) {
 
 // Put stores content under key. A picture is final at once.
 func (f *Folder) Put(key string, content []byte) error {
+	// A final artifact comes again only as a duplicate. Writing it anew could have half of it uploaded, and the whole removed.
+	if f.spool != nil && f.spool.isWaiting(key) {
+		return nil
+	}
 	file, err := f.Create(key)
 	if err != nil {
 		return err

@@ -122,6 +122,12 @@ func (f *Folder) UploadFault() error {
 
 func noteOf(key string) string { return filepath.Join(outboxName, url.QueryEscape(key)) }
 
+func (s *spool) isWaiting(key string) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.waiting[path.Dir(key)][key]
+}
+
 func (s *spool) add(key string, lingers bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
