@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"approxima/internal/artifact/bucket"
 	"approxima/internal/report"
 	"approxima/internal/shard"
 )
@@ -76,9 +73,8 @@ func (p *program) merge(ctx context.Context, f runFlags, paths, folders []string
 		return err
 	}
 	unwritten := writeOutputs(outputs)
-	missed := found.missed
 	report.WriteTotals(p.stdout, results, found.locate)
-	if missed && f.html != "" {
+	if found.missed {
 		p.warn("some pictures and logs were not found. Put each shard's artifacts folder beside its report, name its data folder with --data, or give the shards' --s3")
 	}
 	p.conclude(results, unwritten)
@@ -96,50 +92,4 @@ func readPart(path string) (shard.Part, error) {
 		return shard.Part{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return shard.Part{File: path, Document: document}, nil
-}
-
-// shardArtifacts finds pictures and logs in several data folders, and changes none of them.
-type shardArtifacts struct {
-	folders []string
-	missed  bool
-	// bucket, if set, is read when no folder has a key.
-	bucket *bucket.Search
-}
-
-func newShardArtifacts(dataFolders []string) *shardArtifacts {
-	var folders []string
-	for _, data := range dataFolders {
-		folder, _ := filepath.Abs(filepath.Join(data, "artifacts"))
-		if _, err := os.Stat(folder); err == nil && !slices.Contains(folders, folder) {
-			folders = append(folders, folder)
-		}
-	}
-	return &shardArtifacts{folders: folders}
-}
-
-// locate follows no key out of its folder, since keys come from the reports.
-func (s *shardArtifacts) locate(key string) string {
-	for i, folder := range s.folders {
-		if file, err := os.OpenInRoot(folder, key); err == nil {
-			_ = file.Close()
-			// The next key is likely of the same run.
-			s.folders[0], s.folders[i] = folder, s.folders[0]
-			return filepath.Join(folder, key)
-		}
-	}
-	s.missed = true
-	return ""
-}
-
-func (s *shardArtifacts) read(key string) ([]byte, error) {
-	missed := s.missed
-	if path := s.locate(key); path != "" {
-		return os.ReadFile(path)
-	}
-	if s.bucket != nil {
-		content, err := s.bucket.Read(key)
-		s.missed = missed || err != nil
-		return content, err
-	}
-	return nil, fs.ErrNotExist
 }

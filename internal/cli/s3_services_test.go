@@ -3,12 +3,15 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +19,9 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/tidwall/gjson"
+
+	"approxima/internal/artifact"
+	"approxima/internal/artifact/bucket"
 )
 
 const (
@@ -56,6 +62,11 @@ func newSeaweed(m machine) *seaweed {
 	s.up()
 	m.Cleanup(s.kill)
 	return s
+}
+
+// key has the variables that lead to it.
+func (s *seaweed) key() []string {
+	return []string{"AWS_ENDPOINT_URL=http://" + s.address, "AWS_ACCESS_KEY_ID=" + seaweedKey, "AWS_SECRET_ACCESS_KEY=" + seaweedSecret}
 }
 
 func (s *seaweed) up() {
@@ -101,7 +112,7 @@ func (m machine) withVariable(variable string) machine {
 func TestServiceS3(t *testing.T) {
 	m := newMachine(t)
 	s3 := newSeaweed(m)
-	m.variables = []string{"AWS_ENDPOINT_URL=http://" + s3.address, "AWS_ACCESS_KEY_ID=" + seaweedKey, "AWS_SECRET_ACCESS_KEY=" + seaweedSecret}
+	m.variables = s3.key()
 	backed := m.withVariable("APPROXIMA_S3=" + seaweedURL)
 	onDisk := func(pattern string) []string {
 		found, _ := filepath.Glob(filepath.Join(m.folder, pattern))
@@ -120,12 +131,28 @@ func TestServiceS3(t *testing.T) {
 
 	// A run of the command line keeps on disk only what its reports point at.
 	m.write("fails.yaml", "steps:\n  - Click Greet\nexpect: The page shows \"Farewell\"\n")
-	backed.start("run", "--data", "ci", "--url", m.app, "--timeout", "500ms", "--json", "ci.json", "fails.yaml").exits(exitFailed, `ci/artifacts/\S+\.jpg`)
+	backed.start("run", "--data", "ci", "--url", m.app, "--timeout", "500ms", "--shard", "1/1", "--json", "ci.json", "fails.yaml").exits(exitFailed, `ci/artifacts/\S+\.jpg`)
 	ci := gjson.Get(m.read("ci.json"), "@dig:screenshot|0").Str
 	ciRun := filepath.Dir(ci)
 	ofCI := s3.count(ciRun)
 	if kept := onDisk("ci/artifacts/*-*/*"); ofCI < 2 || len(kept) == 0 || len(kept) >= ofCI || m.read("ci/artifacts/"+ci) == "" {
 		t.Fatalf("%d objects, and on disk %v, for %s", ofCI, kept, ci)
+	}
+
+	// A merge finds in the bucket what it has no folder for, also past a picture that never came.
+	merge := backed.start("merge", "ci.json", "--junit", "all.xml", "--html", "all.html")
+	merge.exits(exitFailed, "1 failed")
+	pictures := strings.Count(m.read("all.html"), "data:image/jpeg")
+	if pictures == 0 || strings.Contains(m.read(merge.log), "warning") {
+		t.Errorf("%d pictures were merged, with:\n%s", pictures, m.read(merge.log))
+	}
+	search, err := bucket.NewSearch(t.Context(), artifact.BucketAccess{URL: seaweedURL, Endpoint: "http://" + s3.address, KeyID: seaweedKey, SecretKey: seaweedSecret})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, absent := search.Read(ciRun + "/9999.jpg")
+	if found, err := search.Read(ci); !errors.Is(absent, fs.ErrNotExist) || string(found) != m.read("ci/artifacts/"+ci) {
+		t.Errorf("got %v, and then %d bytes and %v", absent, len(found), err)
 	}
 
 	s := backed.serve("--data", "live", "--workers", "1")
@@ -149,6 +176,8 @@ func TestServiceS3(t *testing.T) {
 	m.start("backup", "--server", s.url, "half.zip").exits(exitNoVerdict, "bucket")
 	s.end(os.Kill)
 	s = backed.serve("--data", "live", "--workers", "1")
+	// The first address in its log is the bucket's, in a warning.
+	s.url = regexp.MustCompile(`ready at (\S+)`).FindStringSubmatch(m.read(s.log))[1]
 	s3.up()
 	m.eventually("what the killed server left", uploaded)
 	s.get("/api/v1/artifacts/" + second)

@@ -15,8 +15,11 @@ import (
 	"approxima/internal/artifact"
 )
 
-// searchedFolders is how many data folders a Search looks in, the newest first.
-const searchedFolders = 1000
+const (
+	// searchedFolders is how many data folders a Search looks in, the newest first.
+	searchedFolders = 1000
+	searchTime      = time.Minute
+)
 
 // Search reads what any data folder has put under a prefix, as the shards of a run do. It changes nothing.
 type Search struct {
@@ -49,27 +52,43 @@ func NewSearch(ctx context.Context, access artifact.BucketAccess) (*Search, erro
 }
 
 // Read is not safe for concurrent use.
-func (s *Search) Read(key string) ([]byte, error) {
-	run, folders := path.Dir(key), s.folders
-	home, isSearched := s.homes[run]
-	if isSearched {
-		folders = []string{home}
-	}
-	if s.fault != nil || !fs.ValidPath(key) || isSearched && home == "" {
+func (s *Search) Read(key string) (content []byte, err error) {
+	if !fs.ValidPath(key) {
 		return nil, fs.ErrNotExist
 	}
-	s.homes[run] = home
-	for i, folder := range folders {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-		content, err := s.bucket.Get(ctx, folder+key)
-		cancel()
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		// The next run is likely of the same shard.
-		folders[0], folders[i] = folder, folders[0]
-		s.homes[run], s.fault = folder, err
-		return content, err
+	if s.fault != nil {
+		return nil, s.fault
 	}
-	return nil, fs.ErrNotExist
+	home, err := s.homeOf(path.Dir(key))
+	if err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), searchTime)
+		defer cancel()
+		content, err = s.bucket.Get(ctx, home+key)
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		s.fault = err
+	}
+	return content, err
+}
+
+// homeOf asks for any of a run's objects, since the one that is wanted first may never have been uploaded.
+func (s *Search) homeOf(run string) (string, error) {
+	home, isSearched := s.homes[run]
+	for i := 0; !isSearched && home == "" && i < len(s.folders); i++ {
+		ctx, cancel := context.WithTimeout(context.Background(), searchTime)
+		objects, _, err := s.bucket.List(ctx, s.folders[i]+run+"/", "")
+		cancel()
+		if err != nil {
+			return "", err
+		}
+		if len(objects) > 0 {
+			// The next run is likely of the same shard, or of another that has been found.
+			home = s.folders[i]
+			s.folders = slices.Insert(slices.Delete(s.folders, i, i+1), 0, home)
+		}
+	}
+	if s.homes[run] = home; home == "" {
+		return "", fs.ErrNotExist
+	}
+	return home, nil
 }
