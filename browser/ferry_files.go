@@ -2,9 +2,11 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"approxima/internal/journey"
@@ -82,6 +84,39 @@ func (p *Page) fetchDownload(ctx context.Context, d download) ([]byte, error) {
 		return nil, err
 	}
 	return p.fetched.content, nil
+}
+
+var errBrokenOff = errors.New("a download began and was broken off, which may be the remote browser's doing, so this says nothing about the app")
+
+// doubtDownloads keeps a verdict from resting on a file that a remote browser did not save, as when its disk is full.
+// That would pass for a page that offers none. It returns the op's own fault if there is no doubt.
+func (a *attempt) doubtDownloads(own error) error {
+	p, check := a.page, a.op.Check
+	isAboutDownloads := a.op.Kind == journey.Download || check != nil && (check.Subject == journey.DownloadName || check.Subject == journey.DownloadContent)
+	if !p.browser.isRemote || !isAboutDownloads {
+		return own
+	}
+	p.mu.Lock()
+	isLastSaved := len(p.downloads) > 0 && p.downloads[len(p.downloads)-1].state == "completed"
+	isAnyBrokenOff := slices.ContainsFunc(p.downloads, func(d *download) bool { return d.state == "canceled" })
+	p.mu.Unlock()
+	switch {
+	case isAnyBrokenOff && (!isLastSaved || a.isNegated()):
+		return errBrokenOff
+	case isLastSaved:
+		return own
+	}
+	// A service that forbids downloads may not even say that one began.
+	ctx, cancel := context.WithTimeoutCause(a.ctx, startTimeout, errSlowStart)
+	defer cancel()
+	probe := remoteFile{p.downloadFolder(), "probe.txt"}
+	if !slices.Contains(p.ferried, probe) {
+		p.ferried = append(p.ferried, probe)
+	}
+	if err := p.browser.withFerry(ctx, func(f ferry) error { return f.write(probe, []byte("probe")) }); err != nil {
+		return fmt.Errorf("the remote browser cannot download files, so this says nothing about the app: %w", err)
+	}
+	return own
 }
 
 // wipeRemoteFiles empties what the page uploaded and downloaded. The protocol cannot delete a file.

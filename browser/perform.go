@@ -71,6 +71,7 @@ func (p *Page) Perform(ctx context.Context, choices []journey.Op, timeout time.D
 	if errors.Is(err, errAnswered) {
 		err = nil
 	}
+	err = a.doubtDownloads(err)
 	if p.browser.isCutOff(ctx) {
 		err = errRemoteGone
 	}

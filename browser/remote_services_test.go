@@ -39,8 +39,8 @@ func startElsewhere(t *testing.T, pattern string, program ...string) (found, its
 	if os.Geteuid() == 0 {
 		namespace, user = namespace[:1], "setpriv --reuid 65534 --regid 65534 --clear-groups"
 	}
-	command := exec.Command("unshare", slices.Concat(namespace, []string{"sh", "-c", `mount -t tmpfs none /tmp && exec ` + user + ` "$@" 2>&1`, "sh"}, program)...)
-	command.Dir, command.Env, command.SysProcAttr = "/", []string{"HOME=/tmp", "PATH=" + os.Getenv("PATH")}, &syscall.SysProcAttr{Setpgid: true}
+	command := exec.Command("unshare", slices.Concat(namespace, []string{"sh", "-c", `mount -t tmpfs none /tmp && exec ` + user + ` sh -c 'mkdir /tmp/own && exec "$@"' sh "$@" 2>&1`, "sh"}, program)...)
+	command.Dir, command.Env, command.SysProcAttr = "/", []string{"HOME=/tmp/own", "TMPDIR=/tmp/own", "PATH=" + os.Getenv("PATH")}, &syscall.SysProcAttr{Setpgid: true}
 	command.Stderr = os.Stderr
 	output, err := command.StdoutPipe()
 	if err == nil {
@@ -161,6 +161,11 @@ func TestServiceASharedRemoteBrowserIsLeftAsItWasFound(t *testing.T) {
 	if len(targets) != 1 || targets[0].Title != "Theirs" {
 		t.Errorf("the browser has the tabs %v, want only the one that it began with", targets)
 	}
+	mustBeWiped(t, itsTmp)
+}
+
+func mustBeWiped(t *testing.T, itsTmp string) {
+	t.Helper()
 	left, _ := filepath.Glob(itsTmp + "/approxima-*/*")
 	if len(left) == 0 {
 		t.Error("no file went through the browser's own /tmp")
@@ -175,8 +180,9 @@ func TestServiceASharedRemoteBrowserIsLeftAsItWasFound(t *testing.T) {
 func TestServiceWebDriverSessionsCarryFilesAndAreEnded(t *testing.T) {
 	t.Parallel()
 	t.Run("ChromeDriver", func(t *testing.T) {
-		port, _ := startElsewhere(t, `started successfully on port (\d+)`, "chromedriver", "--port=0")
+		port, itsTmp := startElsewhere(t, `started successfully on port (\d+)`, "chromedriver", "--port=0")
 		mustCarryFiles(t, poolAt(t, "http://127.0.0.1:"+port))
+		mustBeWiped(t, itsTmp)
 		var sessions struct{ Value []any }
 		if getJSON(t, "http://127.0.0.1:"+port+"/sessions", &sessions); len(sessions.Value) > 0 {
 			t.Errorf("sessions were left: %v", sessions.Value)
@@ -198,6 +204,32 @@ func TestServiceWebDriverSessionsCarryFilesAndAreEnded(t *testing.T) {
 			t.Errorf("a session was left: %v", slots)
 		}
 	})
+}
+
+func TestServiceARemoteBrowserThatCannotSaveFilesProvesNothingOfDownloads(t *testing.T) {
+	t.Parallel()
+	socket, itsTmp := secondChromium(t)
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, officePage) }))
+	defer app.Close()
+	pool := poolAt(t, socket.String())
+	mustPassVisit(t, pool, app.URL, `No file is downloaded`)
+	if err := os.Chmod(itsTmp, 0o555); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		want  string
+		steps []string
+	}{
+		{"broken off", []string{`Click "Notes"`, `No file is downloaded`}},
+		{"broken off", []string{`Click "Notes"`, `A file is downloaded`}},
+		{"cannot download", []string{`No file is downloaded`}},
+	} {
+		job := visit(app.URL, test.steps...)
+		job.Timeout = 3 * time.Second
+		if result := runJob(t, pool, job, func(journey.Event) {}); result.Status != journey.Indeterminate || !strings.Contains(result.Reason, test.want) {
+			t.Errorf("%s: %s (%s)", test.steps, result.Status, result.Reason)
+		}
+	}
 }
 
 // wire passes bytes on until it is told to swallow them, or cut.
