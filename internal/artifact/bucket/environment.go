@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
@@ -17,6 +18,7 @@ func FromEnvironment(address string) (artifact.BucketAccess, error) {
 	if _, _, err := split(address); err != nil {
 		return artifact.BucketAccess{}, err
 	}
+	// The provider for instance roles is left out: a missing key must not send anyone to a metadata service.
 	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
 	key, err := credentials.NewChainCredentials(providers).GetWithContext(&credentials.CredContext{Client: &http.Client{Timeout: answerTime}})
 	if err != nil || key.AccessKeyID == "" || key.SecretAccessKey == "" {
@@ -27,6 +29,10 @@ func FromEnvironment(address string) (artifact.BucketAccess, error) {
 		Endpoint: cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL")),
 		Region:   cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
 		KeyID:    key.AccessKeyID, SecretKey: key.SecretAccessKey, SessionToken: key.SessionToken,
+	}
+	// A value that came from a file often keeps its line's end. No request could be sent with it, which would pass for an outage.
+	for _, value := range []*string{&access.Endpoint, &access.Region, &access.KeyID, &access.SecretKey, &access.SessionToken} {
+		*value = strings.TrimSpace(*value)
 	}
 	if name := os.Getenv("AWS_CA_BUNDLE"); name != "" {
 		authorities, err := os.ReadFile(name)
