@@ -3,6 +3,8 @@
 package cli
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,6 +21,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"approxima/internal/artifact"
 	"approxima/internal/artifact/bucket"
@@ -104,6 +107,21 @@ func (s *seaweed) count(part string) (objects int) {
 	return objects
 }
 
+// fill puts pictures of a kilobyte into a folder.
+func (s *seaweed) fill(folder string, pictures int) {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for i := range pictures {
+		group.Go(func() error {
+			_, err := s.client.PutObject(s.Context(), "pictures", fmt.Sprintf("%s/more-%d.jpg", folder, i), bytes.NewReader(make([]byte, 1024)), 1024, minio.PutObjectOptions{})
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		s.Fatal(err)
+	}
+}
+
 func (m machine) withVariable(variable string) machine {
 	m.variables = append(slices.Clone(m.variables), variable)
 	return m
@@ -174,6 +192,8 @@ func TestServiceS3(t *testing.T) {
 		t.Errorf("a picture in a bucket that is away: %v, %v", answer, err)
 	}
 	m.start("backup", "--server", s.url, "half.zip").exits(exitNoVerdict, "bucket")
+	m.write("passes.yaml", "steps: [Click Greet]\n")
+	backed.start("run", "--data", "ci", "--url", m.app, "passes.yaml").exits(exitPassed, "still on disk")
 	s.end(os.Kill)
 	s = backed.serve("--data", "live", "--workers", "1")
 	// The first address in its log is the bucket's, in a warning.
@@ -199,6 +219,24 @@ func TestServiceS3(t *testing.T) {
 	}
 	s.call("DELETE /apps/"+s.call("GET /apps", "").Get("items.0.id").Str, "")
 	m.eventually("the removal of the app's pictures", func() bool { return s3.count(filepath.Dir(first)) == before })
+
+	// A run with more objects than a listing gives at once is backed up whole, and then puts the folder over its limit.
+	const many = 1050
+	s3.fill("qa/"+gjson.Get(m.read("live/artifacts/"+artifact.BucketNote), "id").Str+"/"+filepath.Dir(first), many)
+	backed.start("backup", "--data", "live", "many.zip").exits(exitPassed, "Wrote")
+	archive, err := zip.OpenReader(filepath.Join(m.folder, "many.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	if held, _ := fs.ReadDir(archive, "artifacts/"+filepath.Dir(first)); len(held) != before+many {
+		t.Errorf("the backup holds %d of %d files", len(held), before+many)
+	}
+	backed.start("prune", "--data", "live", "--keep-artifact-mb", "1").exits(exitPassed, "the pictures and logs of 1 more")
+	if older, newer := s3.count(filepath.Dir(first)), s3.count(filepath.Dir(second)); older > 0 || newer == 0 {
+		t.Errorf("retention left %d objects of the older run, and %d of the newer", older, newer)
+	}
+
 	if s3.count(ciRun) != ofCI || s3.count("notes.txt") != 1 {
 		t.Error("objects of others were removed")
 	}
