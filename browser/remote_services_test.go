@@ -220,7 +220,7 @@ func TestServiceARemoteBrowserThatCannotSaveFilesProvesNothingOfDownloads(t *tes
 		want  string
 		steps []string
 	}{
-		{"broken off", []string{`Click "Notes"`, `No file is downloaded`}},
+		{"says nothing about the app", []string{`Click "Notes"`, `No file is downloaded`}},
 		{"broken off", []string{`Click "Notes"`, `A file is downloaded`}},
 		{"cannot download", []string{`No file is downloaded`}},
 	} {
