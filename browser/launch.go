@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,6 +53,9 @@ var inheritedVariable = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|LANG|LA
 	`DBUS_SESSION_BUS_ADDRESS|FONTCONFIG_\w+|LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR)|(HTTPS?|ALL|NO)_PROXY|CHROME_DEVEL_SANDBOX|` +
 	`SYSTEMROOT|SYSTEMDRIVE|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES|DATA).*)=`)
 
+// userInAddress finds the password of a proxy, which a browser inherits and may print.
+var userInAddress = regexp.MustCompile(`://[^/\s]*@`)
+
 func browserEnvironment(folder string) []string {
 	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool { return !inheritedVariable.MatchString(variable) })
 	return append(kept, "TMPDIR="+folder, "TEMP="+folder, "TMP="+folder)
@@ -66,10 +70,7 @@ type process struct {
 }
 
 func launch(options Options) (*process, error) {
-	path, err := Find(options.Path)
-	if err == nil && options.Headed {
-		path, err = withWindow(path)
-	}
+	program, err := Choose(options)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +85,11 @@ func launch(options Options) (*process, error) {
 	if os.Geteuid() == 0 {
 		arguments = append(arguments, "--no-sandbox")
 	}
-	p := &process{command: exec.Command(path, arguments...), folder: folder, exited: make(chan struct{})}
+	p := &process{command: exec.Command(program.Path, arguments...), folder: folder, exited: make(chan struct{})}
 	p.command.Env = browserEnvironment(folder.path)
 	if err := p.start(); err != nil {
 		folder.remove()
-		return nil, fmt.Errorf("starting %s: %w", path, err)
+		return nil, fmt.Errorf("starting %s: %w", program.Path, err)
 	}
 	return p, nil
 }
@@ -128,11 +129,27 @@ func (p *process) start() error {
 
 func (p *process) logPath() string { return filepath.Join(p.folder.path, "browser.log") }
 
-// lastWords is the end of what the browser printed.
+// lastLines is the end of what the browser printed.
+func (p *process) lastLines(count int) []string {
+	const tailSize = 64 << 10
+	log, err := os.Open(p.logPath())
+	if err != nil {
+		return nil
+	}
+	defer log.Close()
+	_, _ = log.Seek(-tailSize, io.SeekEnd) // A shorter log is read from its start.
+	tail, _ := io.ReadAll(io.LimitReader(log, tailSize))
+	lines := strings.FieldsFunc(userInAddress.ReplaceAllString(string(tail), "://"), func(c rune) bool { return c == '\n' || c == '\r' })
+	return lines[max(0, len(lines)-count):]
+}
+
+// lastWords end the error of a browser that did not start.
 func (p *process) lastWords() string {
-	log, _ := os.ReadFile(p.logPath()) // With no log there is nothing to add.
-	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
-	return strings.Join(lines[max(0, len(lines)-3):], " ")
+	const advice = "Run `approxima doctor` for the cause and a mend"
+	if lines := p.lastLines(3); len(lines) > 0 {
+		return advice + ". It last printed: " + strings.Join(lines, " ")
+	}
+	return advice
 }
 
 // stop ends the browser at once: its profile is thrown away, so nothing needs saving.
