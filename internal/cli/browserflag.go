@@ -5,11 +5,16 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"approxima/browser"
 	"approxima/internal/journey"
 )
 
-const browserUsage = "`BROWSER` is the path of a Chrome, Chromium or Edge to start, or a remote browser's address or name (default: found on the machine)"
+func registerBrowser(flags *pflag.FlagSet, options *browser.Options) {
+	flags.StringVar(&options.Path, "browser", "", "`BROWSER` is the path of a Chrome, Chromium or Edge to start, or a remote browser's address or name (default: found on the machine)")
+	flags.BoolVar(&options.Headed, "headed", false, "show the browser's window")
+}
 
 // checkBrowser refuses an address that cannot work, without repeating it.
 func checkBrowser(options browser.Options) error {

@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"approxima/internal/journey"
 	"approxima/internal/report"
@@ -41,39 +38,9 @@ type program struct {
 // Main runs the command line args, without the program's name, and returns the exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
 	p := &program{stdout: stdout, stderr: stderr, redactor: secret.NewRedactor()}
-	root := &cobra.Command{
-		Use:   "approxima",
-		Short: "Test web apps from journeys written in plain English",
-		Long: `Approxima tests web apps from journeys written in plain English.
-A journey is a YAML file:
-
-  name: Buy a lamp
-  start: /products
-  steps:
-    - Click "Add to cart" in the "Desk lamp" row
-    - The total should be "$18.00"
-
-For test managers, "approxima FILE" runs one journey and writes its report beside it.`,
-		Example: `  approxima serve --demo
-  approxima run --demo
-  approxima init --url http://localhost:3000
-  approxima check journeys
-  approxima run --url http://localhost:3000 journeys`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.AddCommand(p.runCommand(), p.exploreCommand(), p.checkCommand(), p.schemaCommand(), p.healCommand(), p.serveCommand(), p.workerCommand(), p.compareCommand(), p.importCommand(), p.exportCommand(),
-		p.backupCommand(), p.restoreCommand(), p.keyCommand())
-	root.AddCommand(p.credentialCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand(), p.pruneCommand())
-	root.AddCommand(p.mergeCommand(), p.initCommand(), p.mcpCommand())
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w. See %s --help", err, command.CommandPath())
-	})
+	root := p.rootCommand()
 	// Given nil, cobra would read the process's own arguments.
 	root.SetArgs(append([]string{}, args...))
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	execute := root.Execute
 	if namesFile(root, args) {
 		execute = func() error { return p.runFile(context.Background(), args[0]) }
@@ -83,13 +50,6 @@ For test managers, "approxima FILE" runs one journey and writes its report besid
 		return exitBadInput
 	}
 	return p.exitCode
-}
-
-func version() string {
-	if info, known := debug.ReadBuildInfo(); known && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // say prints each of the errors joined in err once, though many journeys may share it.

@@ -59,6 +59,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"json": jsonIs, "xml": parsesAsXML, "anywhere": anywhere, "await": await, "stopped-app": stoppedApp, "model": fakeModel,
+			"mirror": browserMirror,
 		},
 	})
 }

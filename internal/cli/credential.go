@@ -69,6 +69,10 @@ func (p *program) credentialCommand() *cobra.Command {
 		fmt.Fprintf(p.stdout, "Forgot %s of %s.\n", report.Counted(len(named[0].logins), "saved login"), report.OneLine(named[0].name))
 		return nil
 	})
+	capture.Example = `  approxima credential capture customer
+  approxima credential capture --env staging --server https://qa.example.com customer`
+	list.Example = "  approxima credential list"
+	forget.Example = "  approxima credential forget customer"
 	return group("credential", "Capture, list and forget saved logins", capture, list, forget)
 }
 

@@ -52,8 +52,7 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.inbox, "inbox", "", "catch the app's email on a loopback `HOST:PORT`, such as 127.0.0.1:1025")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "`TIME` that one step waits for its element or its expectation")
 	flags.IntVar(&f.workers, "workers", min(runtime.GOMAXPROCS(0), 4), "run `N` journeys at once")
-	flags.StringVar(&f.browser.Path, "browser", "", browserUsage)
-	flags.BoolVar(&f.browser.Headed, "headed", false, "show the browser's window")
+	registerBrowser(flags, &f.browser)
 	flags.StringVar(&f.viewport, "viewport", "desktop", "`SCREEN` is desktop (1280×720) or mobile (390×844, with touch)")
 	flags.StringVar(&f.device.Locale, "locale", "", "the browser's language `TAG`, such as de-DE")
 	flags.StringVar(&f.device.Timezone, "timezone", "", "the browser's time `ZONE`, such as Europe/Paris")
@@ -63,16 +62,8 @@ func (f *engineFlags) register(flags *pflag.FlagSet) {
 
 // complete reports all that is wrong with the flags. It sets up no model.
 func (f *engineFlags) complete() error {
-	faults := []error{f.modelFlags.complete(), checkBrowser(f.browser)}
+	faults := []error{f.modelFlags.complete(), checkBrowser(f.browser), checkMode(f.mode), checkTime("timeout", f.timeout)}
 	refuse := func(format string, values ...any) { faults = append(faults, fmt.Errorf(format, values...)) }
-	switch journey.Mode(f.mode) {
-	case journey.ModeAuto, journey.ModeOffline, journey.ModeModel:
-	default:
-		refuse("--mode %q is not auto, offline or model", f.mode)
-	}
-	if f.timeout <= 0 || f.timeout > maxTimeout {
-		refuse("--timeout %s is out of range. Give a time above zero and up to 1h, such as 10s", f.timeout)
-	}
 	if f.inbox != "" {
 		faults = append(faults, inbox.CheckAddress(f.inbox))
 	}
@@ -92,6 +83,21 @@ func (f *engineFlags) complete() error {
 		refuse("--timezone %q is unknown. Use an IANA name such as Europe/Paris or UTC", f.device.Timezone)
 	}
 	return errors.Join(faults...)
+}
+
+func checkMode(typed string) error {
+	switch journey.Mode(typed) {
+	case journey.ModeAuto, journey.ModeOffline, journey.ModeModel:
+		return nil
+	}
+	return fmt.Errorf("--mode %q is not auto, offline or model", typed)
+}
+
+func checkTime(flag string, given time.Duration) error {
+	if given <= 0 || given > maxTimeout {
+		return fmt.Errorf("--%s %s is out of range. Give a time above zero and up to 1h, such as 10s", flag, given)
+	}
+	return nil
 }
 
 // configure gives job the settings of this run, where its journey has none of its own.

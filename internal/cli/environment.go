@@ -14,6 +14,16 @@ func variableOf(flag string) string {
 	return "APPROXIMA_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
+// refuseEmpty keeps an unset shell variable from standing for a flag's default.
+func refuseEmpty(flags *pflag.FlagSet, names ...string) error {
+	for _, name := range names {
+		if flags.Changed(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
+			return fmt.Errorf("--%s is empty. Give it a value, or leave it out", name)
+		}
+	}
+	return nil
+}
+
 // applyEnvironment reads each flag's APPROXIMA_* variable, but for those named
 // in except. A flag that was typed wins. A repeatable one adds to its variable,
 // which holds one value a line, so that one more --secret unmasks no other.

@@ -53,10 +53,3 @@ func (p *program) atHome(command *cobra.Command, f *homeFlags, local func(dataFo
 	}
 	return p.unlessUnreachable(remote(api))
 }
-
-// group is a command that only holds others. Unlike cobra's own, it fails on one that it does not have.
-func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: name, Short: summary, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
-	parent.AddCommand(commands...)
-	return parent
-}

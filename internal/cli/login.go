@@ -100,8 +100,9 @@ server and keeps it in your config folder. In CI, set APPROXIMA_TOKEN instead.`,
 
 func (p *program) logoutCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "logout URL",
-		Short: "Forget the token that login kept for a server",
+		Use:     "logout URL",
+		Short:   "Forget the token that login kept for a server",
+		Example: "  approxima logout https://qa.example.com",
 		RunE: func(command *cobra.Command, arguments []string) error {
 			api, err := serverArgument(command, arguments)
 			if err != nil {

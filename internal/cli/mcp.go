@@ -31,6 +31,8 @@ Protocol on standard input and output. The assistant starts it, as with:
 
 DIR defaults to APPROXIMA_PROJECT, or else to the project around the working folder.
 The flags apply to every run that the assistant asks for.`,
+		Example: `  approxima mcp
+  approxima mcp --url http://localhost:3000 --mode offline tests`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, folders []string) error {
 			if err := applyEnvironment(command.Flags()); err != nil {

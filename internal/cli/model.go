@@ -32,13 +32,17 @@ type modelFlags struct {
 func (f *modelFlags) register(flags *pflag.FlagSet) {
 	f.flags = flags
 	typed, usual := &f.typed, journey.DefaultLimits
-	flags.StringVar(&typed.model, "model", "", "`PROVIDER/NAME`, of openai, anthropic, gemini or local (default: that of the provider whose key is set)")
-	flags.StringVar(&typed.url, "model-url", "", "the provider's base `URL`, such as http://127.0.0.1:8080/v1")
+	registerModel(flags, &typed.model, &typed.url)
 	flags.StringVar(&typed.price, "price", "", "the model's `INPUT/CACHED/OUTPUT` price in USD per million tokens, such as 2/0.10/10")
 	flags.StringVar(&typed.time, "time-limit", fmt.Sprintf("%gm", usual.Time.Minutes()), "`TIME` that one journey may take, from 1m to 60m")
 	flags.StringVar(&typed.turns, "turn-limit", fmt.Sprint(usual.Turns), "one journey may call the model `N` times")
 	flags.StringVar(&typed.cost, "cost-limit", fmt.Sprint(usual.Cost), "`USD` that one journey may spend on the model")
 	flags.StringVar(&typed.runCost, "run-cost-limit", defaultRunCostLimit, "`USD` that all journeys together may spend on the model")
+}
+
+func registerModel(flags *pflag.FlagSet, model, url *string) {
+	flags.StringVar(model, "model", "", "`PROVIDER/NAME`, of openai, anthropic, gemini or local (default: that of the provider whose key is set)")
+	flags.StringVar(url, "model-url", "", "the provider's base `URL`, such as http://127.0.0.1:8080/v1")
 }
 
 func (f *modelFlags) complete() error {
@@ -59,10 +63,8 @@ func (f *modelFlags) complete() error {
 // connect sets up the model, which sends nothing yet.
 func (f *modelFlags) connect(flags *pflag.FlagSet, mode journey.Mode) error {
 	// An unset shell variable must not send pages to whichever provider has a key.
-	for _, name := range []string{"model", "model-url"} {
-		if flags.Changed(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
-			return fmt.Errorf("--%s is empty. Give it a value, or leave it out", name)
-		}
+	if err := refuseEmpty(flags, "model", "model-url"); err != nil {
+		return err
 	}
 	model, err := llm.New(f.config)
 	switch {

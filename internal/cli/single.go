@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,7 +21,7 @@ import (
 
 // namesFile reports whether the command line is "approxima FILE". A command wins over a file of its name.
 func namesFile(root *cobra.Command, args []string) bool {
-	if len(args) != 1 || strings.HasPrefix(args[0], "-") || slices.Contains([]string{"help", "completion"}, args[0]) {
+	if len(args) != 1 || strings.HasPrefix(args[0], "-") || args[0] == "help" {
 		return false
 	}
 	if _, _, unknown := root.Find(args); unknown == nil {

@@ -25,15 +25,15 @@ type tokenHome interface {
 
 func (p *program) tokenCommand() *cobra.Command {
 	return group("token", "Create, list and revoke the tokens that admit to a server",
-		p.tokenSubcommand("create NAME", "Create a token, and print it this once", p.createToken),
-		p.tokenSubcommand("list", "List the tokens, and when each was last used", p.listTokens),
-		p.tokenSubcommand("revoke NAME", "End a token at once, with its sign-ins and streams", p.revokeToken),
+		p.tokenSubcommand("create NAME", "Create a token, and print it this once", "create CI", p.createToken),
+		p.tokenSubcommand("list", "List the tokens, and when each was last used", "list --server https://qa.example.com", p.listTokens),
+		p.tokenSubcommand("revoke NAME", "End a token at once, with its sign-ins and streams", "revoke CI", p.revokeToken),
 	)
 }
 
-func (p *program) tokenSubcommand(use, short string, work func(ctx context.Context, home tokenHome, name string) error) *cobra.Command {
+func (p *program) tokenSubcommand(use, short, example string, work func(ctx context.Context, home tokenHome, name string) error) *cobra.Command {
 	var f homeFlags
-	command := &cobra.Command{Use: use, Short: short, RunE: func(command *cobra.Command, arguments []string) error {
+	command := &cobra.Command{Use: use, Short: short, Example: "  approxima token " + example, RunE: func(command *cobra.Command, arguments []string) error {
 		if len(arguments) != strings.Count(use, " ") {
 			return fmt.Errorf("write it as: approxima token %s. A name with spaces needs quotes", use)
 		}
