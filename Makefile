@@ -7,6 +7,11 @@ export GOFLAGS := $(GOFLAGS) -gcflags=all=-dwarf=false -ldflags=-w
 build:
 	go build -o approxima .
 
+# To choose: make release TARGETS='linux/amd64 windows/arm64' VERSION=v1.2.0
+.PHONY: release
+release:
+	go run ./scripts/release -targets '$(TARGETS)' -version '$(VERSION)'
+
 demo: browser build
 	./approxima serve --demo
 
