@@ -49,7 +49,7 @@ func Choose(options Options) (Program, error) { return thisMachine().choose(opti
 
 func (m machine) choose(options Options) (Program, error) {
 	if options.Headed && m.system == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
-		return Program{}, errors.New("a window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set")
+		return Program{}, errors.New("a window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set: work on a desktop, or under xvfb-run")
 	}
 	unfit := func(program Program) bool {
 		return options.Headed && strings.Contains(filepath.Base(program.Path), "headless")

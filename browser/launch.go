@@ -140,6 +140,8 @@ func (p *process) lastLines(count int) []string {
 	_, _ = log.Seek(-tailSize, io.SeekEnd) // A shorter log is read from its start.
 	tail, _ := io.ReadAll(io.LimitReader(log, tailSize))
 	lines := strings.FieldsFunc(userInAddress.ReplaceAllString(string(tail), "://"), func(c rune) bool { return c == '\n' || c == '\r' })
+	// Where there is no desktop, a sound browser prints dozens of these too.
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, ":ERROR:dbus/") })
 	return lines[max(0, len(lines)-count):]
 }
 

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	useAnother     = "Run approxima browser install, or name another browser with --browser"
+	useAnother     = "Use another browser: install one, name one with --browser, or fetch one with approxima browser install"
+	noSandbox      = "the browser cannot make its sandbox, which needs user namespaces"
 	otherTemporary = "Set TMPDIR (TEMP on Windows) to a folder that has room and can be written to"
 )
 
@@ -28,7 +29,7 @@ var causes = []struct {
 	},
 	{
 		regexp.MustCompile(`No usable sandbox|Failed to move to new namespace|SUID sandbox helper|sandbox/linux/services/credentials\.cc|zygote_host_impl_linux\.cc`),
-		"the browser cannot make its sandbox, which needs user namespaces",
+		noSandbox,
 		"Allow them, or install a browser that brings a sandbox of its own, as Google Chrome's package and Debian's chromium-sandbox do. In Docker, use --security-opt seccomp=seccomp.json, with the file from Approxima's source",
 	},
 	{
@@ -45,7 +46,7 @@ var causes = []struct {
 	},
 	{
 		regexp.MustCompile(`Missing X server|cannot open display`),
-		"there is no display for a window", "Leave out --headed, or run under xvfb-run",
+		"there is no display for a window", "Leave out --headed, or work under xvfb-run",
 	},
 	{
 		regexp.MustCompile(`pipe file descriptors are not open`),
@@ -87,7 +88,7 @@ func explain(ctx context.Context, program browser.Program, trial browser.Trial) 
 		if !known.sign.MatchString(said) {
 			continue
 		}
-		if strings.Contains(known.cause, "namespaces") {
+		if known.cause == noSandbox {
 			return because(known.cause+refusedNamespaces(), known.mend)
 		}
 		return because(known.cause, known.mend)
