@@ -36,6 +36,8 @@ var launchFlags = []string{
 	"--disable-features=" + strings.Join([]string{
 		"Translate", "MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "AutofillServerCommunication",
 		"NetworkTimeServiceQuerying", "HttpsUpgrades", "PaintHolding", "Prerender2", "LensOverlay", "GlobalMediaControls",
+		// Started by an administrator of Windows, Chrome would start itself anew, without the pipes.
+		"AutoDeElevate",
 		// These load hidden pages for each window, at 20 MB and a process apiece.
 		"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton",
 	}, ","),

@@ -15,6 +15,8 @@ func attach(command *exec.Cmd, commands, answers *os.File) {
 		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(answers.Fd())},
 	}
 	command.Args = append(command.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", commands.Fd(), answers.Fd()))
+	// Edge may otherwise start itself anew, without the pipes.
+	command.Args = append(command.Args, "--edge-skip-compat-layer-relaunch")
 }
 
 // killTree needs to end only the first process: Chromium's children are in its job object.

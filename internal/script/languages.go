@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -20,10 +21,18 @@ type language struct {
 }
 
 var languages = map[string]language{
-	"python": {[]string{"python3", "python"}, []string{"-u", "-B", "-X", "utf8"}, "wrapper.py"},
+	"python": {pythons(), []string{"-u", "-B", "-X", "utf8"}, "wrapper.py"},
 	"node":   {[]string{"node"}, nil, "wrapper.cjs"},
 	"java":   {[]string{"java"}, []string{"-enableassertions", "-Dfile.encoding=UTF-8"}, "Script.java"},
 	"groovy": {[]string{"groovy"}, nil, "Wrapper.groovy"},
+}
+
+func pythons() []string {
+	if runtime.GOOS == "windows" {
+		// There python3 is usually a stub that opens the Microsoft Store.
+		return []string{"python", "python3"}
+	}
+	return []string{"python3", "python"}
 }
 
 func (l language) find() (string, error) {
