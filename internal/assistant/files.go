@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -112,20 +111,9 @@ func (s *server) describe(e entry) string {
 	return strings.Join(notes, ", ")
 }
 
-// Settings reads the approxima.yaml that applies to a folder. With none, they are empty.
-func Settings(folder string) (project.Settings, error) {
-	for _, name := range []string{project.SettingsName, "approxima.yml"} {
-		file := cmp.Or(project.Root(folder), folder) + string(os.PathSeparator) + name
-		if text, err := os.ReadFile(file); err == nil {
-			return project.ReadSettings(file, text)
-		}
-	}
-	return project.Settings{}, nil
-}
-
 // describeSettings gives names and no values, and no fault's text, which may quote one.
 func describeSettings(out *strings.Builder, folder string) {
-	settings, err := Settings(folder)
+	settings, err := project.SettingsAt(folder)
 	if err != nil {
 		out.WriteString("approxima.yaml is faulty. Its owner can see why with: approxima check\n")
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"approxima/browser"
@@ -109,37 +108,3 @@ func (p *program) fetchBrowser(ctx context.Context, order shell.Order) {
 }
 
 var errUnusableDownload = errors.New("the download does not work on this machine, so it was not installed")
-
-// downloadProgress redraws one line in a terminal, and writes a few into a log.
-type downloadProgress struct {
-	p      *program
-	isLive bool
-	steps  int64
-}
-
-func (d *downloadProgress) say(stage string) {
-	d.clear()
-	fmt.Fprintln(d.p.stderr, d.p.line(stage))
-}
-
-func (d *downloadProgress) clear() {
-	if d.isLive {
-		fmt.Fprintf(d.p.stderr, "\r%30s\r", "")
-	}
-}
-
-func (d *downloadProgress) show(done, total int64) {
-	step, end := int64(20e6), "\n"
-	if d.isLive {
-		step, end = 1e6, "   \r"
-	}
-	if done/step == d.steps && done != total {
-		return
-	}
-	d.steps = done / step
-	text := humanize.Bytes(uint64(done))
-	if total > 0 {
-		text += fmt.Sprintf(" of %s (%d%%)", humanize.Bytes(uint64(total)), 100*done/total)
-	}
-	fmt.Fprint(d.p.stderr, "  ", text, end)
-}

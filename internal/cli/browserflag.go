@@ -42,3 +42,16 @@ func browserOnServer(given string, wasTyped bool) (string, error) {
 	}
 	return given, nil
 }
+
+// findBrowser is for workers, since one without a browser would spoil every run that it took. A remote one is not tried, as that may cost money.
+func (p *program) findBrowser(options browser.Options) error {
+	remote := options.Remote(journey.RemoteBrowser{})
+	if remote.Address == "" {
+		_, err := browser.Find(options.Path)
+		return err
+	}
+	for _, value := range remote.Secrets() {
+		p.redactor.Add("BROWSER_KEY", value)
+	}
+	return checkBrowser(options)
+}

@@ -45,7 +45,7 @@ For test managers, "approxima FILE" runs one journey and writes its report besid
 	}
 	section("Journeys", p.initCommand(), p.checkCommand(), p.runCommand(), p.credentialCommand(), p.mergeCommand(), p.schemaCommand(), p.mcpCommand())
 	section("With a model", p.exploreCommand(), p.healCommand(), p.compareCommand())
-	section("A server", p.serveCommand(), p.workerCommand(), p.importCommand(), p.exportCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand())
+	section("A server", p.serveCommand(), p.workerCommand(), p.importCommand(), p.exportCommand(), p.secretCommand(), p.tokenCommand(), p.loginCommand(), p.logoutCommand())
 	section("The data folder", p.backupCommand(), p.restoreCommand(), p.pruneCommand(), p.keyCommand())
 	section("This machine", p.doctorCommand(), p.browserCommand())
 	root.SetVersionTemplate(versionLine() + "\n")

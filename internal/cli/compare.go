@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -41,8 +38,8 @@ func (p *program) compare(paths []string, jsonPath string) error {
 	if project.Identity(paths[0]) == project.Identity(paths[1]) {
 		p.warn("both reports are the same file")
 	}
-	a, faultA := readReport(paths[0])
-	b, faultB := readReport(paths[1])
+	a, faultA := readReport(paths[0], report.ReadJSON)
+	b, faultB := readReport(paths[1], report.ReadJSON)
 	if err := errors.Join(faultA, faultB); err != nil {
 		return err
 	}
@@ -59,12 +56,7 @@ func (p *program) compare(paths []string, jsonPath string) error {
 		Unpaired shadow.Tally `json:"unpaired"`
 	}{shadow.Compare(nameA, nameB, pairs, shadow.Fixed), shadow.Tally{A: len(onlyA), B: len(onlyB)}}
 
-	outputs, err := openOutputs([]output{{flag: "json", path: jsonPath, write: func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(comparison)
-	}}}, paths)
+	outputs, err := openOutputs(jsonOutput(jsonPath, comparison), paths)
 	if err != nil {
 		return err
 	}
@@ -74,19 +66,6 @@ func (p *program) compare(paths []string, jsonPath string) error {
 		}
 	}
 	return errors.Join(writeOutputs(outputs), report.WriteComparison(p.stdout, comparison.Comparison))
-}
-
-func readReport(path string) ([]journey.Result, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("the report cannot be read: %w", err)
-	}
-	defer file.Close()
-	results, err := report.ReadJSON(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return results, nil
 }
 
 // agentOf names the agent and model of a report's first run that called one.

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -86,14 +85,6 @@ var argumentValues = map[string]cobra.CompletionFunc{
 	"capture": credentialNames, "forget": credentialNames,
 }
 
-// settingsHere are those of the working folder's project, as far as they can be read.
-func settingsHere() project.Settings {
-	file := filepath.Join(project.Root("."), project.SettingsName)
-	text, _ := os.ReadFile(file)
-	settings, _ := project.ReadSettings(file, text)
-	return settings
-}
-
 // addCompletion needs root's commands and its output to be in place.
 func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
@@ -133,4 +124,10 @@ func offerValues(command *cobra.Command) {
 	for _, each := range command.Commands() {
 		offerValues(each)
 	}
+}
+
+// settingsHere are those of the working folder's project, as far as they can be read.
+func settingsHere() project.Settings {
+	settings, _ := project.SettingsAt(".")
+	return settings
 }

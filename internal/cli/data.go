@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/adrg/xdg"
 
@@ -32,7 +34,7 @@ func openData(ctx context.Context, folder string) (dataFolder, error) {
 	folder = dataPath(folder)
 	runs, err := store.Open(ctx, folder)
 	if err != nil {
-		return dataFolder{}, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
+		return dataFolder{}, unopenedData(err)
 	}
 	artifacts, err := openArtifacts(folder)
 	if err != nil {
@@ -45,14 +47,16 @@ func openData(ctx context.Context, folder string) (dataFolder, error) {
 func openArtifacts(folder string) (*artifact.Folder, error) {
 	artifacts, err := artifact.Open(artifactsPath(folder))
 	if err != nil {
-		return nil, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
+		return nil, unopenedData(err)
 	}
 	if err := artifacts.Claim(); err != nil {
 		_ = artifacts.Close()
-		return nil, unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
+		return nil, unopenedData(err)
 	}
 	return artifacts, nil
 }
+
+func unopenedData(err error) error { return unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err)) }
 
 func unusableData(err error) error {
 	if errors.Is(err, store.ErrNewer) {
@@ -77,4 +81,12 @@ func (p *program) closeData(data dataFolder) {
 	if err := data.close(); err != nil {
 		p.say("warning", err)
 	}
+}
+
+func artifactsPath(folder string) string { return filepath.Join(dataPath(folder), "artifacts") }
+
+// lacksDatabase tells a data folder that is new, or mistyped, without making it.
+func lacksDatabase(typed string) bool {
+	_, err := os.Stat(filepath.Join(dataPath(typed), store.DatabaseName))
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

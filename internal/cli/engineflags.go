@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"strings"
 	"time"
 	_ "time/tzdata" // --timezone is checked alike on machines that have no database of zones.
 
@@ -15,6 +14,8 @@ import (
 	"approxima/browser"
 	"approxima/internal/inbox"
 	"approxima/internal/journey"
+	"approxima/internal/project"
+	"approxima/internal/secret"
 )
 
 const (
@@ -93,13 +94,6 @@ func checkMode(typed string) error {
 	return fmt.Errorf("--mode %q is not auto, offline or model", typed)
 }
 
-func checkTime(flag string, given time.Duration) error {
-	if given <= 0 || given > maxTimeout {
-		return fmt.Errorf("--%s %s is out of range. Give a time above zero and up to 1h, such as 10s", flag, given)
-	}
-	return nil
-}
-
 // configure gives job the settings of this run, where its journey has none of its own.
 func (f *engineFlags) configure(job *journey.Job) {
 	job.Timeout, job.Mode, job.Strict = f.timeout, journey.Mode(f.mode), f.strict
@@ -112,12 +106,9 @@ func (f *engineFlags) configure(job *journey.Job) {
 	device.Timezone = cmp.Or(device.Timezone, f.device.Timezone)
 }
 
-func commaLists(lists []string) []string {
-	var items []string
-	for _, list := range lists {
-		for item := range strings.SplitSeq(list, ",") {
-			items = append(items, strings.TrimSpace(item))
-		}
-	}
-	return items
+// loadOptions are those with which journeys are read to be run.
+func (f *engineFlags) loadOptions(redactor *secret.Redactor) (project.Options, error) {
+	options, err := f.options(redactor)
+	options.AllowedHosts, options.Limits, options.Browser = commaLists(f.allowedHosts), f.givenLimits(), f.browser.Path
+	return options, err
 }

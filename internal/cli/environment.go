@@ -14,16 +14,6 @@ func variableOf(flag string) string {
 	return "APPROXIMA_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
-// refuseEmpty keeps an unset shell variable from standing for a flag's default.
-func refuseEmpty(flags *pflag.FlagSet, names ...string) error {
-	for _, name := range names {
-		if flags.Changed(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
-			return fmt.Errorf("--%s is empty. Give it a value, or leave it out", name)
-		}
-	}
-	return nil
-}
-
 // applyEnvironment reads each flag's APPROXIMA_* variable, but for those named
 // in except. A flag that was typed wins. A repeatable one adds to its variable,
 // which holds one value a line, so that one more --secret unmasks no other.
@@ -47,4 +37,9 @@ func applyEnvironment(flags *pflag.FlagSet, except ...string) error {
 		}
 	})
 	return errors.Join(faults...)
+}
+
+// isGiven reports whether a flag was typed, or its variable is set.
+func isGiven(flags *pflag.FlagSet, name string) bool {
+	return flags.Changed(name) || os.Getenv(variableOf(name)) != ""
 }

@@ -84,12 +84,7 @@ func (f *exploreFlags) complete(flags *pflag.FlagSet, goals []string) error {
 	if err := applyEnvironment(flags, "output", "force", "name", "start", "expect"); err != nil {
 		return err
 	}
-	faults := []error{f.engineFlags.complete(), f.connect(flags, journey.ModeAuto)}
-	for _, name := range []string{"url", "env", "output"} {
-		if flags.Changed(name) && flags.Lookup(name).Value.String() == "" {
-			faults = append(faults, fmt.Errorf("--%s is empty. Give it a value, or leave it out", name))
-		}
-	}
+	faults := []error{f.engineFlags.complete(), f.connect(flags, journey.ModeAuto), refuseEmpty(flags, "url", "env", "output")}
 	f.fresh, f.isExploring = true, true
 	return errors.Join(faults...)
 }
@@ -119,12 +114,10 @@ func (f *exploreFlags) document(goal string) (document catalog.Document, file st
 
 // jobOf loads a document as if it lay in file. passwords are further secrets.
 func (p *program) jobOf(f exploreFlags, document catalog.Document, file string, passwords map[string]string) (journey.Job, error) {
-	options, err := f.options(p.redactor)
+	options, err := f.loadOptions(p.redactor)
 	if err != nil {
 		return journey.Job{}, err
 	}
-	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
-	options.Browser = f.browser.Path
 	job, err := project.LoadText(file, project.RenderDocument(document), options)
 	if err != nil {
 		return job, err

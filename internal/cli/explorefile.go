@@ -75,7 +75,7 @@ func (found finding) text() []byte {
 func (p *program) deliver(f exploreFlags, found finding, notes io.Writer) error {
 	isDraft, file := found.validation.Status != journey.Passed, f.output
 	say := func(format string, arguments ...any) {
-		fmt.Fprintln(notes, report.OneLine(p.redactor.Redact(fmt.Sprintf(format, arguments...))))
+		fmt.Fprintln(notes, p.line(fmt.Sprintf(format, arguments...)))
 	}
 	fmt.Fprintln(notes)
 	if file == "" {

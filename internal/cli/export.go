@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -113,8 +112,7 @@ func appToExport(ctx context.Context, apps appHome, name, folder string) (catalo
 		return all[0], nil
 	case name == "":
 		// A project file that is missing or faulty names no app.
-		text, _ := os.ReadFile(filepath.Join(folder, project.SettingsName))
-		settings, _ := project.ReadSettings(project.SettingsName, text)
+		settings, _ := project.SettingsIn(folder)
 		name = settings.Name
 	}
 	return catalog.FindApp(all, name)

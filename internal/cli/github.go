@@ -37,7 +37,7 @@ func (p *program) tellGitHub(f runFlags, fault error) {
 		for _, each := range separate(fault) {
 			problem, _ := errors.AsType[project.Problem](each)
 			annotations = append(annotations, report.Annotation{
-				File: locate(problem.File), Line: problem.Line, Title: "Approxima could not start", Message: report.OneLine(p.redactor.Redact(each.Error())),
+				File: locate(problem.File), Line: problem.Line, Title: "Approxima could not start", Message: p.line(each.Error()),
 			})
 		}
 	}

@@ -3,15 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"approxima/internal/client"
-	"approxima/store"
 )
 
 // homeFlags say whether a command works on a data folder or through a server.
@@ -38,7 +34,7 @@ func (p *program) atHome(command *cobra.Command, f *homeFlags, local func(dataFo
 		return err
 	}
 	if f.server == "" || typedData {
-		if _, err := os.Stat(filepath.Join(dataPath(f.data), store.DatabaseName)); f.mustExist && errors.Is(err, fs.ErrNotExist) {
+		if f.mustExist && lacksDatabase(f.data) {
 			return fmt.Errorf("there is no data in %s. Name the data folder with --data", dataPath(f.data))
 		}
 		data, err := openData(command.Context(), f.data)

@@ -39,7 +39,7 @@ func (p *program) importCommand() *cobra.Command {
 		Long: `Import makes an app of the project at PATH, a folder or a zip, or updates the app
 that has its name. What changed only in the dashboard is kept. If something changed
 on both sides, nothing is imported. The values of secrets are never in the files:
-set them in the dashboard.
+give them with approxima secret set, or in the dashboard.
 
 Given .csv, .xlsx, .xml, .feature, .md or .txt files, it makes a journey of each test
 case, in an app or with --to in a folder. It knows the exports of Qase, Xray, Zephyr and
@@ -197,7 +197,5 @@ func printImport(w io.Writer, outcome transfer.Report) {
 	default:
 		fmt.Fprintf(w, "An import would make %s to %s. This dry run made none.\n", report.Counted(changed, "change"), name)
 	}
-	if len(outcome.UnsetSecrets) > 0 {
-		fmt.Fprintf(w, "These secrets await a value, under Variables in the dashboard: %s\n", report.OneLine(strings.Join(outcome.UnsetSecrets, ", ")))
-	}
+	printUnset(w, outcome.UnsetSecrets)
 }

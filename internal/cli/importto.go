@@ -100,14 +100,9 @@ func originOf(text []byte) intake.Origin {
 
 // variablesAt are those of the project that a folder lies in.
 func variablesAt(folder string) (names []string) {
-	root := project.Root(folder)
-	for _, name := range []string{"approxima.yaml", "approxima.yml"} {
-		if text, err := os.ReadFile(filepath.Join(root, name)); err == nil && root != "" {
-			settings, _ := project.ReadSettings(name, text) // Its faults are for run and check to report.
-			for _, variable := range settings.Variables {
-				names = append(names, variable.Name)
-			}
-		}
+	settings, _ := project.SettingsAt(folder) // Its faults are for run and check to report.
+	for _, variable := range settings.Variables {
+		names = append(names, variable.Name)
 	}
 	return names
 }

@@ -29,7 +29,7 @@ func (p *program) writeLocks(ctx context.Context, f runFlags, data dataFolder, j
 	var faults []error
 	fmt.Fprintln(p.stdout)
 	for i, job := range jobs {
-		file := report.OneLine(p.redactor.Redact(project.LockPathOf(job.Journey)))
+		file := p.line(project.LockPathOf(job.Journey))
 		if results[i].Status != journey.Passed {
 			fmt.Fprintf(p.stdout, "%s: left alone, since the journey did not pass\n", file)
 			continue

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -41,9 +39,7 @@ Exit codes:
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.json, "json", "", "write a JSON report to `FILE`")
-	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to `FILE`")
-	flags.StringVar(&f.html, "html", "", "write a self-contained HTML report to `FILE`")
+	f.registerReports(flags)
 	flags.StringArrayVar(&folders, "data", nil, "a shard's data `DIR`, for pictures and logs; repeatable (each report's folder and the default one are searched too)")
 	flags.StringVar(&f.s3, "s3", "", "the `URL` that the shards had as --s3, for pictures and logs")
 	return command
@@ -53,8 +49,8 @@ func (p *program) merge(ctx context.Context, f runFlags, paths, folders []string
 	var parts []shard.Part
 	var faults []error
 	for _, path := range paths {
-		part, err := readPart(path)
-		parts, faults = append(parts, part), append(faults, err)
+		document, err := readReport(path, report.ReadDocument)
+		parts, faults = append(parts, shard.Part{File: path, Document: document}), append(faults, err)
 		folders = append(folders, filepath.Dir(path))
 	}
 	if err := errors.Join(faults...); err != nil {
@@ -79,17 +75,4 @@ func (p *program) merge(ctx context.Context, f runFlags, paths, folders []string
 	}
 	p.conclude(results, unwritten)
 	return nil
-}
-
-func readPart(path string) (shard.Part, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return shard.Part{}, fmt.Errorf("the report cannot be read: %w", err)
-	}
-	defer file.Close()
-	document, err := report.ReadDocument(file)
-	if err != nil {
-		return shard.Part{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return shard.Part{File: path, Document: document}, nil
 }

@@ -21,7 +21,7 @@ type shardArtifacts struct {
 func newShardArtifacts(dataFolders []string) *shardArtifacts {
 	var folders []string
 	for _, data := range dataFolders {
-		folder, _ := filepath.Abs(filepath.Join(data, "artifacts"))
+		folder, _ := filepath.Abs(artifactsPath(data))
 		if _, err := os.Stat(folder); err == nil && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}

@@ -82,24 +82,16 @@ func (f *modelFlags) connect(flags *pflag.FlagSet, mode journey.Mode) error {
 
 // givenLimits leaves out the flags' defaults, which must not outrank a project's limits.
 func (f *modelFlags) givenLimits() (given journey.Limits) {
-	isGiven := func(name string) bool { return f.flags.Changed(name) || os.Getenv(variableOf(name)) != "" }
-	if isGiven("time-limit") {
+	if isGiven(f.flags, "time-limit") {
 		given.Time = f.limits.Time
 	}
-	if isGiven("turn-limit") {
+	if isGiven(f.flags, "turn-limit") {
 		given.Turns = f.limits.Turns
 	}
-	if isGiven("cost-limit") {
+	if isGiven(f.flags, "cost-limit") {
 		given.Cost = f.limits.Cost
 	}
 	return given
-}
-
-func parseFlag[T any](name, typed string, parse func(string) (T, error), value *T) (err error) {
-	if *value, err = parse(typed); err != nil {
-		return fmt.Errorf("--%s %w", name, err)
-	}
-	return nil
 }
 
 func (p *program) warnOfUnknownPrice(model llm.Model) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -91,4 +92,14 @@ func writeOutputs(outputs []output) error {
 		}
 	}
 	return errors.Join(faults...)
+}
+
+// jsonOutput is the file of a --json flag.
+func jsonOutput(path string, value any) []output {
+	return []output{{flag: "json", path: path, write: func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}}}
 }

@@ -4,20 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"approxima/internal/catalog"
+	"approxima/internal/report"
 	"approxima/internal/retention"
 	"approxima/internal/server"
-	"approxima/store"
 )
 
 // limitFlag is a limit of retention that stays nil unless it is given.
@@ -80,7 +77,7 @@ It goes by the folder's saved limits. Its flags replace them for this once.`,
 }
 
 func (p *program) prune(ctx context.Context, folder, s3 string, change catalog.RetentionChange, dryRun bool) error {
-	if _, err := os.Stat(filepath.Join(folder, store.DatabaseName)); err != nil {
+	if lacksDatabase(folder) {
 		return fmt.Errorf("%s has no database of Approxima's. Name the data folder with --data", folder)
 	}
 	if !dryRun {
@@ -110,8 +107,8 @@ func (p *program) prune(ctx context.Context, folder, s3 string, change catalog.R
 	if dryRun {
 		verb = "Would remove"
 	}
-	fmt.Fprintf(p.stdout, "%s %s, the pictures and logs of %d more, and %s: about %s.\n", verb, english.Plural(removed.Runs, "run", ""), removed.Pruned,
-		english.Plural(removed.Orphans, "orphaned folder", ""), humanize.Bytes(uint64(max(removed.RunBytes+removed.ArtifactBytes, 0))))
+	fmt.Fprintf(p.stdout, "%s %s, the pictures and logs of %d more, and %s: about %s.\n", verb, report.Counted(removed.Runs, "run"), removed.Pruned,
+		report.Counted(removed.Orphans, "orphaned folder"), humanize.Bytes(uint64(max(removed.RunBytes+removed.ArtifactBytes, 0))))
 	if err != nil || dryRun || removed.Runs == 0 {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -46,7 +45,6 @@ func (f *runFlags) completeRemote(flags *pflag.FlagSet, paths []string) error {
 			faults = append(faults, fmt.Errorf("--%s does not go with --server, which runs the suite with its own settings. Leave it out", flag.Name))
 		}
 	})
-	given := func(name string) bool { return flags.Changed(name) || os.Getenv(variableOf(name)) != "" }
 	f.remote.options = catalog.RunOptions{
 		Environment: f.environment, URL: f.url, Fresh: f.fresh, Strict: f.strict, Agent: f.agent.typed,
 		OnlyTags: f.series.tags, Failed: f.series.failed, FailFast: f.series.FailFast, Retries: f.series.Retries,
@@ -57,10 +55,10 @@ func (f *runFlags) completeRemote(flags *pflag.FlagSet, paths []string) error {
 	if f.series.Repeat > 1 {
 		f.remote.options.Repeat = f.series.Repeat
 	}
-	if given("mode") {
+	if isGiven(flags, "mode") {
 		f.remote.options.Mode = journey.Mode(f.mode)
 	}
-	if given("timeout") {
+	if isGiven(flags, "timeout") {
 		f.remote.options.Timeout = f.timeout.String()
 	}
 	// The server keeps a batch's variables in plain text, and env files tend to hold secrets.

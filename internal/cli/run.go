@@ -3,14 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"approxima/agent"
 	"approxima/internal/demo"
@@ -146,15 +143,6 @@ func (p *program) runChosen(ctx context.Context, f runFlags, jobs []journey.Job,
 	return nil
 }
 
-// reports are written from the results as they are by then. locate and read take the key of an artifact.
-func (f *runFlags) reports(results *[]journey.Result, locate func(string) string, read func(string) ([]byte, error)) []output {
-	return []output{
-		{flag: "json", path: f.json, write: func(w io.Writer) error { return report.WriteShardJSON(w, *results, f.shard.part) }},
-		{flag: "junit", path: f.junit, write: func(w io.Writer) error { return report.WriteJUnit(w, *results, locate) }},
-		{flag: "html", path: f.html, write: func(w io.Writer) error { return report.WriteHTML(w, *results, read) }},
-	}
-}
-
 // conclude sets the exit code, which a fault keeps from being a pass.
 func (p *program) conclude(results []journey.Result, fault error) {
 	if p.results = results; fault != nil {
@@ -172,12 +160,10 @@ func (p *program) conclude(results []journey.Result, fault error) {
 
 // loadJobs reports every problem of every file at once.
 func (p *program) loadJobs(f runFlags, paths []string) ([]journey.Job, error) {
-	options, err := f.options(p.redactor)
+	options, err := f.loadOptions(p.redactor)
 	if err != nil {
 		return nil, err
 	}
-	options.AllowedHosts, options.Limits = commaLists(f.allowedHosts), f.givenLimits()
-	options.Browser = f.browser.Path
 	options.Suite, options.Tags = f.remote.suite, f.series.tags
 	var jobs []journey.Job
 	if f.demo {
@@ -250,9 +236,4 @@ func (p *program) runJobs(ctx context.Context, f runFlags, data dataFolder, jobs
 		p.warn("the run was interrupted")
 	}
 	return results, changes
-}
-
-func isTerminal(w io.Writer) bool {
-	file, isFile := w.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

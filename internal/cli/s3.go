@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -19,8 +18,6 @@ const (
 	// A command waits at its end for uploadTime, or until no upload has ended for stallTime.
 	uploadTime, stallTime = time.Minute, 5 * time.Second
 )
-
-func artifactsPath(folder string) string { return filepath.Join(dataPath(folder), "artifacts") }
 
 func (p *program) bucketAccess(address string) (artifact.BucketAccess, error) {
 	access, err := bucket.FromEnvironment(address)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -134,8 +133,7 @@ func (p *program) serverOptions(f *serveFlags, flags *pflag.FlagSet) (server.Opt
 }
 
 func (p *program) serve(ctx context.Context, options server.Options, drain time.Duration) error {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	signals := catchStop()
 	defer signal.Stop(signals)
 	// A run that was left in the queue may start at once.
 	stopCatching, err := catchMail(options.Defaults.Inbox)
@@ -166,11 +164,4 @@ func (p *program) serve(ctx context.Context, options server.Options, drain time.
 		p.say("warning", err)
 	}
 	return nil
-}
-
-// untilInterrupted ends at the first Ctrl-C or SIGTERM. A second one ends the process at once.
-func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, restoreSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, restoreSignals)
-	return ctx, restoreSignals
 }

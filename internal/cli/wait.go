@@ -133,7 +133,7 @@ func (p *program) awaitRemotely(ctx context.Context, f runFlags, api *client.Cli
 func (p *program) await(interrupted context.Context, what string, start time.Time, patience time.Duration, probe func(context.Context) (deployment.Readiness, error)) error {
 	ctx, cancel := context.WithDeadline(interrupted, start.Add(patience))
 	defer cancel()
-	fmt.Fprintf(p.stdout, "Waiting up to %s for %s\n", patience, report.OneLine(p.redactor.Redact(what)))
+	fmt.Fprintf(p.stdout, "Waiting up to %s for %s\n", patience, p.line(what))
 	seen := "no answer"
 	for pause := firstProbePause; ; pause = min(2*pause, longestProbePause) {
 		found, err := probe(ctx)

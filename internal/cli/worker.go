@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 	"unicode/utf8"
 
@@ -122,29 +121,12 @@ func (p *program) completeWorker(f *workerFlags) error {
 	return errors.Join(append(faults, p.findBrowser(f.browser))...)
 }
 
-// findBrowser is for workers, since one without a browser would spoil every run that it took. A remote one is not tried, as that may cost money.
-func (p *program) findBrowser(options browser.Options) error {
-	remote := options.Remote(journey.RemoteBrowser{})
-	if remote.Address == "" {
-		_, err := browser.Find(options.Path)
-		return err
-	}
-	for _, value := range remote.Secrets() {
-		p.redactor.Add("BROWSER_KEY", value)
-	}
-	if _, err := remote.URL(); err != nil {
-		return fmt.Errorf("--browser: %w", err)
-	}
-	return nil
-}
-
 func (p *program) work(ctx context.Context, f *workerFlags, log *slog.Logger) error {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	signals := catchStop()
 	defer signal.Stop(signals)
 	spool, err := claimSpool(dataPath(f.data))
 	if err != nil {
-		return unusableData(fmt.Errorf("%w: %w", server.ErrFolder, err))
+		return unopenedData(err)
 	}
 	defer spool.release(log)
 	warn := func(message string) { log.Warn(message) }
@@ -183,27 +165,9 @@ func (p *program) work(ctx context.Context, f *workerFlags, log *slog.Logger) er
 }
 
 func (f *workerFlags) describe() string {
-	slots := english.Plural(f.slots, "slot", "")
+	slots := report.Counted(f.slots, "slot")
 	if len(f.labels) == 0 {
 		return slots + " and no label"
 	}
 	return fmt.Sprintf("%s and the %s %s", slots, english.PluralWord(len(f.labels), "label", ""), strings.Join(f.labels, ", "))
-}
-
-// awaitStop returns at Ctrl-C or ctx's end, and after SIGTERM once drain has. One more signal then ends the process at once.
-func awaitStop(ctx context.Context, signals chan os.Signal, patience time.Duration, log *slog.Logger, drain func(context.Context)) {
-	defer signal.Stop(signals)
-	select {
-	case <-ctx.Done():
-	case received := <-signals:
-		if received != syscall.SIGTERM {
-			return
-		}
-		log.Info("draining: the runs that are going may end, and no others start", "timeout", patience.String())
-		draining, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		draining, cancel := context.WithTimeout(draining, patience)
-		defer cancel()
-		drain(draining)
-	}
 }

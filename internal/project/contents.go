@@ -1,7 +1,9 @@
 package project
 
 import (
+	"cmp"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -79,6 +81,20 @@ func Root(name string) string {
 		}
 	}
 	return ""
+}
+
+// SettingsAt reads the settings of the project that a folder lies in.
+func SettingsAt(folder string) (Settings, error) { return SettingsIn(cmp.Or(Root(folder), folder)) }
+
+// SettingsIn reads a folder's own approxima.yaml. With none, the settings are empty.
+func SettingsIn(folder string) (Settings, error) {
+	for _, name := range projectFiles {
+		file := filepath.Join(folder, name)
+		if text, err := os.ReadFile(file); err == nil {
+			return ReadSettings(file, text)
+		}
+	}
+	return Settings{}, nil
 }
 
 // ReadDocument reads the text of a journey's or skill's file as a checked document.

@@ -75,7 +75,7 @@ func (m *merge) describe(d *decision) Change {
 	switch d.kind {
 	case variableKind:
 		v := cmp.Or(d.result().variable, d.database.variable, d.files.variable)
-		if change.Name = variableName(v); v.Secret {
+		if change.Name = VariableName(v); v.Secret {
 			change.Kind = "secret"
 		}
 		if d.files.variable.Secret || d.database.variable.Secret {

@@ -200,7 +200,8 @@ func environmentNames(environments []catalog.Environment) []string {
 	return names
 }
 
-func variableName(v catalog.Variable) string {
+// VariableName tells a variable of one environment from that of the whole app.
+func VariableName(v catalog.Variable) string {
 	if v.Environment == "" {
 		return v.Name
 	}

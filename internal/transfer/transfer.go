@@ -151,7 +151,8 @@ func importFolder(ctx context.Context, w *workspace.Workspace, given *folder, op
 	if report.Applied {
 		report.App = m.app
 	}
-	report.UnsetSecrets, err = unsetSecrets(ctx, w, m.app.ID)
+	variables, err := w.Variables(ctx, m.app.ID)
+	report.UnsetSecrets = Unset(variables)
 	return report, err
 }
 
@@ -172,13 +173,12 @@ func chooseApp(ctx context.Context, w *workspace.Workspace, projectName string, 
 	return app, err
 }
 
-func unsetSecrets(ctx context.Context, w *workspace.Workspace, appID string) ([]string, error) {
-	variables, err := w.Variables(ctx, appID)
-	var names []string
+// Unset names the secrets that await their values.
+func Unset(variables []catalog.Variable) (names []string) {
 	for _, v := range variables {
 		if v.Unset {
-			names = append(names, variableName(v))
+			names = append(names, VariableName(v))
 		}
 	}
-	return names, err
+	return names
 }
