@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"sync"
 	"time"
 
 	"approxima/agent"
@@ -23,9 +24,28 @@ const scaleSteps = `["Click \"Shop\"", "The page shows \"Lamps\"", "Click \"Desk
 type timedStandIn struct {
 	runTime     time.Duration
 	hasPictures bool
+
+	mutex sync.Mutex
+	// acts has when each run got leave to act.
+	acts map[string][]time.Time
 }
 
-func (s timedStandIn) run(ctx context.Context, job journey.Job, options agent.Options) journey.Result {
+func (s *timedStandIn) noteAct(runID string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.acts == nil {
+		s.acts = map[string][]time.Time{}
+	}
+	s.acts[runID] = append(s.acts[runID], time.Now())
+}
+
+func (s *timedStandIn) actsOf(runID string) []time.Time {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.acts[runID]
+}
+
+func (s *timedStandIn) run(ctx context.Context, job journey.Job, options agent.Options) journey.Result {
 	result := journey.Unstarted(job.Journey, journey.Indeterminate, "the stand-in was stopped")
 	result.StartedAt = time.Now()
 	picture := func(name string, content []byte) string {
@@ -38,6 +58,7 @@ func (s timedStandIn) run(ctx context.Context, job journey.Job, options agent.Op
 	if options.Permit() != nil {
 		return result
 	}
+	s.noteAct(job.ID)
 	options.Emit(journey.Acting{})
 	// Runs of one length would all end together.
 	stepTime := (s.runTime/2 + rand.N(s.runTime)) / time.Duration(len(result.Steps))
