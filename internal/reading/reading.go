@@ -109,7 +109,13 @@ func (r Step) Stores() []string {
 
 // Steps has one reading for each of the journey's sentences, and then for each step of its clean-up.
 func Steps(j journey.Journey, recordings map[string]journey.Recording) []Step {
-	readings := readAll(j.Reported(), j.Keys(), recordings)
+	return stepsBy(literal.Read, j, recordings)
+}
+
+type reader func(text string) ([]journey.Plan, error)
+
+func stepsBy(read reader, j journey.Journey, recordings map[string]journey.Recording) []Step {
+	readings := readAll(read, j.Reported(), j.Keys(), recordings)
 	switch {
 	case j.OnlyGoal():
 		readings[0].plans, readings[0].Refusal = nil, errGoal
@@ -123,7 +129,7 @@ func Steps(j journey.Journey, recordings map[string]journey.Recording) []Step {
 	return readings
 }
 
-func readAll(steps []journey.Step, keys []journey.Keyed, recordings map[string]journey.Recording) []Step {
+func readAll(read reader, steps []journey.Step, keys []journey.Keyed, recordings map[string]journey.Recording) []Step {
 	readings := make([]Step, len(steps))
 	for i, step := range steps {
 		r := Step{Step: step, fields: project.FieldsOf(step)}
@@ -131,9 +137,9 @@ func readAll(steps []journey.Step, keys []journey.Keyed, recordings map[string]j
 		case step.Form == nil && form.StepComparison(step.Text) != nil:
 			r.plans = comparing
 		case step.Form == nil:
-			r.plans, r.Refusal = literal.Read(step.Text)
+			r.plans, r.Refusal = read(step.Text)
 		default:
-			r.Steps, r.Else = readAll(step.Form.Steps, keys[i].Steps, recordings), readAll(step.Form.Else, keys[i].Else, recordings)
+			r.Steps, r.Else = readAll(read, step.Form.Steps, keys[i].Steps, recordings), readAll(read, step.Form.Else, keys[i].Else, recordings)
 		}
 		for _, check := range form.ChecksOf(r.fields) {
 			r.Refusal = cmp.Or(r.Refusal, form.Refusal(check))
@@ -188,7 +194,7 @@ func checkUse(job journey.Job, uploads bool) error {
 	// A task's steps are read one by one, which finds their files and their lines.
 	job.Journey.AsTask = false
 	plans := map[string][]journey.Plan{}
-	for _, r := range All(Steps(job.Journey, nil)) {
+	for _, r := range All(stepsBy(readForUse, job.Journey, nil)) {
 		if r.Refusal == nil && r.Form == nil {
 			plans[r.Text] = r.plans
 		}
