@@ -61,8 +61,12 @@ func (e *errand) hear(head envelope, key *sharedKey, sealed []byte) {
 	if h == nil || head.Number <= h.heard {
 		return
 	}
-	if news, ok := key.open(sealed); ok {
-		h.heard = head.Number
+	bundle, ok := key.open(sealed)
+	if !ok {
+		return
+	}
+	h.heard = head.Number
+	for news := range unbundled(bundle) {
 		if e.Hear != nil {
 			e.Hear(news)
 		}

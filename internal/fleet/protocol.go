@@ -10,7 +10,7 @@ import (
 
 // protocol changes whenever a server and a worker of different releases would misunderstand each other,
 // here or in what the runner puts in orders, questions, news and outcomes.
-const protocol = 1
+const protocol = 2
 
 // The lease time's default and its least.
 const (
@@ -147,9 +147,9 @@ type envelope struct {
 	Lease string `json:"lease,omitempty"`
 	// Call joins a reply to its claim or question.
 	Call string `json:"call,omitempty"`
-	// Number counts a lease's news, or its files and outcome. In a marker it is the server's pulse.
+	// Number counts a lease's letters of news, or its files and outcome. In a marker it is the server's pulse.
 	Number int64 `json:"number,omitempty"`
-	// Told is, in an outcome, the number of the last news.
+	// Told is, in an outcome, the number of the last letter of news.
 	Told    int64 `json:"told,omitempty"`
 	Watched bool  `json:"watched,omitempty"`
 	// KeySize says how much of a file's body is its key.
