@@ -141,7 +141,7 @@ func runExamples(t *testing.T, folder string, more scriptCommands) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands := scriptCommands{"json": jsonIs, "xml": parsesAsXML, "anywhere": anywhere, "await": await, "model": fakeModel}
+	commands := scriptCommands{"json": jsonIs, "xml": parsesAsXML, "anywhere": anywhere, "await": await, "model": fakeModel, "mirror": browserMirror}
 	for name, command := range readerCommands {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			if negated {
