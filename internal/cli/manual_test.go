@@ -29,10 +29,14 @@ import (
 //	unrun 'WORDS'          checks only its syntax, make's targets and Approxima's flags
 //
 // manualcommands_test.go has these and the commands that set the scene. Scripts that need more than a browser
-// lie in testdata/manual/services.
+// lie in testdata/manual/services. So do those of the later pages that start one, which costs a second or two each time.
 const manualScripts = "testdata/manual"
 
-var exampleUse = regexp.MustCompile(`(?m)^(save|shell|start|shows|unrun) '([^']+)'`)
+var (
+	exampleUse = regexp.MustCompile(`(?m)^(save|shell|start|shows|unrun) '([^']+)'`)
+	// programUse is a line that could read a saved example.
+	programUse = regexp.MustCompile(`(?m)^(shell|start|daemon|approxima|exits|assistant) `)
+)
 
 // example is a block of code in the manual.
 type example struct{ place, language, text string }
@@ -92,6 +96,9 @@ func TestTheManualHasNoExampleWithoutATest(t *testing.T) {
 		}
 		if regexp.MustCompile(`(?m)^(\[.*\] )?(skip|stop)\b`).Match(script.Comment) {
 			t.Errorf("%s can end before its examples have run", file)
+		}
+		if last := bytes.LastIndex(append([]byte("\n"), script.Comment...), []byte("\nsave ")); last >= 0 && !programUse.Match(script.Comment[last:]) {
+			t.Errorf("%s saves an example, and runs nothing after that", file)
 		}
 		for _, use := range exampleUse.FindAllStringSubmatch(string(script.Comment), -1) {
 			found, err := pages.find(pageOf(file), use[2])
