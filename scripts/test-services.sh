@@ -5,6 +5,7 @@
 # To add a service, name it in services, and write need_NAME and start_NAME. The second
 # exports the address that the tests read. Arguments are passed on to go test.
 # Tests start nats-server, weed (an S3 server) and chromedriver themselves, from the PATH.
+# Those of remote browsers need Linux, and the right to make a mount namespace.
 #
 # To run only some tests, with no database and no interpreter:
 #   SERVICES= PACKAGES=./internal/fleet scripts/test-services.sh -run TestServiceName
@@ -16,7 +17,9 @@ read -ra services <<<"${SERVICES-interpreters postgres mariadb grid}"
 read -ra packages <<<"${PACKAGES:-$(grep -rl --include='*_test.go' --exclude-dir='.?*' '^//go:build services' . | xargs -n1 dirname | sort -u | xargs)}"
 
 selenium=4.35.0
-seaweed=$PWD/.tools/seaweedfs
+# The version of compose.yaml. Its flags change between releases.
+seaweedfs=4.18
+seaweed=$PWD/.tools/seaweedfs-$seaweedfs
 PATH=$PATH:/usr/sbin:$seaweed/bin
 missing=()
 started=()
@@ -46,7 +49,7 @@ install_weed() {
 		echo "The S3 tests need SeaweedFS. Put its weed program on the PATH, or install micromamba, with which this script gets it from conda-forge." >&2
 		exit 1
 	fi
-	micromamba create -y -q -p "$seaweed" -c conda-forge seaweedfs
+	micromamba create -y -q -p "$seaweed" -c conda-forge "seaweedfs=$seaweedfs"
 }
 
 free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }
