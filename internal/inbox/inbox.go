@@ -39,7 +39,7 @@ var watching = struct {
 	all map[*Watch]bool
 }{all: map[*Watch]bool{}}
 
-// OpenThrough is Open for a run whose catcher is a relay's, if that is not nil.
+// OpenThrough starts to watch an IMAP folder, or a catcher: the relay's or, with none, this process's. Close the watch when done.
 func OpenThrough(ctx context.Context, relay Relay, address string, isIMAP bool) (w *Watch, err error) {
 	switch w = newWatch(address, relay); {
 	case isIMAP:

@@ -72,7 +72,7 @@ func TestCodes(t *testing.T) {
 // onlyNewMail checks what is the same for every kind of mailbox.
 func onlyNewMail(t *testing.T, address string, isIMAP bool, deliver func(to, subject string)) {
 	deliver("qa+1@shop.test", "Old")
-	watch, err := inbox.Open(t.Context(), address, isIMAP)
+	watch, err := inbox.OpenThrough(t.Context(), nil, address, isIMAP)
 	must(t, err)
 	defer watch.Close()
 	deliver("qa+2@shop.test", "Another's")
@@ -88,7 +88,7 @@ func onlyNewMail(t *testing.T, address string, isIMAP bool, deliver func(to, sub
 	if left, err := watch.New(t.Context(), "qa+1@shop.test"); len(left) > 0 || err != nil {
 		t.Errorf("%+v is left: %v", left, err)
 	}
-	rival, err := inbox.Open(t.Context(), address, isIMAP)
+	rival, err := inbox.OpenThrough(t.Context(), nil, address, isIMAP)
 	must(t, err)
 	rival.Expect("qa+1@shop.test")
 	rival.Close()

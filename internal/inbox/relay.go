@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"context"
 	"errors"
 )
 
@@ -27,9 +26,4 @@ func Proxy(address string) *Watch {
 	w := newWatch(address, nil)
 	w.register()
 	return w
-}
-
-// Open starts to watch a catcher of this process, or an IMAP folder. Close the watch when done.
-func Open(ctx context.Context, address string, isIMAP bool) (*Watch, error) {
-	return OpenThrough(ctx, nil, address, isIMAP)
 }

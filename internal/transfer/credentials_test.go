@@ -37,9 +37,13 @@ func (d dashboard) access() string {
 
 func (d dashboard) credential(name string) catalog.Credential {
 	d.Helper()
-	found, err := d.w.CredentialNamed(d.Context(), d.app().ID, name)
+	all, err := d.w.Credentials(d.Context(), d.app().ID)
 	d.must(err)
-	return found
+	at := slices.IndexFunc(all, func(c catalog.Credential) bool { return c.Name == name })
+	if at < 0 {
+		d.Fatalf("there is no credential %q", name)
+	}
+	return all[at]
 }
 
 func (d dashboard) wantsSecret(name, value string) {

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -38,19 +37,6 @@ func (w *Workspace) Credential(ctx context.Context, id string) (catalog.Credenti
 		err = w.describeCredentials(ctx, credential.AppID, one)
 		return one[0], err
 	})
-}
-
-// CredentialNamed finds the one that a journey names, without its logins and users.
-func (w *Workspace) CredentialNamed(ctx context.Context, appID, name string) (catalog.Credential, error) {
-	credentials, err := w.store.Credentials(ctx, appID)
-	if err != nil {
-		return catalog.Credential{}, err
-	}
-	credential, found := accounts(credentials).toRun(name)
-	if !found {
-		return credential, fmt.Errorf("the credential %s was %w", journey.Quote(name), catalog.ErrNotFound)
-	}
-	return credential, nil
 }
 
 // accounts are all of an app's credentials.

@@ -119,7 +119,7 @@ func TestACredentialKeepsItsUsers(t *testing.T) {
 		yield(catalog.Batch{ID: catalog.NewID(), AppID: b.app, CreatedAt: b.clock}, []store.NewRun{run})
 	}))
 	got(b.SaveCredential(ctx, customer.ID, catalog.CredentialFields{Name: "buyer"}))(t)
-	equal(t, got(b.CredentialNamed(ctx, b.app, "customer"))(t).ID, customer.ID)
+	equal(t, got(b.Job(ctx, b.app, run.Journey, catalog.RunOptions{}))(t).Credential.ID, customer.ID)
 	invalid(t, errorOf(b.CreateEntry(ctx, b.app, catalog.Journey, "", catalog.Document{Credential: "customer"}, "")), "credential", `among "buyer", "admin"`)
 	got(b.SaveCredential(ctx, admin.ID, catalog.CredentialFields{Name: "customer"}))(t)
 	equal(t, signedInAs(), []string{"buyer", "buyer"})
@@ -132,7 +132,6 @@ func TestACredentialKeepsItsUsers(t *testing.T) {
 	invalid(t, errorOf(b.SaveEntry(ctx, buy.ID, 2, buy.Document, "")), "credential", `no credential "guest"`)
 	must(t, b.store.DeleteCredential(ctx, admin.ID))
 	holds(t, b.selected(sell).Fault, `no credential "customer"`)
-	notFound(t, errorOf(b.CredentialNamed(ctx, b.app, "")))
 }
 
 func TestACredentialSignsInWithItsSkill(t *testing.T) {

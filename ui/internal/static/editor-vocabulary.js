@@ -11,7 +11,7 @@ export let vocabulary = parse();
 document.addEventListener("refreshed", () => (vocabulary = parse()));
 
 /** @type {Kind[]} */
-export const kinds = JSON.parse(find("#kinds", HTMLScriptElement).text);
+const kinds = JSON.parse(find("#kinds", HTMLScriptElement).text);
 
 /** @param {string} name */
 export function skillNamed(name) {
