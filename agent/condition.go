@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"approxima/internal/clock"
 	"approxima/internal/form"
 	"approxima/internal/journey"
 	"approxima/internal/literal"
@@ -41,7 +42,7 @@ func (s *step) decide(ctx context.Context, condition form.Condition, patience ti
 			}
 			return holds, err
 		}
-		if err := sleep(ctx, min(lookInterval, time.Until(deadline))); err != nil {
+		if err := clock.Sleep(ctx, min(lookInterval, time.Until(deadline))); err != nil {
 			return false, err
 		}
 	}

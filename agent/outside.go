@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"approxima/internal/clock"
 	"approxima/internal/datacheck"
 	"approxima/internal/form"
 	"approxima/internal/journey"
@@ -86,7 +87,7 @@ func (s *step) letPageFinish(ctx context.Context) error {
 // rest waits for the next look, and reports whether there is time for one.
 func rest(ctx context.Context, pause time.Duration, deadline time.Time) bool {
 	left := time.Until(deadline)
-	return sleep(ctx, min(pause, left)) == nil && left > 0 && ctx.Err() == nil
+	return clock.Sleep(ctx, min(pause, left)) == nil && left > 0 && ctx.Err() == nil
 }
 
 // abridged shortens a text only once its secrets are masked, since a part of one would not be recognised.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"approxima/internal/clock"
 	"approxima/internal/journey"
 )
 
@@ -245,7 +246,7 @@ func (s *signing) awaitAnswer(ctx context.Context, from journey.Door, shown jour
 				return door, nil
 			}
 		}
-		if err := sleep(ctx, lookPause); err != nil {
+		if err := clock.Sleep(ctx, lookPause); err != nil {
 			return door, err
 		}
 	}

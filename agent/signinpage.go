@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"approxima/internal/clock"
 	"approxima/internal/journey"
 )
 
@@ -83,7 +84,7 @@ func (s *signing) takeCode(ctx context.Context) (err error) {
 	at := s.authenticator.reserve(time.Now())
 	if wait := time.Until(at); wait > 0 {
 		s.say("Waiting for the next one-time code")
-		if err := sleep(ctx, wait); err != nil {
+		if err := clock.Sleep(ctx, wait); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"strings"
@@ -67,13 +66,4 @@ func (a authenticator) reserve(now time.Time) time.Time {
 	}
 	spentCodes.until[key] = endOf(now)
 	return now
-}
-
-func sleep(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

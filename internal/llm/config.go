@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"approxima/internal/clock"
 )
 
 // Config chooses a model.
@@ -47,7 +49,7 @@ func New(config Config) (Model, error) {
 		m.timeLimit = localTimeLimit
 	}
 	if m.sleep == nil {
-		m.sleep = sleep
+		m.sleep = clock.Sleep
 	}
 	m.tariff, m.priced = tariffs[m.name]
 	if config.Price != nil {

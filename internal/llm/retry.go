@@ -65,12 +65,3 @@ func (m *model) attempt(ctx context.Context, h history, input Input) (draft, *fa
 		return answer, &fault{kind: Malformed, detail: err.Error()}
 	}
 }
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

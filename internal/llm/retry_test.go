@@ -127,7 +127,7 @@ func TestSlowRequestsEnd(t *testing.T) {
 	})
 }
 
-func TestCancellingEndsARequestAndAPause(t *testing.T) {
+func TestCancellingEndsARequest(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
 		ctx, cancel := context.WithCancel(t.Context())
 		s := serve(t, w, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -136,9 +136,6 @@ func TestCancellingEndsARequestAndAPause(t *testing.T) {
 		}))
 		if _, err := s.start(t).Send(ctx, words("Go")); !errors.Is(err, context.Canceled) || len(s.pauses) > 0 {
 			t.Fatalf("got %v after the pauses %v", err, s.pauses)
-		}
-		if err := sleep(ctx, time.Hour); !errors.Is(err, context.Canceled) {
-			t.Errorf("got %v", err)
 		}
 	})
 }
