@@ -110,9 +110,9 @@ func FindApp(apps []App, name string) (App, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(apps) == 0:
-		return App{}, missing("there are no apps yet. Add one in the dashboard, or with approxima import")
+		return App{}, Missing("there are no apps yet. Add one in the dashboard, or with approxima import")
 	case len(found) == 0:
-		return App{}, missing(fmt.Sprintf("there is no app %q. The apps are %s", name, strings.Join(known, ", ")))
+		return App{}, Missing(fmt.Sprintf("there is no app %q. The apps are %s", name, strings.Join(known, ", ")))
 	default:
 		return App{}, fmt.Errorf("there are several apps. Choose with --app among %s", strings.Join(known, ", "))
 	}

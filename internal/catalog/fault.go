@@ -10,11 +10,13 @@ import (
 // ErrNotFound means that nothing is stored under an id.
 var ErrNotFound = errors.New("not found")
 
-// missing is an ErrNotFound in words of its own.
-type missing string
+// Missing is an ErrNotFound in words of its own.
+type Missing string
 
-func (e missing) Error() string { return string(e) }
-func (missing) Unwrap() error   { return ErrNotFound }
+func (e Missing) Error() string { return string(e) }
+
+// Unwrap makes it an ErrNotFound.
+func (Missing) Unwrap() error { return ErrNotFound }
 
 // Invalid is input that was refused. It maps each faulty field, by its JSON path
 // such as "name" or "steps.2", to a sentence on what is wrong and how to mend it.

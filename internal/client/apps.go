@@ -33,3 +33,8 @@ func (c *Client) Import(ctx context.Context, archive []byte, options transfer.Op
 func (c *Client) Export(ctx context.Context, appID string) ([]byte, error) {
 	return c.fetch(ctx, http.MethodGet, "/apps/"+url.PathEscape(appID)+"/export", nil)
 }
+
+// CreateApp makes an app.
+func (c *Client) CreateApp(ctx context.Context, fields catalog.AppFields) (catalog.App, error) {
+	return send[catalog.App](ctx, c, http.MethodPost, "/apps", fields)
+}

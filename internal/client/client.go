@@ -132,6 +132,15 @@ func call[T any](ctx context.Context, c *Client, method, path string, body []byt
 	return answer, err
 }
 
+// send is call with a body of JSON.
+func send[T any](ctx context.Context, c *Client, method, path string, value any) (answer T, err error) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return answer, fmt.Errorf("encode the request: %w", err)
+	}
+	return call[T](ctx, c, method, path, body)
+}
+
 func get[T any](ctx context.Context, c *Client, path string) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, readPatience)
 	defer cancel()

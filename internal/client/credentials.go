@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 
@@ -16,11 +15,7 @@ func (c *Client) Credentials(ctx context.Context, appID string) ([]catalog.Crede
 
 // SaveLogin hands the server a login that a person made.
 func (c *Client) SaveLogin(ctx context.Context, credentialID string, login catalog.CapturedLogin) (catalog.Credential, error) {
-	body, err := json.Marshal(login)
-	if err != nil {
-		return catalog.Credential{}, err
-	}
-	return call[catalog.Credential](ctx, c, http.MethodPut, "/credentials/"+url.PathEscape(credentialID)+"/login", body)
+	return send[catalog.Credential](ctx, c, http.MethodPut, "/credentials/"+url.PathEscape(credentialID)+"/login", login)
 }
 
 // ForgetLogins clears all that a credential has saved.

@@ -2,8 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/url"
 
@@ -13,9 +11,5 @@ import (
 
 // Probe has the server ask once whether a suite's app answers.
 func (c *Client) Probe(ctx context.Context, suiteID string, probe catalog.Probe) (deployment.Readiness, error) {
-	body, err := json.Marshal(probe)
-	if err != nil {
-		return deployment.Readiness{}, fmt.Errorf("encode the options: %w", err)
-	}
-	return call[deployment.Readiness](ctx, c, http.MethodPost, "/suites/"+url.PathEscape(suiteID)+"/readiness", body)
+	return send[deployment.Readiness](ctx, c, http.MethodPost, "/suites/"+url.PathEscape(suiteID)+"/readiness", probe)
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -16,11 +15,7 @@ import (
 
 // RunSuite queues a suite's journeys.
 func (c *Client) RunSuite(ctx context.Context, id string, options catalog.RunOptions) (catalog.Batch, error) {
-	body, err := json.Marshal(options)
-	if err != nil {
-		return catalog.Batch{}, fmt.Errorf("encode the options: %w", err)
-	}
-	return call[catalog.Batch](ctx, c, http.MethodPost, "/suites/"+url.PathEscape(id)+"/runs", body)
+	return send[catalog.Batch](ctx, c, http.MethodPost, "/suites/"+url.PathEscape(id)+"/runs", options)
 }
 
 // Batch reads a batch with its counts.

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
@@ -43,11 +42,7 @@ func (c *Client) Tokens(ctx context.Context) ([]catalog.Token, error) {
 
 // CreateToken returns a new token with its secret.
 func (c *Client) CreateToken(ctx context.Context, name string) (catalog.NewToken, error) {
-	body, err := json.Marshal(catalog.TokenFields{Name: name})
-	if err != nil {
-		return catalog.NewToken{}, err
-	}
-	return call[catalog.NewToken](ctx, c, http.MethodPost, "/tokens", body)
+	return send[catalog.NewToken](ctx, c, http.MethodPost, "/tokens", catalog.TokenFields{Name: name})
 }
 
 // RevokeToken ends a token.

@@ -38,8 +38,8 @@ func Under(base, path string) string {
 	return strings.TrimRight(base, "/") + "/" + strings.TrimLeft(path, "/")
 }
 
-// SameOrigin reports whether two addresses share their scheme, host and port.
-func SameOrigin(a, b string) bool {
+// sameOrigin reports whether two addresses share their scheme, host and port.
+func sameOrigin(a, b string) bool {
 	first, faultA := url.Parse(a)
 	second, faultB := url.Parse(b)
 	return faultA == nil && faultB == nil && first.Scheme == second.Scheme && strings.EqualFold(first.Host, second.Host)
@@ -66,7 +66,7 @@ func Probe(ctx context.Context, address, base string, connection journey.Connect
 		if err != nil {
 			return Readiness{Seen: "an address that cannot be read"}
 		}
-		if SameOrigin(address, base) {
+		if sameOrigin(address, base) {
 			identify(request, connection)
 		}
 		response, err := transport.RoundTrip(request)

@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"approxima/internal/catalog"
@@ -39,9 +38,8 @@ func (w *Workspace) AcceptSuggestion(ctx context.Context, id string, how catalog
 				replaced[place{entry.Path, suggestion.Row}] = true
 			}
 			next, err := w.rewrite(ctx, entry, replaced, first.Steps)
-			if invalid, is := errors.AsType[catalog.Invalid](err); is {
-				cause := invalid[slices.Min(slices.Collect(maps.Keys(invalid)))]
-				return accepted, catalog.Refused("Nothing was accepted, since " + journey.Quote(entry.Name) + " could not be saved. " + cause)
+			if _, isInvalid := errors.AsType[catalog.Invalid](err); isInvalid {
+				return accepted, catalog.Refused("Nothing was accepted, since " + journey.Quote(entry.Name) + " could not be saved. " + firstFault(err))
 			} else if err != nil {
 				return accepted, err
 			}

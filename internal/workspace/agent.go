@@ -17,7 +17,7 @@ import (
 // AgentVersions lists the versions of a kind: the built-in ones and then the users', each the oldest first.
 func (w *Workspace) AgentVersions(ctx context.Context, kind journey.AgentKind) ([]catalog.AgentVersion, error) {
 	if !slices.Contains(journey.AgentKinds, kind) {
-		return nil, noAgent("The kinds of agent are journey and explore.")
+		return nil, catalog.Missing("The kinds of agent are journey and explore.")
 	}
 	return viewing(ctx, w, func(w *Workspace) ([]catalog.AgentVersion, error) {
 		versions := []catalog.AgentVersion{}
@@ -62,12 +62,6 @@ func (w *Workspace) agentRoles(ctx context.Context, kind journey.AgentKind, vers
 	return roles, nil
 }
 
-// noAgent is an ErrNotFound that says what there is.
-type noAgent string
-
-func (e noAgent) Error() string { return string(e) }
-func (noAgent) Unwrap() error   { return catalog.ErrNotFound }
-
 // AgentVersion finds a version by a name such as "v2" or "journey/v2", or by its role. No name means the stable one.
 func (w *Workspace) AgentVersion(ctx context.Context, kind journey.AgentKind, name string) (catalog.AgentVersion, error) {
 	versions, err := w.AgentVersions(ctx, kind)
@@ -82,7 +76,7 @@ func (w *Workspace) AgentVersion(ctx context.Context, kind journey.AgentKind, na
 		}
 		known = append(known, version.Version)
 	}
-	return catalog.AgentVersion{}, noAgent(fmt.Sprintf("The %s agent has no version %s. Its versions are %s.", kind, journey.Quote(name), strings.Join(known, ", ")))
+	return catalog.AgentVersion{}, catalog.Missing(fmt.Sprintf("The %s agent has no version %s. Its versions are %s.", kind, journey.Quote(name), strings.Join(known, ", ")))
 }
 
 // TakeAgent is AgentVersion for a run. It freezes the version in the transaction that reads it, so no edit comes between.
@@ -106,7 +100,7 @@ func (w *Workspace) checkAgent(ctx context.Context, name string) error {
 		return nil
 	}
 	_, err := w.AgentVersion(ctx, journey.JourneyAgent, name)
-	if missing, isMissing := errors.AsType[noAgent](err); isMissing {
+	if missing, isMissing := errors.AsType[catalog.Missing](err); isMissing {
 		return catalog.Invalid{"agent": missing.Error()}
 	}
 	return err

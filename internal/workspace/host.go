@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"maps"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ func hostOf(address string) string { return parseAddress(address).Hostname() }
 func (s scope) trusts(address string) bool {
 	parsed := parseAddress(address)
 	host := parsed.Hostname()
-	if ip, err := netip.ParseAddr(host); host == "localhost" || err == nil && ip.IsLoopback() {
+	if catalog.Loopback(host) {
 		return true
 	}
 	isHome := func(e catalog.Environment) bool { return hostOf(e.URL) == host }

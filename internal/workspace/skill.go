@@ -254,9 +254,8 @@ func (w *Workspace) rekeyRecordings(ctx context.Context, id string, before journ
 		return err
 	}
 	for _, mobile := range []bool{false, true} {
-		before.Device.Mobile, after.Device.Mobile = mobile, mobile
-		keys := after.RecordingKeys()
-		for index, key := range before.RecordingKeys() {
+		keys := after.RecordingKeysOn(mobile)
+		for index, key := range before.RecordingKeysOn(mobile) {
 			if recording, found := recordings[key]; found {
 				delete(recordings, key)
 				recording.Key = keys[index]

@@ -16,6 +16,7 @@ import (
 	"github.com/gosimple/slug"
 
 	"approxima/internal/catalog"
+	"approxima/internal/workspace"
 	"approxima/ui/internal/backend"
 )
 
@@ -27,7 +28,7 @@ const (
 // The largest bodies, in bytes.
 const (
 	maxJSON   = 1 << 20
-	maxFile   = 20 << 20
+	maxFile   = workspace.MaxFileSize
 	maxImport = 100 << 20
 )
 

@@ -38,3 +38,11 @@ export async function call(method, path, body, parse = JSON.parse) {
   if (!response.ok) throw new Fault(response.status, await response.text().then(parse).catch(() => ({})));
   return response.status === 204 ? {} : response.text().then(parse);
 }
+
+/**
+ * Closes a session. keepalive lets the request outlive the page. If it is lost, the server closes the idle browser itself.
+ * @param {string} path such as "/sessions/ID"
+ */
+export function closeSession(path) {
+  fetch(`/api/v1${path}`, { method: "DELETE", headers: proof(), keepalive: true }).catch(() => {});
+}

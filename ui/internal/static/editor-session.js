@@ -1,10 +1,9 @@
 /** @import {Draft, Snapshot} from "./editor-draft.js" */
 /** @import {Row} from "./editor-row.js" */
 /** @import {Stage} from "./editor-stage.js" */
-import { call } from "./api.js";
+import { call, closeSession } from "./api.js";
 import { Progress } from "./editor-progress.js";
 import { Trials } from "./editor-trials.js";
-import { proof } from "./sign-in-form.js";
 
 /**
  * Runs the draft, saved or not, as far as a row of the top level.
@@ -61,10 +60,8 @@ async function open(draft, stage, last, request, progressOf) {
     if (!signal.aborted) stage.refuse(fault);
     return;
   }
-  // keepalive lets the request outlive the page. If it is lost, the server closes the idle browser itself.
-  const close = () => fetch(`/api/v1${path}`, { method: "DELETE", headers: proof(), keepalive: true }).catch(() => {});
-  if (signal.aborted) return void close();
-  signal.addEventListener("abort", close);
+  if (signal.aborted) return closeSession(path);
+  signal.addEventListener("abort", closeSession.bind(null, path));
   addEventListener("pagehide", () => stage.take("idle"), { signal });
 
   let ready = false;

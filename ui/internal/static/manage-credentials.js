@@ -1,12 +1,11 @@
 // Trying a credential, and the command that captures its login.
 
-import { call } from "./api.js";
+import { call, closeSession } from "./api.js";
 import { find, on } from "./dom.js";
 import "./manage-edit.js";
 import { toast } from "./notices.js";
 import { refresh } from "./regions.js";
 import { Screen } from "./screen.js";
-import { proof } from "./sign-in-form.js";
 
 function offerCapture() {
   const environment = find("#capture-environment", HTMLSelectElement);
@@ -63,10 +62,8 @@ function offerTrial() {
       if (!signal.aborted) say(Object.values(fields).join("\n") || message, "bad");
       return;
     }
-    // keepalive lets the request outlive the page.
-    const close = () => fetch(`/api/v1${path}`, { method: "DELETE", headers: proof(), keepalive: true }).catch(() => {});
-    if (signal.aborted) return void close();
-    signal.addEventListener("abort", close);
+    if (signal.aborted) return closeSession(path);
+    signal.addEventListener("abort", closeSession.bind(null, path));
     find(".screen", HTMLElement, dialog).hidden = false;
     screen.watch(`${path}/live`, ({ type, status, text = "" }) => {
       if (!start.disabled) return;
