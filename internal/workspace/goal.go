@@ -55,12 +55,6 @@ func (w *Workspace) SelectValidation(ctx context.Context, exploration catalog.Ru
 	})
 }
 
-func isUsersFault(err error) bool {
-	_, isInvalid := errors.AsType[catalog.Invalid](err)
-	_, isRefused := errors.AsType[catalog.Refused](err)
-	return isInvalid || isRefused
-}
-
 // UseValidated has the steps that a run has passed replace their journey's goal. If the
 // journey is no longer as it was explored, or cannot take them, they stay a draft.
 func (w *Workspace) UseValidated(ctx context.Context, validationID string) error {

@@ -175,3 +175,13 @@ func trend(marks []catalog.Mark) (newlyFailing, flaky bool) {
 	}
 	return newlyFailing, flaky
 }
+
+// byName sorts in any case, and keeps the order of equals.
+func byName[T any](list []T, name func(T) string) []T {
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(strings.ToLower(name(a)), strings.ToLower(name(b))) })
+	return list
+}
+
+func containsFold(list []string, text string) bool {
+	return slices.ContainsFunc(list, func(each string) bool { return strings.EqualFold(each, text) })
+}

@@ -71,18 +71,3 @@ func (w *Workspace) unsettled(ctx context.Context, entries []catalog.Entry, envi
 	}
 	return entries, nil
 }
-
-// SelectDue selects for the suites that TakeDue would now give, by their ids, without holding up any writer.
-// It leaves out those that cannot be selected for.
-func (w *Workspace) SelectDue(ctx context.Context) map[string]catalog.Selection {
-	selections := map[string]catalog.Selection{}
-	suites, _ := w.store.Suites(ctx, "") // TakeDue meets the same fault, and reports it.
-	for _, suite := range suites {
-		if now := w.now(); isDue(withNext(suite, now), now) {
-			if selection, err := w.Select(ctx, catalog.Request{SuiteID: suite.ID}); err == nil {
-				selections[suite.ID] = selection
-			}
-		}
-	}
-	return selections
-}

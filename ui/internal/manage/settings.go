@@ -5,22 +5,11 @@ import (
 
 	"github.com/a-h/templ"
 
-	"approxima/internal/catalog"
 	"approxima/ui/internal/view"
 )
 
 // writeOnly masks a field, and asks browsers and password managers not to fill it.
 var writeOnly = templ.Attributes{"type": "password", "autocomplete": "new-password", "data-1p-ignore": true, "data-lpignore": "true", "data-bwignore": true}
-
-func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, error) {
-	variables, err := h.Workspace.Variables(request.Context(), app.ID)
-	if err != nil {
-		return view.Page{}, err
-	}
-	users, err := h.variableUsers(request.Context(), app)
-	body := variablesPage(app, variables, users, h.Workspace.KeyFault(request.Context()))
-	return page("Variables", "variables", body, "manage-variables.js"), err
-}
 
 func (h handlers) settings(request *http.Request) (view.Page, error) {
 	mail, err := h.Workspace.MailState(request.Context())

@@ -3,6 +3,7 @@ package manage
 import (
 	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -62,4 +63,14 @@ func deletionWarning(label string, users []string) string {
 // needsBraces says that $NAME would take in only the beginning of a name.
 func needsBraces(name string) bool {
 	return journey.VariablePattern.FindString("$"+name) != "$"+name
+}
+
+func (h handlers) variables(request *http.Request, app catalog.App) (view.Page, error) {
+	variables, err := h.Workspace.Variables(request.Context(), app.ID)
+	if err != nil {
+		return view.Page{}, err
+	}
+	users, err := h.variableUsers(request.Context(), app)
+	body := variablesPage(app, variables, users, h.Workspace.KeyFault(request.Context()))
+	return page("Variables", "variables", body, "manage-variables.js"), err
 }
