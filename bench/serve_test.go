@@ -17,8 +17,8 @@ import (
 	"github.com/gorilla/websocket"
 
 	"approxima/internal/catalog"
+	"approxima/internal/storetest"
 	"approxima/store"
-	"approxima/store/storetest"
 )
 
 // BenchmarkLongHistory serves one app with 200 journeys and 100,000 runs.

@@ -7,8 +7,8 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/storetest"
 	"approxima/store"
-	"approxima/store/storetest"
 )
 
 // BenchmarkHistory times each read that a page makes, with 100,000 runs in one app.

@@ -13,8 +13,8 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/storetest"
 	"approxima/store"
-	"approxima/store/storetest"
 )
 
 func runOf(id, journeyID string, status journey.Status) catalog.Run {

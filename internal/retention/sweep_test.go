@@ -14,8 +14,8 @@ import (
 	"approxima/internal/artifact"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/storetest"
 	"approxima/store"
-	"approxima/store/storetest"
 )
 
 // folder is a data folder with an app and its journey "j". Runs are known by their names.

@@ -5,7 +5,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
-	"approxima/store/storetest"
+	"approxima/internal/storetest"
 	"approxima/ui/internal/uitest"
 )
 
