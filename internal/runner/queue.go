@@ -86,17 +86,16 @@ func (q *Queue) Serve(ctx context.Context) {
 // Run reads a run with what it waits for.
 func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
 	run, err := q.store.StoredRun(ctx, id)
-	if run.Status != journey.Queued {
-		return run, err
-	}
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	if run.Pairing != nil {
-		run.Waiting = q.whyYielding(run.Pairing.ComparisonID)
-	} else {
-		run.Waiting = q.whyWaiting(id)
-	}
-	return run, nil
+	runs := []catalog.Run{run}
+	q.explain(runs)
+	return runs[0], err
+}
+
+// Runs lists runs, each with what it waits for.
+func (q *Queue) Runs(ctx context.Context, filter catalog.RunFilter, withSteps bool) (catalog.Paged[catalog.Run], error) {
+	page, err := q.store.Runs(ctx, filter, withSteps)
+	q.explain(page.Items)
+	return page, err
 }
 
 // arrival is a stored batch with its queued runs.

@@ -2,7 +2,11 @@ package runner
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 
+	"approxima/internal/catalog"
+	"approxima/internal/journey"
 	"approxima/internal/live"
 )
 
@@ -66,21 +70,39 @@ func (q *Queue) announceObstacles() {
 	}
 }
 
-// whyWaiting is the text for a queued real run. The mutex is held.
-func (q *Queue) whyWaiting(id string) string {
-	for ahead, waiting := range q.line.inOrder() {
-		if waiting.id == id {
-			return waitingText(ahead)
+// explain tells the queued among runs what they wait for, in one pass along the line.
+func (q *Queue) explain(runs []catalog.Run) {
+	if !slices.ContainsFunc(runs, func(run catalog.Run) bool { return run.Status == journey.Queued }) {
+		return
+	}
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	sought := map[string]*catalog.Run{}
+	for i := range runs {
+		switch run := &runs[i]; {
+		case run.Status != journey.Queued:
+		case run.Pairing != nil:
+			run.Waiting = q.whyYielding(run.Pairing.ComparisonID)
+		default:
+			// One that is in no line is just entering or leaving it.
+			run.Waiting, sought[run.ID] = waitingText(0), run
 		}
 	}
-	for lane := range q.line.lanes() {
-		for _, waiting := range lane.inOrder() {
-			if waiting.id == id {
-				return lane.obstacle.text
+	find := func(line iter.Seq2[int, *ticket], why func(ahead int) string) {
+		for ahead, waiting := range line {
+			if len(sought) == 0 {
+				return
+			}
+			if run := sought[waiting.id]; run != nil {
+				run.Waiting = why(ahead)
+				delete(sought, waiting.id)
 			}
 		}
 	}
-	return waitingText(0)
+	find(q.line.inOrder(), waitingText)
+	for lane := range q.line.lanes() {
+		find(lane.inOrder(), func(int) string { return lane.obstacle.text })
+	}
 }
 
 // whyYielding is the text for a queued arm. The mutex is held.

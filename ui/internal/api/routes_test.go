@@ -185,3 +185,18 @@ func TestImportAndExport(t *testing.T) {
 	}
 	c.make(t, exchange{route: "POST /import", body: archive.String(), status: 422, want: want{"error": ".*256 MiB.*"}})
 }
+
+func TestAListOfRunsSaysWhatEachWaitsFor(t *testing.T) {
+	t.Parallel()
+	c := converse(t)
+	c.Queue.Drain(t.Context())
+	c.make(t, addShop,
+		exchange{route: "POST /apps/<app>/journeys", body: `{"name": "A", "steps": ["Reload"]}`, status: 201},
+		exchange{route: "POST /apps/<app>/journeys", body: `{"name": "B empty"}`, status: 201},
+		exchange{route: "POST /apps/<app>/journeys", body: `{"name": "C", "steps": ["Reload"]}`, status: 201},
+		exchange{route: "POST /apps/<app>/runs", status: 201, keep: "<batch>"},
+		exchange{route: "GET /runs?batch=<batch>", status: 200, want: want{
+			"items.#.waiting": `\["Waiting for a browser \(next in line\)","Waiting for a browser \(1 ahead\)"\]`,
+		}},
+	)
+}

@@ -33,7 +33,7 @@ func (r routes) runs() {
 		return r.asQueued(ctx, batch)
 	})
 	answer(r, "GET /runs", "List runs", func(ctx context.Context, in *runSearch) (catalog.Paged[catalog.Run], error) {
-		return r.Store.Runs(ctx, catalog.RunFilter{
+		return r.Queue.Runs(ctx, catalog.RunFilter{
 			AppID: in.App, JourneyID: in.Journey, BatchID: in.Batch, Environment: in.Environment,
 			Local: in.Local, Status: in.Status, Search: in.Search, Paging: in.paging(),
 		}, in.Steps)
