@@ -99,7 +99,9 @@ type EntryFilter struct {
 
 // Bulk is one change to several journeys, made whole or not at all.
 type Bulk struct {
-	IDs []string `json:"ids"`
+	// Kind, if set, is what all of them must be.
+	Kind Kind     `json:"-"`
+	IDs  []string `json:"ids"`
 	// Action is "tag", "untag", "enable", "disable", "quarantine", "unquarantine" or "delete".
 	Action string `json:"action"`
 	Tag    string `json:"tag,omitempty"`

@@ -33,6 +33,9 @@ func (w *Workspace) ChangeEntries(ctx context.Context, appID string, bulk catalo
 		if err != nil {
 			return err
 		}
+		if bulk.Kind != "" && slices.ContainsFunc(entries, func(e catalog.Entry) bool { return e.Kind != bulk.Kind }) {
+			return fmt.Errorf("the %s was %w", bulk.Kind, catalog.ErrNotFound)
+		}
 		if edit == nil {
 			return w.deleteEntries(ctx, appID, entries)
 		}

@@ -31,6 +31,7 @@ func (r routes) entries(kind catalog.Kind) {
 		return r.Workspace.CreateEntry(ctx, in.ID, kind, "", in.Body, "")
 	})
 	do(r, word("POST /apps/{id}/KINDs/bulk"), word("Change several KINDs"), func(ctx context.Context, in *given[catalog.Bulk]) error {
+		in.Body.Kind = kind
 		return r.Workspace.ChangeEntries(ctx, in.ID, in.Body)
 	})
 	answer(r, word("GET /KINDs/{id}"), word("Read a KIND"), func(ctx context.Context, in *Identified) (catalog.Listed, error) {

@@ -53,6 +53,7 @@ func TestJourneysSkillsAndSuites(t *testing.T) {
 		exchange{route: "GET /skills/<skill>", status: 200, want: want{"used_by.0.id": "<journey>"}},
 		exchange{route: "DELETE /skills/<skill>", status: 409, want: want{"error": ".*Buy.*"}},
 		exchange{route: "DELETE /skills/<journey>", status: 404},
+		exchange{route: "POST /apps/<app>/skills/bulk", body: `{"ids": ["<journey>"], "action": "delete"}`, status: 404},
 		exchange{route: "POST /journeys/<skill>/runs", status: 404},
 	)
 	_, read := c.Send(t, c.fill("GET /journeys/<journey>"), nil)
