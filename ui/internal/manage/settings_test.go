@@ -23,6 +23,19 @@ func TestAVariableSaysWhatIsOddAboutItsName(t *testing.T) {
 	}
 }
 
+func TestDeletingAVariableWarnsOfUsesThatAreNoPlainStep(t *testing.T) {
+	t.Parallel()
+	server := uitest.Start(t)
+	app := "/apps/" + server.AddApp(t, "Bakery").ID
+	uitest.Call[any](t, server, "PUT "+app+"/variables", catalog.Variable{Name: "HOOK", Value: "x"})
+	uitest.Call[any](t, server, "POST "+app+"/journeys", `{"name": "Loop", "steps": [{"repeat": 2, "steps": ["Click $HOOK"]}]}`)
+	uitest.Call[any](t, server, "POST "+app+"/journeys", `{"name": "Tidy", "steps": ["Reload"], "after": [{"request": "DELETE /$HOOK"}]}`)
+	uitest.Call[any](t, server, "POST "+app+"/suites", `{"name": "Nightly", "notify": [{"webhook": "$HOOK"}]}`)
+	if html := htmlOf(t, server, app+"/variables"); !strings.Contains(html, "It is used by “Loop”, “Tidy”, “Nightly”, which") {
+		t.Errorf("the page is %s", html)
+	}
+}
+
 func TestVariablesAreEditedAndSecretsNeverShown(t *testing.T) {
 	t.Parallel()
 	server := uitest.Start(t)

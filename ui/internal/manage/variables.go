@@ -9,12 +9,13 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/project"
 	"approxima/ui/internal/view"
 )
 
 const usersNamed = 3
 
-// variableUsers has, for each variable that an app's journeys, skills, credentials and environments name, the names of those.
+// variableUsers has, for each variable that an app's journeys, skills, suites, credentials and environments name, the names of those.
 func (h handlers) variableUsers(ctx context.Context, app catalog.App) (map[string][]string, error) {
 	users := map[string][]string{}
 	use := func(user string, texts ...string) {
@@ -31,11 +32,22 @@ func (h handlers) variableUsers(ctx context.Context, app catalog.App) (map[strin
 		}
 		for _, entry := range entries {
 			texts := []string{entry.Start, entry.Goal, entry.Expect}
-			for _, step := range entry.Steps {
-				texts = append(texts, step.Text)
+			for _, step := range entry.AllSteps() {
+				texts = append(texts, project.TextsOf(step)...)
 			}
 			use(entry.Name, texts...)
 		}
+	}
+	suites, err := h.Store.Suites(ctx, app.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, suite := range suites {
+		var texts []string
+		for _, notification := range suite.Notify {
+			texts = append(texts, notification.Webhook, notification.Secret)
+		}
+		use(suite.Name, texts...)
 	}
 	credentials, err := h.Store.Credentials(ctx, app.ID)
 	for _, c := range credentials {
