@@ -74,7 +74,7 @@ func (s state) suites(ctx context.Context, set gauge) error {
 		suites, unread := s.Suites(ctx, app.ID)
 		err = errors.Join(err, unread)
 		for _, suite := range suites {
-			batches, unread := s.Store().Batches(ctx, catalog.BatchFilter{SuiteID: suite.ID, Paging: catalog.Paging{PerPage: recentBatches}})
+			batches, unread := s.Store().Batches(ctx, catalog.BatchFilter{SuiteID: suite.ID, Telling: true, Paging: catalog.Paging{PerPage: recentBatches}})
 			err = errors.Join(err, unread)
 			for _, batch := range batches.Items {
 				if !standsForSuite(batch) {
@@ -94,7 +94,7 @@ func (s state) suites(ctx context.Context, set gauge) error {
 }
 
 func standsForSuite(batch catalog.Batch) bool {
-	return !batch.Status.Open() && batch.Status != journey.Skipped && batch.Status != journey.Cancelled && !batch.Preview && !batch.Partial
+	return !batch.Status.Open() && batch.Status != journey.Skipped && batch.Status != journey.Cancelled
 }
 
 func (s state) notifications(ctx context.Context, set gauge) error {
