@@ -120,7 +120,7 @@ func (p *program) checkFiles(f checkFlags, paths []string) ([]checkedJourney, er
 		standIn(job.Variables, job.Secrets)
 		faults = append(faults, reading.CheckUse(job, false))
 		missingUploads = append(missingUploads, reading.CheckUse(job, true))
-		described := p.describe(job.Journey, reading.Steps(job.Journey, job.Recordings))
+		described := p.describe(job.Journey, reading.ForJob(job, job.Recordings))
 		if c := job.Credential; c != nil && c.Skill != nil {
 			described.SignIn = p.describe(*c.Skill, reading.Steps(*c.Skill, nil)).Steps
 		}

@@ -124,8 +124,7 @@ after:
 		{signUp + "\n- {email: $RANDOM_EMAIL, link: Help, open: true}", "indeterminate", "leads to localhost"},
 		{"\n- {script: javascript, code: \"throw new Error('no cart')\"}", "failed", "no cart"},
 		{"\n- {script: javascript, code: 'for (;;);', timeout: 100ms}\nafter:\n- I see \"Sign up\"", "indeterminate", "time limit of 100ms"},
-		{"\n- {sql: SELECT 1, database: $LOCAL}", "indeterminate", "--allow-scripts"},
-	}, "--var", "DATABASE=postgres://tester:s3cret-Word@"+freeAddress(t)+"/shop", "--var", "LOCAL=sqlite:shop.db")
+	}, "--var", "DATABASE=postgres://tester:s3cret-Word@"+freeAddress(t)+"/shop")
 	if strings.Contains(report, "s3cret-Word") || !strings.Contains(report, "cannot be reached") {
 		t.Errorf("the database's password is shown, or its fault is not:\n%s", report)
 	}

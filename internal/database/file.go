@@ -22,3 +22,9 @@ func fileAddress(path, folder string) (*url.URL, error) {
 	}
 	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=rw&_pragma=busy_timeout(5000)"}, nil
 }
+
+// IsFile reports whether an address is of a file on this machine.
+func IsFile(written string) bool {
+	scheme, _, found := strings.Cut(strings.TrimSpace(written), ":")
+	return found && strings.EqualFold(scheme, "sqlite")
+}

@@ -26,6 +26,8 @@ var comparing = []journey.Plan{{}}
 type Step struct {
 	journey.Step
 	plans []journey.Plan
+	// opensDatabaseFile is known only to ForJob.
+	opensDatabaseFile bool
 	// Refusal says why the literal reader does not take the step.
 	Refusal error
 	// Recording, if there is one, comes before the literal reading.
@@ -51,12 +53,6 @@ func (r Step) NeedsModel() error {
 		}
 	}
 	return nil
-}
-
-// UsesHost reports whether the step itself needs --allow-scripts.
-func (r Step) UsesHost() bool {
-	user, is := r.fields.(form.HostUser)
-	return is && user.UsesHost()
 }
 
 // OwnNeed is NeedsModel without the steps inside it.
@@ -150,27 +146,6 @@ func readAll(read reader, steps []journey.Step, keys []journey.Keyed, recordings
 		readings[i] = r
 	}
 	return readings
-}
-
-// CheckScripts reports the steps that run on this machine or open its files, unless the job allows them.
-func CheckScripts(job journey.Job) error {
-	if job.AllowScripts || job.Journey.Skip() != "" {
-		return nil
-	}
-	steps := job.Journey.Reported()
-	if job.Credential != nil && job.Credential.Skill != nil {
-		steps = append(job.Credential.Skill.Reported(), steps...)
-	}
-	var problems []error
-	for step := range journey.Walk(steps) {
-		if (Step{fields: project.FieldsOf(*step)}).UsesHost() {
-			problems = append(problems, project.Problem{
-				File: step.Origin.File, Line: step.Origin.Line,
-				Cause: "this step runs on this machine or opens its files", Suggestion: "If you trust the journey, run it with --allow-scripts",
-			})
-		}
-	}
-	return errors.Join(problems...)
 }
 
 // CheckUse reports the job's unknown variables and, if uploads is set, its missing files.

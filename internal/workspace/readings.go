@@ -62,7 +62,7 @@ func (s scope) read(l library, entry catalog.Entry, recordings map[string]journe
 		return readings, err
 	}
 	readings.AllowsScripts = job.AllowScripts
-	steps, sentences := reading.Steps(job.Journey, recordings), len(j.Sentences())
+	steps, sentences := reading.ForJob(job, recordings), len(j.Sentences())
 	for index := range readings.Steps {
 		if row := &readings.Steps[index]; j.IsTask(0) {
 			row.First, row.Count = 0, min(row.Count, 1)

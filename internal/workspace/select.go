@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"approxima/internal/catalog"
+	"approxima/internal/reading"
 )
 
 // Select resolves a request and checks its options. It stores nothing.
@@ -112,6 +113,8 @@ func (s scope) selected(l library, entry catalog.Entry, unchecked bool) (catalog
 			selected.Fault = err.Error()
 		} else if problems := s.problems(job); len(problems) > 0 {
 			selected.Fault = problems[0].text
+		} else if reading.CheckScripts(job) != nil {
+			selected.Fault = "A step runs on the server's machine or opens its files, which needs a server that was started with --allow-scripts."
 		}
 	}
 	return selected, nil
