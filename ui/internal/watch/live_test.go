@@ -1,10 +1,17 @@
 package watch_test
 
 import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"sync"
 	"testing"
+	"time"
 
 	"approxima/internal/catalog"
+	"approxima/internal/crew"
 	"approxima/internal/journey"
+	"approxima/store"
 	"approxima/ui/internal/uitest"
 )
 
@@ -21,6 +28,37 @@ func TestALiveRunIsCaptionedAndTurnsIntoItsVerdict(t *testing.T) {
 		"Close the current tab",
 		`I should see "3 steps passed"`,
 		`The "Play" button is visible`,
+	)
+}
+
+// silentCrew makes a server one that has workers.
+type silentCrew struct{}
+
+func (silentCrew) Workers() []crew.Worker { return nil }
+func (silentCrew) Connected() bool        { return true }
+
+func TestThePageOfAQueuedRunNamesTheWorkerThatTakesIt(t *testing.T) {
+	server := uitest.Start(t)
+	server.Crew = silentCrew{}
+	server.Queue.Drain(t.Context())
+	run := server.Enqueue(t, server.AddJourney(t, server.AddApp(t, "Gate"), "Look", "Reload"), catalog.RunOptions{})
+	take := sync.OnceFunc(func() {
+		_, unclaimed := server.Store.ClaimRun(t.Context(), run.ID, time.Now())
+		_, ungranted := server.Store.GrantLease(t.Context(), run.ID, store.Lease{Lease: crew.Lease{WorkerName: "rack-7"}})
+		if err := errors.Join(unclaimed, ungranted); err != nil {
+			t.Error(err)
+		}
+	})
+	worker := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		take()
+		_, _ = w.Write([]byte(`<!doctype html><title>Worker</title>`))
+	}))
+	defer worker.Close()
+	server.Journey(t, "/runs/"+run.ID,
+		`I should see "Waiting for a browser"`,
+		"Open "+worker.URL+" in a new tab",
+		"Close the current tab",
+		`The "Worker: rack-7" link is visible`,
 	)
 }
 

@@ -21,6 +21,8 @@ type runView struct {
 	lastPass *catalog.Run
 	finding  *catalog.Finding
 	attempts []catalog.Run
+	// mayChangeWorker says that it is yet to be taken by a worker, or may move to another.
+	mayChangeWorker bool
 	// suggested is set once the run has ended.
 	suggested templ.Component
 }
@@ -40,7 +42,7 @@ func (h handlers) run(request *http.Request) (view.Page, error) {
 	if err := errors.Join(appErr, entryErr, batchErr); err != nil {
 		return view.Page{}, err
 	}
-	shown := runView{Run: run, journey: entry, batch: batch}
+	shown := runView{Run: run, journey: entry, batch: batch, mayChangeWorker: h.Crew != nil && run.Status.Open()}
 	if shown.finding, err = optional(ctx, h.Store.Finding, run.ID); err != nil {
 		return view.Page{}, err
 	}
