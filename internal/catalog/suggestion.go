@@ -35,6 +35,8 @@ type OpenSuggestion struct {
 	// Revision is the entry's current one, and Row the step's place in it, from 0, or ClosingCheckRow.
 	Revision int `json:"revision"`
 	Row      int `json:"row"`
+	// Number is that of a step of the top level in the editor and in a run. Only a list of changes has it.
+	Number int `json:"-"`
 	Advice
 }
 

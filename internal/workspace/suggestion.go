@@ -194,7 +194,13 @@ func (w *Workspace) SuggestedChanges(ctx context.Context, appID, entryID string)
 	if _, err := w.App(ctx, appID); err != nil {
 		return nil, err
 	}
-	open, err := w.store.Suggestions(ctx, appID)
+	open, err := viewing(ctx, w, func(w *Workspace) ([]catalog.OpenSuggestion, error) {
+		open, err := w.store.Suggestions(ctx, appID)
+		if err != nil || len(open) == 0 {
+			return nil, err
+		}
+		return open, w.numberSteps(ctx, appID, open)
+	})
 	var changes []catalog.SuggestedChange
 	indexes := map[group]int{}
 	for _, suggestion := range byName(open, func(s catalog.OpenSuggestion) string { return s.Entry.Name }) {
@@ -209,6 +215,36 @@ func (w *Workspace) SuggestedChanges(ctx context.Context, appID, entryID string)
 	}
 	slices.SortStableFunc(changes, func(a, b catalog.SuggestedChange) int { return cmp.Compare(b.Places, a.Places) })
 	return slices.DeleteFunc(changes, func(change catalog.SuggestedChange) bool { return len(change.Suggestions) == 0 }), err
+}
+
+// numberSteps counts as a run does, where a skill takes a number for each of its steps.
+func (w *Workspace) numberSteps(ctx context.Context, appID string, open []catalog.OpenSuggestion) error {
+	stored, err := w.store.Entries(ctx, appID, catalog.Skill)
+	if err != nil {
+		return err
+	}
+	l, written := newLibrary(stored), map[string][]catalog.Step{}
+	for i, suggestion := range open {
+		if suggestion.Row == catalog.ClosingCheckRow || suggestion.Row >= catalog.FirstInnerRow {
+			continue
+		}
+		id := suggestion.Entry.ID
+		if written[id] == nil && len(stored) > 0 {
+			entry, err := w.store.Entry(ctx, id)
+			if err != nil {
+				return err
+			}
+			written[id] = entry.Steps
+		}
+		open[i].Number = suggestion.Row + 1
+		for _, step := range written[id][:min(suggestion.Row, len(written[id]))] {
+			if step.Skill != "" {
+				expanded, _ := l.expandSteps([]journey.Step{{Skill: step.Skill}}) // A faulty one counts as one step.
+				open[i].Number += max(len(expanded), 1) - 1
+			}
+		}
+	}
+	return nil
 }
 
 // group keeps a change of expectation apart from the same words where they change none.

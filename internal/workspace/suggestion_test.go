@@ -250,3 +250,12 @@ func TestAcceptingEverywhereIsWholeAndLeavesExpectations(t *testing.T) {
 	got(b.AcceptSuggestion(t.Context(), id, catalog.Accepting{ConfirmExpectation: true}))(t)
 	b.wantSteps(expecting, 2, "Click Cart", "Click Order")
 }
+
+func TestASuggestionIsNumberedAsItsStepIsInARun(t *testing.T) {
+	b := newBench(t)
+	b.skill("Browse", "Click One", "Click Two", "Click Three")
+	entry := b.journey("Buy", "@Browse", "Click Save")
+	b.suggest(entry, rename(3, "Click Keep"))
+	suggestion := got(b.SuggestedChanges(t.Context(), b.app, ""))(t)[0].Suggestions[0]
+	equal(t, []int{suggestion.Row, suggestion.Number}, []int{1, 4})
+}

@@ -158,13 +158,13 @@ func TestARunTicksTheRows(t *testing.T) {
 	addSkill(t, server, app, "Browse", `Click the "Lighting" link`, `I should see "3 products"`)
 	entry := uitest.Call[catalog.Entry](t, server, "POST /apps/"+app.ID+"/journeys", `{"name": "Lamps", "steps": [{"skill": "Browse"}, "Go back"]}`)
 	server.Journey(t, "/journeys/"+entry.ID,
-		`Type "Make it nice" into the "Step 2" field`,
+		`Type "Make it nice" into the "Step 3" field`,
 		`Click the "Run" button`,
 		`The "Recent runs" section is visible`,
 		`The element with selector ".step:nth-child(1) .outcome [data-status=passed]" is visible`,
 		`The element with selector ".step:nth-child(2) .reason" is visible`,
-		`The "Browser" section contains "Step 2:"`,
-		`Type "Click the Floor lamp link" into the "Step 2" field`,
+		`The "Browser" section contains "Step 3:"`,
+		`Type "Click the Floor lamp link" into the "Step 3" field`,
 		`Type "I can see $129.00" into the "Closing check" field`,
 		`Click the "Run" button`,
 		`The "Recent runs" section contains "Passed"`,
@@ -245,8 +245,14 @@ func TestARunLeadsToTheRowThatEndedIt(t *testing.T) {
 	run := uitest.Call[catalog.Run](t, server, "POST /journeys/"+entry.ID+"/runs", nil)
 	server.Journey(t, "/runs/"+run.ID,
 		`The "Run again" button is visible`,
+		`I should see "No verdict at step 3 of 4"`,
 		`Click "Edit the journey"`,
-		`The "Step 2" field has focus`,
+		`The "Step 3" field has focus`,
+		`The "Step 4" field should be "Go back"`,
+		`Click "Step 1: 2 steps · Arguments"`,
+		`Click "Move step 3 up"`,
+		`The "Step 1" field should be "Make it nice"`,
+		`The "Step 4" field should be "Go back"`,
 	)
 }
 

@@ -1,6 +1,6 @@
 /** @import {Step} from "./editor-types.js" */
 import { labelOf } from "./editor-inputs.js";
-import { Row } from "./editor-row.js";
+import { numberRows, Row } from "./editor-row.js";
 
 /** Rows in order. It always has one to type in, and tells of changes by an input event, as a field does. */
 export class StepList {
@@ -109,6 +109,11 @@ export class StepList {
     if (focused instanceof HTMLElement) focused.focus();
   }
 
+  renumber() {
+    if (this.owner) this.owner.numberInside();
+    else numberRows(this.rows, this.key === "after" ? "A" : "");
+  }
+
   /** @param {Row} row */
   #take(row) {
     this.rows = this.rows.filter((each) => each !== row);
@@ -123,8 +128,7 @@ export class StepList {
     const next = this.rows[index]?.element ?? null;
     for (const row of rows) this.element.insertBefore(row.element, next);
     this.rows.splice(index, 0, ...rows);
-    if (this.owner) this.owner.numberInside();
-    else this.rows.forEach((row, position) => row.setNumber(`${this.key === "after" ? "A" : ""}${position + 1}`));
+    this.renumber();
     this.element.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }

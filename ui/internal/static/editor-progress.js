@@ -19,9 +19,14 @@ export class Progress {
     this.#lead = lead;
   }
 
-  /** @param {string} [reason] of a run, which counts a skill's steps where the editor counts its row */
+  /** @param {string} [reason] of a run, which has a number for a skill's start, the closing check and each step that cleans up */
   renumber(reason = "") {
-    return reason.replace(/^Step (\d+)(?=[:,])/, (whole, number) => this.#at(number - 1 - this.#lead)[0]?.name ?? whole);
+    return reason.replace(/^Step (\d+)(?=[:,])/, (whole, number) => {
+      const index = number - 1 - this.#lead;
+      const [sentence] = this.#at(index);
+      const intoSkill = index - (sentence?.reading?.first ?? index);
+      return sentence?.name.replace(/\d+$/, (first) => String(Number(first) + intoSkill)) ?? whole;
+    });
   }
 
   /** The notes of the first sentence that did not pass. */

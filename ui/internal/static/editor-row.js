@@ -25,6 +25,19 @@ export function rowOf(target) {
   return element ? rows.get(element) : undefined;
 }
 
+/**
+ * Numbers rows as a run numbers its steps, where a skill takes a number for each of its own.
+ * @param {Row[]} inOrder
+ * @param {string} prefix
+ */
+export function numberRows(inOrder, prefix) {
+  let next = 1;
+  for (const row of inOrder) {
+    row.setNumber(`${prefix}${next}`);
+    next += row.stepCount;
+  }
+}
+
 /** @param {string} name */
 function skillChip(name) {
   const skill = skillNamed(name);
@@ -36,6 +49,8 @@ export class Row {
   notes = new Notes();
   /** Such as "2", or "2.1" for one inside that. */
   number = "";
+  /** How many steps of a run it was when it was last read. */
+  stepCount = 1;
   /** @type {StepList[]} */
   lists = [];
   /** @type {Kind | undefined} of a step that is neither a sentence nor a skill */
@@ -138,7 +153,7 @@ export class Row {
 
   /** The numbers go on from one list to the next, so that each names one row. */
   numberInside() {
-    this.lists.flatMap((list) => list.rows).forEach((row, index) => row.setNumber(`${this.number}.${index + 1}`));
+    numberRows(this.lists.flatMap((list) => list.rows), `${this.number}.`);
     for (const list of this.lists) list.element.ariaLabel = list.name;
   }
 
@@ -159,6 +174,11 @@ export class Row {
   showReading(reading) {
     this.notes.showReading(reading);
     this.#faults = reading?.faults ?? {};
+    const stepCount = reading?.count || 1;
+    if (stepCount !== this.stepCount) {
+      this.stepCount = stepCount;
+      this.list.renumber();
+    }
     this.#showFaults();
     this.#showTitle();
   }
@@ -203,7 +223,8 @@ export class Row {
 
   #argumentsTitle() {
     const given = Object.entries((this.#fields?.step ?? this.#given).with ?? {});
-    return given.length ? `with ${given.map(([name, value]) => `${name}: ${textOf(value)}`).join(", ")}` : "Arguments";
+    const title = given.length ? `with ${given.map(([name, value]) => `${name}: ${textOf(value)}`).join(", ")}` : "Arguments";
+    return this.stepCount > 1 ? `${this.stepCount} steps · ${title}` : title;
   }
 
   /** @param {boolean} open */

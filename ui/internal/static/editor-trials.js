@@ -168,7 +168,7 @@ export class Trials {
 
   /**
    * @param {string} sentence
-   * @returns {number} its number among the steps
+   * @returns {string} its number among the steps
    */
   #add(sentence) {
     const list = this.#list;
@@ -177,7 +177,7 @@ export class Trials {
     if (after) this.#after = list.addAfter(list.rows.includes(after) ? after : list.last, [sentence]);
     else this.#after = list.rows[0].blank ? list.addAfter(list.rows[0], [sentence]) : list.insert(0, [sentence])[0];
     this.#markPlace(true);
-    return list.rows.indexOf(this.#after) + 1;
+    return this.#after.number;
   }
 
   /** @param {boolean} shown */

@@ -112,14 +112,14 @@ func expectationQuestion(s catalog.OpenSuggestion) string {
 		s.Step + "\nTo: " + strings.Join(s.Steps, "\n")
 }
 
-func rowName(row int) string {
-	if row == catalog.ClosingCheckRow {
+func rowName(s catalog.OpenSuggestion) string {
+	if s.Row == catalog.ClosingCheckRow {
 		return "closing check"
 	}
-	if row >= catalog.FirstInnerRow {
+	if s.Row >= catalog.FirstInnerRow {
 		return "a nested or clean-up step"
 	}
-	return "step " + strconv.Itoa(row+1)
+	return "step " + strconv.Itoa(s.Number)
 }
 
 // summary is the suggestion that speaks for a change: the costliest, and unreviewed if any is.
