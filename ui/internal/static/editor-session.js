@@ -61,7 +61,7 @@ async function open(draft, stage, last, request, progressOf) {
     return;
   }
   if (signal.aborted) return closeSession(path);
-  signal.addEventListener("abort", closeSession.bind(null, path));
+  signal.addEventListener("abort", () => closeSession(path));
   addEventListener("pagehide", () => stage.take("idle"), { signal });
 
   let ready = false;

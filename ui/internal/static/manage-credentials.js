@@ -63,7 +63,7 @@ function offerTrial() {
       return;
     }
     if (signal.aborted) return closeSession(path);
-    signal.addEventListener("abort", closeSession.bind(null, path));
+    signal.addEventListener("abort", () => closeSession(path));
     find(".screen", HTMLElement, dialog).hidden = false;
     screen.watch(`${path}/live`, ({ type, status, text = "" }) => {
       if (!start.disabled) return;
