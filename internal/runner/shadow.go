@@ -21,6 +21,10 @@ func (q *Queue) shadow(ctx context.Context, claim store.Claim, job task, result 
 	if result.Status != journey.Passed && result.Status != journey.Failed && !gaveUp || job.Mode == journey.ModeOffline || job.Validating {
 		return
 	}
+	// Most apps have it off, which is far cheaper to learn than its obstacles.
+	if stored, err := q.store.Shadowing(ctx, claim.AppID, q.now()); err == nil && !stored.On {
+		return
+	}
 	settings, err := q.workspace.Shadowing(ctx, claim.AppID)
 	isWanted := settings.On && settings.Obstacle == "" && settings.SpentTodayUSD < settings.DailyCapUSD
 	// Chance picks the share, since every other run of a suite would always be the same journeys.
