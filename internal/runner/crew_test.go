@@ -261,6 +261,28 @@ func TestTheNextServerTakesUpItsLeases(t *testing.T) {
 	r.want(r.awaitEnd(runs[1].ID), "passed: passed passed", "")
 }
 
+func TestTheNextServerGetsTheVerdictOfARunThatItCouldNotStart(t *testing.T) {
+	t.Parallel()
+	c, folder := newMemoryCrew(t, map[string]int{"": 2}), t.TempDir()
+	r := openQueue(t, folder, Options{Crew: c})
+	app, _ := r.bellApp("Bell")
+	stop := r.serve()
+	going := r.runOne(app, "Going")
+	acting := c.next(going)
+	must(t, acting.act())
+	doomed := r.runOne(app, "Lost before its first action")
+	lost := c.next(doomed)
+	stop()
+
+	r.alter(`UPDATE batches SET options = json_set(options, '$.environment', 'deleted')`)
+	c.lose(lost)
+	r = openQueue(t, folder, Options{Crew: c})
+	r.serve()
+	r.want(r.awaitEnd(doomed.ID), "indeterminate: skipped skipped", "The run could not start")
+	acting.pass()
+	r.want(r.awaitEnd(going.ID), "passed: passed passed", "")
+}
+
 func TestTheServerCallsTheModelWithinTheBatchsBudget(t *testing.T) {
 	t.Parallel()
 	c := newMemoryCrew(t, map[string]int{"": 1})

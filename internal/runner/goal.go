@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,19 +13,16 @@ import (
 
 // prepareReal is prepare for an ordinary run, which may explore a goal or validate what was found for one.
 func (q *Queue) prepareReal(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
-	job, err := q.prepare(ctx, taken, claim)
-	if err != nil {
-		return job, err
-	}
+	job, unprepared := q.prepare(ctx, taken, claim)
 	// Whoever runs a goal here is after its steps, which a replay would not give.
 	job.fresh = job.fresh || job.Journey.OnlyGoal() && job.model != nil
 	finding, err := q.store.Finding(ctx, taken.id)
 	if errors.Is(err, catalog.ErrNotFound) {
-		return job, nil
+		return job, unprepared
 	} else if err == nil {
 		job.Job = job.ToValidate(finding.Exploration.Discovery.Recordings)
 	}
-	return job, err
+	return job, cmp.Or(unprepared, err)
 }
 
 // finish stores a result together with what follows from it for a goal, so that a batch never looks

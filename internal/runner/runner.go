@@ -89,6 +89,8 @@ type task struct {
 	restarts int
 	// earlier are the attempts before this one, in Run.
 	earlier []journey.Result
+	// unprepared says why it cannot be started. It then has little more than its id and journey.
+	unprepared error
 
 	// isRemote hands it to the crew. leased is set while it is with a worker that an earlier server chose.
 	isRemote  bool
@@ -225,6 +227,9 @@ func (r *Runner) attempt(ctx context.Context, job task, noBrowser error, record 
 func (r *Runner) driveSignedIn(ctx context.Context, job task, record *record) (result journey.Result) {
 	if job.leased != nil {
 		return r.rejoin(ctx, job, record)
+	}
+	if job.unprepared != nil {
+		return job.unstartable()
 	}
 	drive := r.drive
 	if job.isRemote {

@@ -70,10 +70,12 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	}
 
 	job, unprepared := q.prepareReal(taken.preparing(running), taken, claim)
+	job.unprepared = unprepared
 	record := q.recordOf(writing, taken, job)
 	var result journey.Result
-	if unprepared != nil {
-		result = journey.Unstarted(claim.Journey, journey.Indeterminate, "The run could not start: "+unprepared.Error())
+	// A worker that holds the run has all that it needs, whatever has been deleted since.
+	if unprepared != nil && job.leased == nil {
+		result = job.unstartable()
 	} else {
 		result = q.runner.attempt(running, job, q.warm(running, job.Job), record)
 	}
@@ -105,6 +107,10 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		q.shadow(writing, claim, job, result, record.hadRecordings)
 	}
 	q.endStream(taken.id, result.Status, result.Reason)
+}
+
+func (t task) unstartable() journey.Result {
+	return journey.Unstarted(t.Journey, journey.Indeterminate, "The run could not start: "+t.unprepared.Error())
 }
 
 func (q *Queue) recordOf(ctx context.Context, taken *ticket, job task) *record {
