@@ -31,7 +31,7 @@ ROUNDS ?= 5
 bench-playwright: browser
 	@sh scripts/bench-playwright.sh '$(ROUNDS)' '$(PART)'
 
-# Needs nats-server. To change the load: make bench-scale SCALE='-workers 50 -slots 2 -run-time 2s -window 10s'
+# Needs nats-server. To change the load: make bench-scale SCALE='-workers 50 -slots 2 -rate 20 -run-time 2s -window 10s'
 bench-scale:
 	go test ./bench -tags services -run '^$$' -bench Scale -benchtime 1x -timeout 30m $(SCALE)
 
