@@ -57,11 +57,13 @@ func (j *job) sendNews() (finish func() int64) {
 	finishing, last := make(chan struct{}), make(chan int64)
 	go func() {
 		var number, told int64
-		send := func(bundle []byte) {
-			number++
-			head := envelope{Kind: kindNews, From: w.identity.ID, RunID: j.RunID, Lease: j.Lease, Number: number}
-			if ctx.Err() == nil && post(ctx, w.conn, w.names.serverLetters(), head, w.line().key.seal(bundle)) == nil {
-				told = number
+		send := func(pieces ...[]byte) {
+			for _, bundle := range bundles(pieces) {
+				number++
+				head := envelope{Kind: kindNews, From: w.identity.ID, RunID: j.RunID, Lease: j.Lease, Number: number}
+				if ctx.Err() == nil && post(ctx, w.conn, w.names.serverLetters(), head, w.line().key.seal(bundle)) == nil {
+					told = number
+				}
 			}
 		}
 		for isLast := false; !isLast; {
@@ -71,17 +73,15 @@ func (j *job) sendNews() (finish func() int64) {
 			case <-finishing:
 				isLast = true
 			}
-			pieces, size := j.news.take(), 0
+			pieces := j.news.take()
+			send(pieces...)
 			for _, news := range pieces {
-				size += len(news)
+				j.untold.Add(-int64(len(news)))
 			}
+			// It is taken only now, since the others may have been slow to go.
 			if news := j.unshown.Swap(nil); news != nil {
-				pieces = append(pieces, *news)
+				send(*news)
 			}
-			for _, bundle := range bundles(pieces) {
-				send(bundle)
-			}
-			j.untold.Add(-int64(size))
 		}
 		last <- told
 	}()
