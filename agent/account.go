@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"approxima/internal/authenticator"
 	"approxima/internal/journey"
 )
 
@@ -27,8 +28,8 @@ func (r *run) accountSecrets() []namedSecret {
 	var held []namedSecret
 	if credential := r.job.Credential; credential != nil {
 		held = append(held, namedSecret{"PASSWORD", credential.Password}, namedSecret{"TOTP_SECRET", credential.TOTP})
-		if a, err := readAuthenticator(credential.TOTP); err == nil {
-			held = append(held, namedSecret{"TOTP_SECRET", a.secret})
+		if a, err := authenticator.Read(credential.TOTP); err == nil {
+			held = append(held, namedSecret{"TOTP_SECRET", a.Secret})
 		}
 	}
 	if r.job.Login != nil {

@@ -96,7 +96,7 @@ func (s *step) email(ctx context.Context, fields *form.Email) (err error) {
 	if message == nil {
 		return err
 	}
-	evidence := journey.Evidence{Where: describeEmail(*message), Seen: s.abridged(message.Text, 2000)}
+	evidence := journey.Evidence{Where: describeEmail(*message), Seen: s.cut(message.Text, 2000)}
 	if fields.None {
 		evidence.Status = journey.Failed
 		s.note(evidence)
@@ -149,7 +149,7 @@ func (s *step) awaitEmail(ctx context.Context, watch *inbox.Watch, fields *form.
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	evidence := journey.Evidence{Seen: cmp.Or(s.abridged(strings.Join(others, "; "), 1000), "no new message")}
+	evidence := journey.Evidence{Seen: cmp.Or(s.cut(strings.Join(others, "; "), 1000), "no new message")}
 	var err error
 	if !fields.None {
 		evidence.Status, err = journey.Failed, failure("expected an email to %s within %s, but saw: %s", fields.Email, timeout, evidence.Seen)
@@ -189,7 +189,7 @@ func (s *step) useEmail(ctx context.Context, m inbox.Message, fields *form.Email
 			return failure("the email has no link %s", strings.TrimPrefix(journey.Quote(fields.Link), `""`))
 		}
 		if len(links) > 1 && isUsed {
-			return fmt.Errorf("%d links of the email fit: %s. Name one with link, by its text or a part of its address", len(links), s.abridged(strings.Join(links, ", "), 500))
+			return fmt.Errorf("%d links of the email fit: %s. Name one with link, by its text or a part of its address", len(links), s.cut(strings.Join(links, ", "), 500))
 		}
 		parts["link"] = links[0]
 	}

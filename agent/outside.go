@@ -90,14 +90,6 @@ func rest(ctx context.Context, pause time.Duration, deadline time.Time) bool {
 	return clock.Sleep(ctx, min(pause, left)) == nil && left > 0 && ctx.Err() == nil
 }
 
-// abridged shortens a text only once its secrets are masked, since a part of one would not be recognised.
-func (s *step) abridged(text string, longest int) string {
-	if letters := []rune(s.options.Redactor.Redact(text)); len(letters) > longest {
-		return string(letters[:longest]) + "…"
-	}
-	return text
-}
-
 // inspection is what a step's expect and save made of some data.
 type inspection struct {
 	findings []datacheck.Finding

@@ -44,7 +44,7 @@ func (s *step) script(ctx context.Context, fields *form.Script) error {
 	case err != nil:
 		return err
 	case ending.Thrown != "":
-		return failure("the script failed: %s", s.abridged(ending.Thrown, 1000))
+		return failure("the script failed: %s", s.cut(ending.Thrown, 1000))
 	case string(ending.Result) == "false" && len(fields.Expect)+len(fields.Save) == 0:
 		return failure("the script's result is false")
 	}
@@ -119,7 +119,7 @@ func (s *step) runOnHost(ctx context.Context, code script.Script, fields *form.S
 		s.note(journey.Evidence{Caption: "What the script printed", Seen: printed})
 	}
 	if errors.Is(err, script.ErrUnstarted) {
-		err = fmt.Errorf("%w: %s", err, s.abridged(printed, 500))
+		err = fmt.Errorf("%w: %s", err, s.cut(printed, 500))
 	}
 	return ending, err
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"approxima/internal/authenticator"
 	"approxima/internal/compare"
 	"approxima/internal/journey"
 	"approxima/internal/secret"
@@ -24,7 +25,7 @@ type signing struct {
 	credential journey.Credential
 	// private knows the user name, which is kept from models, pictures and reasons only while signing in.
 	private       *secret.Redactor
-	authenticator authenticator
+	authenticator authenticator.Key
 	// codeMark is the value of $TOTP. The current code takes its place at the moment of typing.
 	codeMark, code string
 	codeTakenAt    time.Time
@@ -120,7 +121,7 @@ func (s *signing) signIn(ctx context.Context) (login journey.Login, err error) {
 		return login, noVerdict("%s has no saved login, and no user name or password; run `approxima credential capture %s`", journey.Quote(s.credential.Name), journey.ShellWord(s.credential.Name))
 	}
 	if s.credential.TOTP != "" {
-		if s.authenticator, err = readAuthenticator(s.credential.TOTP); err != nil {
+		if s.authenticator, err = authenticator.Read(s.credential.TOTP); err != nil {
 			return login, err
 		}
 	}

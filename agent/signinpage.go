@@ -81,14 +81,14 @@ func (s *signing) takeCode(ctx context.Context) (err error) {
 	if s.code != "" && !s.isCodeSpent && time.Since(s.codeTakenAt) < codeMargin/2 {
 		return nil
 	}
-	at := s.authenticator.reserve(time.Now())
+	at := reserveCode(s.authenticator, time.Now())
 	if wait := time.Until(at); wait > 0 {
 		s.say("Waiting for the next one-time code")
 		if err := clock.Sleep(ctx, wait); err != nil {
 			return err
 		}
 	}
-	s.code, err = s.authenticator.codeAt(at)
+	s.code, err = s.authenticator.CodeAt(at)
 	s.codeTakenAt, s.isCodeSpent = at, false
 	s.options.Redactor.Add("TOTP", s.code)
 	s.protect()

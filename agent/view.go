@@ -21,12 +21,7 @@ const (
 )
 
 // cut redacts before it cuts, so that no part of a secret is left.
-func (s *step) cut(text string, length int) string {
-	if runes := []rune(s.redact(text)); len(runes) > length {
-		return string(runes[:length]) + "…"
-	}
-	return s.redact(text)
-}
+func (s *step) cut(text string, length int) string { return journey.Shorten(s.redact(text), length) }
 
 func (s *step) excerpt(text string, length int) string {
 	return s.cut(strings.Join(strings.Fields(s.redact(text)), " "), length)

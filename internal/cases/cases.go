@@ -115,9 +115,5 @@ func Read(name, text string) (File, error) {
 // Excerpt quotes the beginning of a text.
 func Excerpt(text string) string {
 	const most = 50
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) > most {
-		letters = append(letters[:most], '…')
-	}
-	return journey.Quote(string(letters))
+	return journey.Quote(journey.Shorten(strings.Join(strings.Fields(text), " "), most))
 }

@@ -9,6 +9,17 @@ import (
 // Quote puts text in double quotes as it is, so that it can still be searched for secrets.
 func Quote(text string) string { return `"` + text + `"` }
 
+// Shorten keeps the first letters of a text, and marks the cut. Redact a text first, since half a secret is not recognised.
+func Shorten(text string, letters int) string {
+	for offset := range text {
+		if letters == 0 {
+			return text[:offset] + "…"
+		}
+		letters--
+	}
+	return text
+}
+
 // String describes the target in words: the second "Delete" button in the "Ann" row.
 func (t *Target) String() string {
 	if t == nil {

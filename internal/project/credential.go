@@ -2,11 +2,10 @@ package project
 
 import (
 	"cmp"
-	"encoding/base32"
-	"net/url"
 	"slices"
 	"strings"
 
+	"approxima/internal/authenticator"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
@@ -99,19 +98,9 @@ func (f *filler) credential(id string, c catalog.CredentialFields, skill *journe
 
 // validTOTP also takes a variable's name, which is checked once it has a value.
 func validTOTP(text string) bool {
-	if _, named := NamedVariable(text); named {
-		return true
-	}
-	if address, err := url.Parse(text); err == nil && strings.EqualFold(address.Scheme, "otpauth") {
-		if !strings.EqualFold(address.Host, "totp") {
-			return false
-		}
-		text = address.Query().Get("secret")
-	}
-	letters := strings.ToUpper(strings.NewReplacer(" ", "", "-", "", "=", "").Replace(strings.TrimSpace(text)))
-	key, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(letters)
-	// A code of six or eight digits, pasted in place of the secret, is shorter.
-	return err == nil && len(key) > 5
+	_, named := NamedVariable(text)
+	_, err := authenticator.Read(text)
+	return named || err == nil
 }
 
 // SignIn expands the skill that a credential names. It gives nil for "".

@@ -49,10 +49,7 @@ func (p Problem) place() string {
 
 func clip(text string) string {
 	const most = 600
-	if characters := []rune(text); len(characters) > most {
-		return string(characters[:most]) + "…"
-	}
-	return text
+	return journey.Shorten(text, most)
 }
 
 // join lists each problem once, though many journeys may share the file that has it.

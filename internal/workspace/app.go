@@ -119,19 +119,11 @@ func (f faults) hosts(field string, typed []string) []string {
 
 // limits holds an app's to the rules of a journey's.
 func (f faults) limits(typed catalog.LimitFields) catalog.LimitFields {
-	checked, invalid := project.CheckDocument(documentWith(typed))
+	checked, invalid := project.CheckDocument(catalog.Document{TimeLimit: typed.TimeLimit, TurnLimit: typed.TurnLimit, CostLimit: typed.CostLimit})
 	for field, fault := range invalid {
 		f.add("limits."+field, "%s", fault)
 	}
 	return catalog.LimitFields{TimeLimit: checked.TimeLimit, TurnLimit: checked.TurnLimit, CostLimit: checked.CostLimit}
-}
-
-func limitsOf(fields catalog.LimitFields) journey.Limits {
-	return project.JourneyOf(documentWith(fields), "").Limits
-}
-
-func documentWith(limits catalog.LimitFields) catalog.Document {
-	return catalog.Document{TimeLimit: limits.TimeLimit, TurnLimit: limits.TurnLimit, CostLimit: limits.CostLimit}
 }
 
 // MarkDemo makes an app the built-in shop.

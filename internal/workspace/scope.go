@@ -49,7 +49,7 @@ func (w *Workspace) scope(ctx context.Context, appID string, options catalog.Run
 	}}
 	s.connection = environment.Connection
 	s.shared.AllowScripts, s.shared.Inbox = defaults.AllowScripts, defaults.Inbox
-	s.shared.Journey.Limits = limitsOf(app.Limits).Or(defaults.Journey.Limits)
+	s.shared.Journey.Limits = project.LimitsOf(app.Limits).Or(defaults.Journey.Limits)
 	if err := s.applyOptions(f); err != nil {
 		return s, err
 	}
