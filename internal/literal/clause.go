@@ -21,7 +21,8 @@ var stepRules = []rule{
 	}),
 	on(`[back] {places} [,|:|-] {step}`, scoped),
 	on(`(once|after|as soon as) {check} , [then] {step}`, func(m match) []phrase {
-		return when(!m.marked(infinitive), plan(slices.Concat(m.get("check").ops, m.get("step").ops)...))
+		awaited := markingLapses(m.parser.raw(m.slots[0].span), m.get("check").ops)
+		return when(!m.marked(infinitive), plan(slices.Concat(awaited, m.get("step").ops)...))
 	}),
 }
 
@@ -87,7 +88,7 @@ var verifiedRules = []rule{
 		if found.is(infinitive) && !m.said("expect", "for") {
 			return nil
 		}
-		found.settles = infinitive
+		found.settles, found.ops = infinitive, markingLapses(m.parser.raw(m.span), found.ops)
 		if len(m.words) > 0 {
 			found.cost = 1
 		}

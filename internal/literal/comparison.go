@@ -98,13 +98,12 @@ func compared(compare journey.Comparison) builder {
 func comparing(m match) []phrase {
 	subject, comparison := m.get("aspect"), m.get("comparison")
 	itself, compare := subject.text == "itself", comparison.ops[0].Check.Compare
-	if comparison.text == "named" {
-		if subject.check.Subject != journey.DownloadContent {
+	isFile := subject.check.Subject == journey.DownloadContent
+	if comparison.text == "named" || isFile && compare == journey.Equals && fileForm.MatchString(comparison.ops[0].Check.Value) {
+		// A file that the subject has named already would lose that name.
+		if !isFile || subject.check.Name != "" {
 			return nil
 		}
-		subject.check = journey.Check{Subject: journey.DownloadName}
-	}
-	if subject.check.Subject == journey.DownloadContent && compare == journey.Equals && fileForm.MatchString(comparison.ops[0].Check.Value) {
 		subject.check = journey.Check{Subject: journey.DownloadName}
 	}
 	adjective := comparison.is(indefinite) && !token{text: comparison.ops[0].Check.Value + "a"}.data()

@@ -31,20 +31,7 @@ func Read(step string) ([]journey.Plan, error) {
 	if _, isExpected := journey.Expected(step); isExpected {
 		return ReadCheck(step)
 	}
-	readings, err := read(step, false)
-	return markingLapses(step, readings), err
-}
-
-var lapseWords = regexp.MustCompile(`(?i)\b(disappear\w*|vanish\w*|gone|away|no longer|any ?more|until|wait\w*|hid\w+|close\w*|dismissed|fade\w*|removed|cleared)\b`)
-
-// markingLapses tells "the error disappears" from "I should not see the error".
-func markingLapses(step string, readings []journey.Plan) []journey.Plan {
-	for _, op := range slices.Concat(readings...) {
-		if op.Kind == journey.ExpectNot && lapseWords.MatchString(step) {
-			op.Check.Lapses = true
-		}
-	}
-	return readings
+	return read(step, false)
 }
 
 // ErrAction is why ReadCheck refuses a step that Read takes.
@@ -63,7 +50,7 @@ func ReadCheck(step string) ([]journey.Plan, error) {
 	if len(readings) == 0 {
 		return nil, ErrAction
 	}
-	return markingLapses(step, readings), nil
+	return readings, nil
 }
 
 func read(step string, closing bool) ([]journey.Plan, error) {
