@@ -75,6 +75,7 @@ func (p *proofreader) quoted(e entry) int {
 		if i > e.index {
 			text = p.lines[i]
 		}
+		p.spellTabs(i, text, quote)
 		end := closingQuote(text, quote)
 		if end < 0 {
 			continue
@@ -95,6 +96,20 @@ func (p *proofreader) quoted(e entry) int {
 	return p.refuse(e, "the opening quote is never closed")
 }
 
+var tabEscapes = strings.NewReplacer(`\\`, `\\`, "\\\t", `\t`, "\t", `\t`)
+
+// spellTabs escapes the tabs of a text in double quotes, with which rest, the end of a line, goes on.
+// For each bare one the parser skips a character after the closing quote, which can cost a whole step.
+func (p *proofreader) spellTabs(index int, rest string, quote byte) {
+	inside, after := strings.TrimRight(rest, " \t"), ""
+	if end := closingQuote(rest, quote); end >= 0 {
+		inside, after = rest[:end], rest[end:]
+	}
+	if quote == '"' && strings.Contains(rest[:len(rest)-len(after)], "\t") {
+		p.lines[index] = strings.TrimSuffix(p.lines[index], rest) + tabEscapes.Replace(inside) + after
+	}
+}
+
 // bracketed skips a list or mapping in brackets, which may span lines.
 func (p *proofreader) bracketed(e entry) int {
 	const quoteEnded = '\n' // No line holds one.
@@ -107,6 +122,7 @@ func (p *proofreader) bracketed(e entry) int {
 		}
 		for at := 0; at < len(line); at++ {
 			if quote != 0 {
+				p.spellTabs(i, line[at:], quote)
 				end := closingQuote(line[at:], quote)
 				if end < 0 {
 					break

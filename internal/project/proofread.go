@@ -142,6 +142,9 @@ func (p *proofreader) split(index int) entry {
 	if e.item && p.inSteps() && !isStepKey(key) && !p.hasStepKeyBelow(e) {
 		return e
 	}
+	if found[1][0] == '"' {
+		found[1] = tabEscapes.Replace(found[1])
+	}
 	e.parent, e.key = len(e.head), key
 	e.head, e.value = e.head+found[1]+": ", e.value[len(found[0]):]
 	return e

@@ -8,7 +8,7 @@ import (
 
 // yamlQuoted is the form in which YAML reads text exactly.
 func yamlQuoted(text string) string {
-	if strings.Contains(text, "'") && !strings.ContainsAny(text, `"\`) {
+	if strings.Contains(text, "'") && !strings.ContainsAny(text, "\"\\\t") {
 		return `"` + text + `"`
 	}
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
