@@ -13,13 +13,15 @@ import (
 	"unicode/utf16"
 )
 
+const componentSafe = "-_.~!*'()"
+
 // urlSafe lists the punctuation that each common URL encoder leaves alone.
 var urlSafe = []string{
 	"-_.~",                         // RFC 3986
 	"-_.~/",                        // Python's quote
 	"-_.*",                         // a submitted form, URLSearchParams
 	"-_.",                          // PHP's urlencode
-	"-_.~!*'()",                    // encodeURIComponent
+	componentSafe,                  // encodeURIComponent
 	"-_.~!*()",                     // the same, once a browser has put it in a query
 	"-_.~!*'();/?:@&=+$,#",         // encodeURI
 	"-_.~!*();/?:@&=+$,%[]\\^`{|}", // a browser's query
@@ -29,20 +31,28 @@ var urlSafe = []string{
 // textForms lists how value may be written in text. They are matched in any
 // case, which also covers both cases of hexadecimal digits.
 func textForms(value string) []string {
+	var forms []string
+	for _, form := range singleForms(value) {
+		// An address, JSON or HTML is encoded again when it is a parameter, or lies in JSON or a page.
+		forms = append(forms, form, url.QueryEscape(form), percentEncode(form, componentSafe),
+			inGoJSON(form), jsonEscape(form, unicode.MaxRune), html.EscapeString(form))
+	}
+	slices.Sort(forms)
+	return slices.Compact(forms)
+}
+
+func singleForms(value string) []string {
 	// Pages and fields trim and collapse white space.
 	forms := []string{value, strings.TrimSpace(value), strings.Join(strings.Fields(value), " ")}
 
 	forms = append(forms, url.PathEscape(value), (&url.URL{Path: value}).EscapedPath(), url.User(value).String())
 	for _, safe := range urlSafe {
 		encoded := percentEncode(value, safe)
-		// An address is encoded again when it is the parameter of another.
-		forms = append(forms, encoded, strings.ReplaceAll(encoded, "%20", "+"), url.QueryEscape(encoded))
+		forms = append(forms, encoded, strings.ReplaceAll(encoded, "%20", "+"))
 	}
 
-	inGo, _ := json.Marshal(value) // A string always has a JSON form.
-	inScript, inASCII := jsonEscape(value, unicode.MaxRune), jsonEscape(value, unicode.MaxASCII)
-	forms = append(forms, unquoted(string(inGo)), unquoted(strconv.Quote(value)), inScript, inASCII,
-		strings.ReplaceAll(inASCII, "/", `\/`), jsonEscape(inScript, unicode.MaxRune))
+	inASCII := jsonEscape(value, unicode.MaxASCII)
+	forms = append(forms, inGoJSON(value), unquoted(strconv.Quote(value)), jsonEscape(value, unicode.MaxRune), inASCII, strings.ReplaceAll(inASCII, "/", `\/`))
 
 	inText := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value)
 	inTemplate := html.EscapeString(value)
@@ -53,6 +63,11 @@ func textForms(value string) []string {
 	}
 	slices.Sort(forms)
 	return slices.Compact(forms)
+}
+
+func inGoJSON(value string) string {
+	encoded, _ := json.Marshal(value) // A string always has a JSON form.
+	return unquoted(string(encoded))
 }
 
 func unquoted(text string) string { return text[1 : len(text)-1] }
