@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Only a debugger needs this information, and a first build is quicker without it.
 export GOFLAGS := $(GOFLAGS) -gcflags=all=-dwarf=false -ldflags=-w
 
-.PHONY: build demo test test-services bench bench-playwright bench-scale soak lint generate browser
+.PHONY: build demo test test-services fuzz bench bench-playwright bench-scale soak lint generate browser
 
 build:
 	go build -o approxima .
@@ -22,6 +22,11 @@ test: browser
 # The tests that need real database servers and interpreters, which it installs and starts.
 test-services: browser
 	@bash scripts/test-services.sh
+
+# Runs each fuzz target in turn, for a minute or as told: make fuzz FUZZTIME=10s
+FUZZTIME ?= 1m
+fuzz:
+	@sh scripts/fuzz.sh $(FUZZTIME)
 
 bench: browser
 	go test ./bench -run '^$$' -bench . -skip 'Soak|Playwright' -benchtime 100x

@@ -1,7 +1,6 @@
 package skills_test
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 	"approxima/skills"
 )
 
@@ -93,13 +93,10 @@ func TestCollapse(t *testing.T) {
 }
 
 func TestExpandingWhatWasCollapsedKeepsEveryActionAndCheck(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	isCheck := func(text string) bool { return strings.HasPrefix(text, "I should") }
 	sentence := rapid.SampledFrom([]string{`Click "A"`, `Click "B"`, "Enter $X in the Name field", `I should see "A"`, `I should see "B"`})
 	references := 0
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
 		var library []journey.Journey
 		byKey := map[string]journey.Journey{}
 		for i, texts := range rapid.SliceOfN(rapid.SliceOfN(sentence, 1, 4), 1, 4).Draw(t, "skills") {
@@ -128,4 +125,22 @@ func TestExpandingWhatWasCollapsedKeepsEveryActionAndCheck(t *testing.T) {
 	if references < 10 {
 		t.Errorf("only %d skills were matched, so little was tested", references)
 	}
+}
+
+func TestCollapsingWhatWasExpandedGivesBackTheReferences(t *testing.T) {
+	sentence := rapid.SampledFrom([]string{`Click "A"`, "Enter $X in the Name field", "Press Enter", `I should see "A"`, `Tick "B" and press Tab`})
+	proptest.Check(t, 50, func(t *rapid.T) {
+		var library []journey.Journey
+		byKey, pool := map[string]journey.Journey{}, []journey.Step{{Text: "Reload the page"}, {Text: "Think it over"}}
+		for i, texts := range rapid.SliceOfN(rapid.SliceOfN(sentence, 1, 3), 1, 3).Draw(t, "skills") {
+			// Each opens with a step of its own, so that there is only one way back.
+			skill := named(fmt.Sprint("s", i), append([]string{fmt.Sprintf(`Click "Open %d"`, i)}, texts...)...)
+			library, byKey[skill.Name], pool = append(library, skill), skill, append(pool, journey.Step{Skill: skill.Name})
+		}
+		original := rapid.SliceOfN(rapid.SampledFrom(pool), 1, 5).Draw(t, "steps")
+		expanded, err := skills.Expand(original, func(key string) (journey.Journey, bool) { skill, found := byKey[key]; return skill, found })
+		if got := linesOf(collapse(doneOf(linesOf(expanded)), library, nil)); err != nil || !slices.Equal(got, linesOf(original)) {
+			t.Fatalf("%q came back as %q, %v", linesOf(original), got, err)
+		}
+	})
 }

@@ -1,13 +1,13 @@
 package journey_test
 
 import (
-	"flag"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 )
 
 func TestSubstitute(t *testing.T) {
@@ -37,10 +37,7 @@ func TestSubstitute(t *testing.T) {
 }
 
 func TestValuesAreInsertedAsTheyAre(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
 		value := rapid.StringMatching(`(\$|\$A|\$1|\{\{A\}\}|\$\{A\}|\\|.){0,6}`).Draw(t, "value")
 		got := journey.Substitute("$A ${A} {{A}}", func(string) (string, bool) { return value, true })
 		if got != value+" "+value+" "+value {

@@ -25,7 +25,7 @@ type topic struct {
 
 type example struct{ step, want string }
 
-func loadTopics(t *testing.T, path string) []topic {
+func loadTopics(t testing.TB, path string) []topic {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {

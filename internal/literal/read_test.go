@@ -1,7 +1,6 @@
 package literal
 
 import (
-	"flag"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 )
 
 func allReadings(readings []journey.Plan, err error) []string {
@@ -67,6 +67,35 @@ func TestReadCheckTakesOnlyChecks(t *testing.T) {
 	}
 }
 
+// A lapse lets an error that came and went pass.
+func TestOnlyTheWordsOfItsOwnClauseMakeAnAbsenceALapse(t *testing.T) {
+	for step, want := range map[string][]bool{
+		`"Error" disappears`:                                   {true},
+		`"Gone" is gone`:                                       {true},
+		`Wait until "Error" is not shown`:                      {true},
+		`Once "Error" is gone, click Save`:                     {true},
+		`I should not see "Error: connection closed"`:          {false},
+		`Request Closed is not shown`:                          {false},
+		`Click Close and verify that "Error" is not shown`:     {false},
+		`Wait 2 seconds, then I should not see "Error"`:        {false},
+		`The spinner disappears and I should not see "Failed"`: {true, false},
+	} {
+		readings, err := Read(step)
+		if err != nil {
+			t.Fatal(step, err)
+		}
+		var got []bool
+		for _, op := range readings[0] {
+			if op.Kind == journey.ExpectNot {
+				got = append(got, op.Check.Lapses)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", step, got, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for step, want := range map[string]string{
 		`Type "` + strings.Repeat("a", maxBytes) + `"`:     "longer than 20000 bytes",
@@ -119,29 +148,15 @@ func TestEverySlotIsASymbol(t *testing.T) {
 	}
 }
 
-// seeded fixes rapid's seed unless the command line gives one.
-func seeded(t *testing.T) {
-	t.Helper()
-	if flag.Lookup("rapid.seed").Value.String() != "0" {
-		return
-	}
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000"} {
-		if err := flag.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
 // Splicing examples together reaches far more rules than random letters would.
 func TestAnyStepGivesSoundPlansOrAReason(t *testing.T) {
-	seeded(t)
 	var steps [][]string
 	for _, topic := range loadTopics(t, "testdata/examples.txt") {
 		for _, example := range topic.examples {
 			steps = append(steps, strings.Fields(example.step))
 		}
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 1000, func(t *rapid.T) {
 		head, tail := rapid.SampledFrom(steps).Draw(t, "head"), rapid.SampledFrom(steps).Draw(t, "tail")
 		noise := rapid.OneOf(rapid.Just(""), rapid.SampledFrom([]string{"", "and", `""`, "()", "\xff", `\`, "'s"}), rapid.String()).Draw(t, "noise")
 		step := strings.Join(slices.Concat(head[:rapid.IntRange(0, len(head)).Draw(t, "cut")], []string{noise},
@@ -174,10 +189,9 @@ func identifies(t *journey.Target) bool {
 }
 
 func TestQuotedTextSurvivesVerbatim(t *testing.T) {
-	seeded(t)
 	piece := rapid.OneOf(rapid.SampledFrom([]string{" and click ", " if ", "'", `"`, "$NAME", ". ", ", ", " in the ", "(", "**", "  "}),
 		rapid.StringMatching(`[^\\"”]{0,6}`))
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 1000, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(t, "text"), "")
 		readings, err := Read(`Type "` + strings.ReplaceAll(text, `"`, `\"`) + `" into "Notes"`)
 		want := []journey.Plan{{fill(&journey.Target{Name: "Notes", Quoted: true}, text)}}

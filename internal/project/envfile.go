@@ -20,8 +20,10 @@ var (
 
 // ReadEnvFile reads the variables of a dotenv file. Values are never expanded,
 // and no error repeats one.
-func ReadEnvFile(path string) (map[string]string, error) {
-	lines, problems := disk.lines(path)
+func ReadEnvFile(path string) (map[string]string, error) { return readEnv(disk, path) }
+
+func readEnv(files source, path string) (map[string]string, error) {
+	lines, problems := files.lines(path)
 	d := &document{file: path, problems: problems}
 	variables := map[string]string{}
 	for i := 0; i < len(lines) && !d.full(); i++ {

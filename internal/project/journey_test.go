@@ -2,7 +2,6 @@ package project
 
 import (
 	"errors"
-	"flag"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 )
 
 type files map[string]string
@@ -209,12 +209,26 @@ func TestAllProblemsAreListed(t *testing.T) {
 	}
 }
 
-func TestAStepIsKeptOrItsRemedyWorks(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
+func TestTabsInQuotesCostNothingAfterThem(t *testing.T) {
+	for count := range 14 {
+		step := "Type" + strings.Repeat("\t", count+1) + "Ann's name"
+		for _, text := range []string{
+			"steps:\n  - @\n  - Reload\n", "steps:\n  - \"@\"\n  - Reload\n", "steps: [\"@\", Reload]\n",
+			"steps:\n  - \"@\" # why\n  - Reload\nafter:\n  - request: POST /\n    json:\n      \"@\": 1\n      b: 2\n",
+		} {
+			text = strings.ReplaceAll(text, "@", step)
+			document, err := ReadDocument("a.yaml", []byte(text))
+			if err != nil || len(document.Steps) != 2 || document.Steps[0].Text != step || document.Steps[1].Text != "Reload" ||
+				document.After != nil && !strings.HasSuffix(string(document.After[0].Form.Fields), `name":1,"b":2}}`) {
+				t.Errorf("%q is read as %s, %v", text, RenderDocument(document), err)
+			}
+		}
 	}
+}
+
+func TestAStepIsKeptOrItsRemedyWorks(t *testing.T) {
 	pieces := strings.Split("Click| | a |b|é|#8|:|: |\"|'|[|]|{|}|,|-|*|&|!|%|@|?|>|<<|\\|\t|~|=|...", "|")
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
 		step := strings.TrimSpace(strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6).Draw(t, "pieces"), "")) + "x"
 		jobs, err := files{"j.yaml": "steps:\n  - " + step}.load(Options{})
 		if problem, refused := errors.AsType[Problem](err); refused {

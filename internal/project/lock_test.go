@@ -1,7 +1,6 @@
 package project
 
 import (
-	"flag"
 	"os"
 	"reflect"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 )
 
 type recordings = map[string]journey.Recording
@@ -92,9 +92,6 @@ steps:
 }
 
 func TestAnyTextSurvivesALockFile(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "3", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		must(t, flag.Set(name, value))
-	}
 	tricky := rapid.SampledFrom([]string{
 		" ", "\n", "\r\n", "\t", "\x00", "\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff", "\xff", "🙂", "“", "#", ": ", ":", "- ", "?", ",", "[", "}", `"`, "'", `\`,
 		"null", "~", "true", "007", "1e3", "2026-01-02", "<<", "<<<<<<< ours", "=======", "---", "...", "*a", "&a", "!", "|", "%", "$A", "word", strings.Repeat("long ", 30),
@@ -102,7 +99,7 @@ func TestAnyTextSurvivesALockFile(t *testing.T) {
 	texts := rapid.Map(rapid.SliceOfN(rapid.OneOf(tricky, tricky, tricky, rapid.String()), 0, 4), func(parts []string) string { return strings.Join(parts, "") })
 	j := journey.Journey{Goal: "Anything"}
 	key := j.RecordingKeys()[0]
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 1000, func(t *rapid.T) {
 		text := func() string { return texts.Draw(t, "text") }
 		target := &journey.Target{Name: text(), Role: journey.RoleRow, Ordinal: -1, Signals: &journey.Signals{Label: text(), Rivals: []string{text(), text()}},
 			At: &journey.Point{X: rapid.Float64Range(-1e22, 1e22).Draw(t, "x")}}

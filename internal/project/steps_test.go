@@ -12,6 +12,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 )
 
 func stepsAsJSON(t *testing.T, text string) string {
@@ -152,7 +153,7 @@ func anySteps(t *rapid.T, depth int) (steps []any) {
 		case 2:
 			steps = append(steps, map[string]any{"log": text})
 		case 3:
-			steps = append(steps, map[string]any{"if": text, "then": anySteps(t, depth-1), "else": anySteps(t, depth-1)})
+			steps = append(steps, map[string]any{"if": "not " + text, "then": anySteps(t, depth-1), "else": anySteps(t, depth-1)})
 		case 4:
 			steps = append(steps, map[string]any{"each": []any{anyData(t, 2)}, "as": "A", "steps": anySteps(t, depth-1)})
 		}
@@ -161,7 +162,7 @@ func anySteps(t *rapid.T, depth int) (steps []any) {
 }
 
 func TestAnyTreeReadsBackAsItWasRenderedOrStored(t *testing.T) {
-	manySeeded(t, func(t *rapid.T) {
+	proptest.Check(t, 500, func(t *rapid.T) {
 		var given, stored catalog.Document
 		data, _ := json.Marshal(map[string]any{"name": "A", "steps": anySteps(t, 2), "after": anySteps(t, 0)})
 		if err := json.Unmarshal(data, &given); err != nil {

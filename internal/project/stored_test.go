@@ -1,7 +1,6 @@
 package project
 
 import (
-	"flag"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/proptest"
 )
 
 // awkward draws texts from the pieces that YAML, or the proofreader, gives a meaning.
@@ -24,18 +24,8 @@ var awkward = rapid.Custom(func(t *rapid.T) string {
 	return strings.Join(rapid.SliceOfN(piece, 0, 6).Draw(t, "pieces"), "")
 })
 
-// manySeeded fixes rapid's seed and its number of cases, unless the command line gives a seed.
-func manySeeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed").Value.String(); seed == "0" || seed == "1" {
-		if flag.Set("rapid.seed", "1") != nil || flag.Set("rapid.checks", "500") != nil {
-			t.Fatal("rapid has lost its flags")
-		}
-	}
-	rapid.Check(t, property)
-}
-
 func TestAnyDocumentReadsBackAsItWasRendered(t *testing.T) {
-	manySeeded(t, func(t *rapid.T) {
+	proptest.Check(t, 500, func(t *rapid.T) {
 		text := func() string {
 			return strings.Map(func(c rune) rune {
 				if c < ' ' && c != '\n' && c != '\t' {
@@ -76,7 +66,7 @@ func TestAnyDocumentReadsBackAsItWasRendered(t *testing.T) {
 }
 
 func TestAnySettingsReadBackAsTheyWereRendered(t *testing.T) {
-	manySeeded(t, func(t *rapid.T) {
+	proptest.Check(t, 500, func(t *rapid.T) {
 		name := rapid.Map(awkward, func(text string) string { return strings.Join(strings.Fields(text), " ") }).
 			Filter(func(text string) bool {
 				return text != "" && !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' })

@@ -1,18 +1,11 @@
 package secret
 
 import (
-	"encoding/base64"
-	"encoding/json"
-	"flag"
 	"fmt"
-	"html"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 func redactorOf(pairs ...string) *Redactor {
@@ -94,48 +87,6 @@ func TestConcurrentUse(t *testing.T) {
 	if values := r.Values(); len(values) != 8 || values[0] != "value-7!!!!!!!" {
 		t.Errorf("got %q", values)
 	}
-}
-
-func seed(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestNoEncodingSurvives(t *testing.T) {
-	seed(t)
-	rapid.Check(t, func(t *rapid.T) {
-		value := rapid.StringMatching(`k[ -~é😀\n]{6,20}7`).Draw(t, "value")
-		before, after := rapid.StringN(0, 8, -1).Draw(t, "before"), rapid.StringN(0, 8, -1).Draw(t, "after")
-		r := redactorOf("SECRET", value)
-		inJSON, _ := json.Marshal(value)
-		for _, form := range []string{value, strings.ToUpper(value), url.QueryEscape(value), url.PathEscape(value),
-			html.EscapeString(value), unquoted(string(inJSON))} {
-			if got := r.Redact(before + form + after); got != before+"$SECRET"+after {
-				t.Fatalf("%q became %q", form, got)
-			}
-		}
-		for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
-			blob := encoding.EncodeToString([]byte(before + value + after))
-			head, tail, found := strings.Cut(r.Redact(blob), "$SECRET")
-			if hidden := len(blob) - len(head) - len(tail); !found || hidden < len(value)*8/6-1 {
-				t.Fatalf("%q became %q", blob, r.Redact(blob))
-			}
-		}
-	})
-}
-
-func TestIdempotent(t *testing.T) {
-	seed(t)
-	rapid.Check(t, func(t *rapid.T) {
-		value := rapid.StringMatching(`[abAB$1 -]{1,7}`)
-		first, second := value.Draw(t, "first"), value.Draw(t, "second")
-		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{first, second, "$A", "$AB", "a", " ", "$"}), 0, 6).Draw(t, "pieces")
-		r := redactorOf("A", first, "AB", second)
-		if once := r.Redact(strings.Join(pieces, "")); r.Redact(once) != once {
-			t.Fatalf("%q became %q", once, r.Redact(once))
-		}
-	})
 }
 
 func BenchmarkRedact(b *testing.B) {

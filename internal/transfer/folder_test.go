@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -19,6 +18,7 @@ import (
 	"approxima/internal/demo"
 	"approxima/internal/journey"
 	"approxima/internal/project"
+	"approxima/internal/proptest"
 )
 
 func TestAnExportGivesBackTheFilesThatWereImported(t *testing.T) {
@@ -45,13 +45,10 @@ func TestTheDemoImportsWithItsRecordings(t *testing.T) {
 }
 
 func TestAnyExportSurvivesAnEmptyDatabase(t *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" && errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "20")) != nil {
-		t.Fatal("rapid has lost its flags")
-	}
 	first, second := newDashboard(t), newDashboard(t)
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "B", " ", "\n", ": ", " #", "'", `"`, `\`, "é", "-", "{{", "007", "\t"}), 0, 4),
 		func(pieces []string) string { return strings.Join(pieces, "") })
-	rapid.Check(t, func(r *rapid.T) {
+	proptest.Check(t, 20, func(r *rapid.T) {
 		ctx, w := t.Context(), first.w
 		must := func(_ any, err error) {
 			if err != nil {
