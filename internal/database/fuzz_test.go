@@ -27,3 +27,30 @@ func FuzzBind(f *testing.F) {
 		}
 	})
 }
+
+// FuzzAddress opens nothing.
+func FuzzAddress(f *testing.F) {
+	Drivers["postgres"], Drivers["sqlite"] = Driver{Dialect: PostgreSQL, Harmless: []string{"sslmode"}}, Driver{Dialect: SQLite}
+	f.Cleanup(func() { clear(Drivers) })
+	f.Add("Postgres://me:s3cret@a.example:5432/shop?sslmode=disable")
+	f.Add("postgres://me:s3cret@[::1],b/?host=c")
+	f.Add(" sqlite://a.db")
+	f.Fuzz(func(t *testing.T, written string) {
+		source, err := Find(written, "", false)
+		if err != nil {
+			// The name of an option is repeated.
+			if !strings.Contains(written, "?") && strings.Contains(err.Error(), "s3cret") {
+				t.Fatalf("the error repeats %q", written)
+			}
+			return
+		}
+		if IsFile(written) || source.Dialect == SQLite || strings.ContainsAny(source.address.Host, `,/\`) {
+			t.Fatalf("%q is accepted without --allow-scripts", written)
+		}
+		for option := range source.address.Query() {
+			if strings.ToLower(option) != "sslmode" {
+				t.Fatalf("%q has the option %q", written, option)
+			}
+		}
+	})
+}

@@ -2,6 +2,7 @@ package journey_test
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,9 +31,28 @@ func FuzzText(f *testing.F) {
 		if address, err := url.Parse(text); err == nil && journey.OnHosts(text, []string{"a.example"}) && strings.ToLower(address.Hostname()) != "a.example" {
 			t.Fatalf("%q is taken to be on a.example", text)
 		}
-		remote := journey.RemoteBrowser{Address: text}
+	})
+}
+
+func FuzzBrowserAddress(f *testing.F) {
+	f.Add(`wss://me:pw@a.example:1/0123456789abcdef?token=c&caps={"user":["d"]}`, "p@ss/w#rd")
+	f.Add(" http://[::1]:4444/wd/hub", "a b+c")
+	f.Fuzz(func(t *testing.T, address, token string) {
+		remote := journey.RemoteBrowser{Address: address}
 		if strings.ContainsAny(remote.Origin(), "@?") {
-			t.Fatalf("%q is shown as %q", text, remote.Origin())
+			t.Fatalf("%q is shown as %q", address, remote.Origin())
+		}
+		if _, err := remote.URL(); err == nil && !journey.IsBrowserAddress(address) {
+			t.Fatalf("%q is an address, and would be taken for a program", address)
+		} else if err != nil && !slices.Contains(remote.Secrets(), address) {
+			t.Fatalf("%q cannot be read, and is not hidden", address)
+		}
+		for _, holder := range []url.URL{{User: url.UserPassword("me", token)}, {User: url.User(token)}, {RawQuery: "a=1&b=" + url.QueryEscape(token)}} {
+			holder.Scheme, holder.Host = "wss", "a.example"
+			remote.Address = holder.String()
+			if _, err := remote.URL(); err == nil && token != "" && !slices.Contains(remote.Secrets(), token) {
+				t.Fatalf("the secrets of %q are %q", remote.Address, remote.Secrets())
+			}
 		}
 	})
 }

@@ -2,8 +2,11 @@ package project
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"net/url"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"approxima/internal/authenticator"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
@@ -68,6 +72,53 @@ func FuzzStepsOfAFile(f *testing.F) {
 			if err == nil && (len(document.Steps) != 2 || document.Steps[1].Text != "Reload" || document.Steps[0].Text != step && step != "Do  now") {
 				t.Fatalf("%q is read as %+v", file, document.Steps)
 			}
+		}
+	})
+}
+
+// FuzzStoredDocument covers a journey as the API takes it: what is accepted can be exported and imported.
+func FuzzStoredDocument(f *testing.F) {
+	f.Add(`{"name":"Buy: now","description":"a\n b","tags":["a, b"],"time_limit":5,"steps":["Click \"A\" #1",{"skill":"B","with":{"C":1.10,"D":[1]}}],"expect":"null"}`)
+	f.Add(`{"name":"A","steps":[{"if":{"not":"$A is 1"},"then":[{"each":[{"a":null}],"steps":[{"log":"b"}]}]}],"after":[{"request":"POST /a","json":{"b":["007",{}]}},{"script":"node","code":"a\n\tb\n"}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var given catalog.Document
+		if json.Unmarshal([]byte(text), &given) != nil {
+			return
+		}
+		document, invalid := CheckDocument(given)
+		if invalid != nil || document.Name == "" {
+			return
+		}
+		rendered := RenderDocument(document)
+		if again, err := ReadDocument("a.yaml", rendered); err != nil || !reflect.DeepEqual(again, document) {
+			t.Fatalf("%s was written as %q, which reads as %q, %v", text, rendered, RenderDocument(again), err)
+		}
+	})
+}
+
+// FuzzRewording wants a step changed or left, and the other steps as they were.
+func FuzzRewording(f *testing.F) {
+	f.Add("steps:\r\n  - Click \"A\" # why\r\n  - 'It''s shown'\r\n  - >-\r\n    Go\r\n    back\r\nexpect:\r\n  “Hi” is shown", `Type "a: b" into C`, uint8(0))
+	f.Add("steps: [Reload, \"Go\\tback\"]\nafter:\n- repeat: 2\n  steps:\n  -\n    Go back\n", "Pick a, b", uint8(1))
+	path := filepath.Join(f.TempDir(), "a.yaml")
+	f.Fuzz(func(t *testing.T, text, wording string, which uint8) {
+		must(t, os.WriteFile(path, []byte(text), 0o600))
+		file, err := OpenFile(path)
+		if err != nil || len(file.read.Recordable()) == 0 {
+			return
+		}
+		before := file.read.Recordable()
+		at := int(which) % len(before)
+		rewording := Rewording{before[at].Origin.Line, before[at].Text, []string{wording}}
+		_, unshown := file.Diff(rewording)
+		data, err := file.Reworded([]Rewording{rewording})
+		if err != nil {
+			return
+		}
+		before[at].Text = wording
+		after := readJourney(content(data), path).Recordable()
+		if unshown != nil || !slices.EqualFunc(before, after, func(a, b journey.Step) bool { return a.Text == b.Text }) && !file.read.AsTask {
+			t.Fatalf("%q with %q for step %d became %q, %v", text, wording, at, data, unshown)
 		}
 	})
 }
@@ -149,9 +200,12 @@ func FuzzEnvFile(f *testing.F) {
 	})
 }
 
-// FuzzTypedValues covers what is typed into one field: limits, addresses and a pasted list.
+// FuzzTypedValues covers what is typed into one field: limits, addresses, a proxy, an authenticator's secret and a pasted list.
 func FuzzTypedValues(f *testing.F) {
-	for _, typed := range []string{"90s", "5", "$0.50", "localhost:3000", "HTTPS://me@[::1]:80/a?b#c", "*.a.example", "1. [x] Click \"A\"\n- skill: 'B'\n\"a\nb\"\n"} {
+	for _, typed := range []string{
+		"90s", "5", "$0.50", "localhost:3000", "HTTPS://me@[::1]:80/a?b#c", "*.a.example",
+		"socks5://me:p%40@a.example:1", "otpauth://totp/a?secret=JBSWY3DPEHPK3PXP&digits=8&period=60", "1. [x] Click \"A\"\n- skill: 'B'\n\"a\nb\"\n",
+	} {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
@@ -163,6 +217,14 @@ func FuzzTypedValues(f *testing.F) {
 			parsed, err := url.Parse(address)
 			if again, _ := BaseURL(address); err != nil || again != address || !journey.OnHosts(address, []string{parsed.Hostname()}) {
 				t.Fatalf("%q gives %q, which gives %q, or is not on its own host", typed, address, again)
+			}
+		}
+		if before, password, after := CutProxyPassword(typed); before+password+after != typed {
+			t.Fatalf("%q is cut into %q, %q and %q", typed, before, password, after)
+		}
+		if key, err := authenticator.Read(typed); err == nil {
+			if code, err := key.CodeAt(time.Unix(1e9, 0)); err != nil || len(code) < 4 || key.Period() < time.Second {
+				t.Fatalf("%q gives the code %q for %v, %v", typed, code, key.Period(), err)
 			}
 		}
 		for _, step := range SplitSteps(typed) {
