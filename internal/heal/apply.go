@@ -158,7 +158,7 @@ func (o *Offer) Dismiss(ctx context.Context, changes []*Change, jobs []journey.J
 	}
 	var written []string
 	for _, job := range jobs {
-		isChanged, steps := false, job.Journey.Sentences()
+		isChanged, steps := false, job.Journey.Recordable()
 		for index, key := range slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true)) {
 			recording, isLocked := job.Recordings[key]
 			if change := dismissed[o.spotOf(steps[index%len(steps)])]; isLocked && change != nil && (recording.Review == nil || slices.Equal(recording.Review.Steps, change.Steps)) {

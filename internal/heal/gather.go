@@ -40,7 +40,6 @@ type Place struct {
 	Name, Skill string
 	// Changes has several where runs disagree.
 	Changes []*Change
-	file    *project.File
 }
 
 type spot struct {
@@ -130,7 +129,7 @@ func (o *Offer) add(suggestion journey.Suggestion, step journey.Step) error {
 		o.Changes = append(o.Changes, o.changes[key])
 	}
 	if o.places[at] == nil {
-		o.places[at] = &Place{spot: at, Name: step.Origin.File, Skill: step.Origin.Skill, file: o.files[at.Identity]}
+		o.places[at] = &Place{spot: at, Name: step.Origin.File, Skill: step.Origin.Skill}
 	}
 	change, place := o.changes[key], o.places[at]
 	change.ChangesExpectation = change.ChangesExpectation || changesExpectation
