@@ -139,12 +139,23 @@ type Settings struct {
 	ExposesSecret bool
 	// TypedSecrets are the passwords and the like that the file spells out, by the secret that stands in their place.
 	TypedSecrets map[string]string
+	fileOnly
+}
+
+// fileOnly are the keys that a server has no use for, and that an export must still not lose.
+type fileOnly struct {
+	inbox    string
+	browsers []journey.RemoteBrowser
 }
 
 // ReadSettings reads the text of approxima.yaml.
 func ReadSettings(file string, text []byte) (Settings, error) {
 	read, problems := readSettings(content(text), file)
 	s := Settings{Name: read.name, AllowedHosts: read.allowedHosts, Limits: read.limits, WorkerLabel: read.workerLabel}
+	s.inbox = read.inbox
+	for _, b := range read.browsers {
+		s.browsers = append(s.browsers, b.RemoteBrowser)
+	}
 	for _, c := range read.credentials {
 		s.Credentials = append(s.Credentials, c.CredentialFields)
 	}

@@ -135,7 +135,7 @@ func meaningOf(s Settings) Settings {
 }
 
 func FuzzProjectFile(f *testing.F) {
-	f.Add("name: Shop\nenvironments:\n  local: {url: 'localhost:3000'}\n  staging:\n    url: https://a.example\n    variables: {COUPON: TEN}\n    secrets: [TOKEN]\nvariables: {A b: 007}\nsecrets: [PIN]\nallowed_hosts: [a.example, \"*.b.example\"]\ntime_limit: 5\nworker_label: office\n")
+	f.Add("name: Shop\nenvironments:\n  local: {url: 'localhost:3000'}\n  staging:\n    url: https://a.example\n    variables: {COUPON: TEN}\n    secrets: [TOKEN]\nvariables: {A b: 007}\nsecrets: [PIN]\nallowed_hosts: [a.example, \"*.b.example\"]\ntime_limit: 5\nworker_label: office\ninbox: 127.0.0.1:25\nbrowsers: {grid: 'wss://a.example?b=$C'}\n")
 	f.Add("credentials:\n  customer:\n    login: /login\n    username: $EMAIL\n    password: pa$$word\n    totp: JBSWY3DPEHPK3PXP\n    hosts: [id.example]\n    max_sessions: 2\n  staff: {}\n")
 	f.Add("environments:\n  preview:\n    url: https://a.example\n    basic_auth: {username: team, password: $P}\n    headers:\n      Authorization: Bearer $TOKEN\n    proxy: http://me:p%40@proxy.example:3128\n    self_signed: true\n")
 	f.Add("suites:\n  Nightly:\n    journeys:\n      - a.yaml\n      - {journey: b.yaml}\n    tags: [smoke]\n    schedule: '0 3 * * 1-5'\n    timezone: UTC\n    paused: true\n    notify:\n      - email: [qa@a.example]\n        when: change\n      - webhook: $HOOK\n        secret: $KEY\n  All: {}\n")

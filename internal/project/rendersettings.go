@@ -12,8 +12,11 @@ import (
 // RenderSettings writes approxima.yaml. Each top-level key whose meaning is what it was in former,
 // an earlier text of the file, keeps its comments and layout.
 func RenderSettings(s Settings, former []byte) []byte {
-	fresh := s.render()
 	before, err := ReadSettings(SettingsName, former)
+	if err == nil && len(former) > 0 {
+		s.fileOnly = before.fileOnly
+	}
+	fresh := s.render()
 	if err != nil || len(former) == 0 || before.ExposesSecret {
 		return fresh
 	}
@@ -93,6 +96,13 @@ func (s Settings) section(key string) string {
 		y.secrets(0, s.declared("", true))
 	case "allowed_hosts":
 		y.list(0, key, s.AllowedHosts)
+	case "inbox":
+		y.optional(0, key, s.inbox)
+	case "browsers":
+		y.heading(key, len(s.browsers))
+		for _, b := range s.browsers {
+			y.line(1, yamlLine(b.Name)+": "+yamlLine(b.Address))
+		}
 	case "time_limit":
 		y.amount(key, s.Limits.TimeLimit)
 	case "turn_limit":

@@ -137,6 +137,18 @@ func TestSettingsKeepTheLayoutOfKeysThatAreUnchanged(t *testing.T) {
 	}
 }
 
+func TestSettingsThatAreWrittenAnewKeepTheInboxAndTheBrowsers(t *testing.T) {
+	const want = "name: Store\ninbox: '127.0.0.1:1025'\nbrowsers:\n  grid: http://grid:4444\n"
+	for _, former := range []string{
+		"{name: Shop, inbox: '127.0.0.1:1025', browsers: {grid: 'http://grid:4444'}}",
+		want + "credentials:\n  ann: {username: ann, password: hunter22}\n",
+	} {
+		if got := RenderSettings(Settings{Name: "Store"}, []byte(former)); string(got) != want {
+			t.Errorf("%q became %q", former, got)
+		}
+	}
+}
+
 func TestCheckDocumentKeysFaultsByTheirPlaceAsGiven(t *testing.T) {
 	_, invalid := CheckDocument(catalog.Document{
 		Steps: []catalog.Step{{Text: " "}, {Text: "Click Save"}, {Text: "skill: Sign in"}, {Text: "a\x00"}}, Goal: "Buy", Start: "javascript:alert(1)",
