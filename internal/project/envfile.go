@@ -3,20 +3,13 @@ package project
 import (
 	"regexp"
 	"strings"
-
-	"github.com/joho/godotenv"
 )
 
 var assignmentPattern = regexp.MustCompile(`^[\s\pZ]*(?:export\s+)?([^=:]*?)[\s\pZ]*[=:]([\s\pZ]*)(.*)$`)
 
-// godotenv expands $NAME, drops backslashes and trims inner quotes, all of which
-// alter passwords. Control characters, which no file that was read can hold,
-// stand in for these while it parses.
-var (
-	shieldAll    = strings.NewReplacer("$", "\x01", `\`, "\x02", "#", "\x04")
-	shieldDouble = strings.NewReplacer(`\n`, `\n`, `\r`, `\r`, `\\`, "\x02", `\"`, "\x03", `\$`, "\x01", `\`, "\x02", "$", "\x01")
-	unshield     = strings.NewReplacer("\x01", "$", "\x02", `\`, "\x03", `"`, "\x04", "#")
-)
+// envEscapes are those of a value in double quotes. Dotenv libraries also expand $NAME, drop other
+// backslashes and trim inner quotes, all of which alter passwords.
+var envEscapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\\`, `\`, `\"`, `"`, `\$`, "$")
 
 // ReadEnvFile reads the variables of a dotenv file. Values are never expanded,
 // and no error repeats one.
@@ -40,23 +33,19 @@ func readEnv(files source, path string) (map[string]string, error) {
 			variables[name] = inside
 			continue
 		}
-		var shielded string
+		var value string
 		if strings.HasPrefix(typed, `"`) || strings.HasPrefix(typed, "'") {
 			var extra int
-			shielded, extra = d.quotedValue(name, line, typed, lines[i+1:])
+			value, extra = d.quotedValue(name, line, typed, lines[i+1:])
 			i += extra
 		} else {
-			shielded = d.bareValue(name, line, gap, typed)
+			value = d.bareValue(name, line, gap, typed)
 		}
 		if !strings.HasPrefix(typed, "'") && refersTo(typed, variables) {
 			d.report(line, "the value of "+name+" refers to another variable, and values are not expanded",
 				"Write it out in full, or put it in single quotes to keep it as it is")
 		}
-		parsed, err := godotenv.Unmarshal("VALUE=" + shielded)
-		if err != nil {
-			d.report(line, "the value of "+name+" cannot be read", "Put it in single quotes")
-		}
-		variables[name] = unshield.Replace(parsed["VALUE"])
+		variables[name] = value
 	}
 	if len(d.problems) > 0 {
 		return nil, join(d.problems)
@@ -77,23 +66,17 @@ func refersTo(typed string, variables map[string]string) bool {
 }
 
 func (d *document) bareValue(name string, line int, gap, typed string) string {
-	if gap == "" && strings.HasPrefix(typed, "#") {
-		// With no space before it, this sign is part of the value.
-		typed = "\x04" + typed[1:]
-	}
-	meant, cutShort := cutComment(typed)
+	// With the equals sign before it, a "#" that follows at once is part of the value.
+	meant, cutShort := cutComment("=" + plainSpaces(gap) + typed)
 	if cutShort {
 		d.report(line, `the "#" in the value of `+name+" may or may not start a comment", `Put the value in single quotes, or start a comment with "# "`)
 	}
-	return shieldAll.Replace(meant)
+	return strings.TrimSpace(meant[1:])
 }
 
 // quotedValue also returns how many of the following lines the value takes.
 func (d *document) quotedValue(name string, line int, typed string, following []string) (string, int) {
-	quote, shield := typed[:1], shieldAll
-	if quote == `"` {
-		shield = shieldDouble
-	}
+	quote := typed[:1]
 	var parts []string
 	for extra, text := 0, typed[1:]; ; extra, text = extra+1, following[extra] {
 		end := strings.Index(text, quote)
@@ -101,7 +84,11 @@ func (d *document) quotedValue(name string, line int, typed string, following []
 			end = closingQuote(text, '"')
 		}
 		if end >= 0 && finished(text[end+1:]) {
-			return quote + shield.Replace(strings.Join(append(parts, text[:end]), "\n")) + quote, extra
+			value := strings.Join(append(parts, text[:end]), "\n")
+			if quote == `"` {
+				value = envEscapes.Replace(value)
+			}
+			return value, extra
 		}
 		if end >= 0 || extra == len(following) {
 			d.report(line, "the value of "+name+" does not end with the quote that opens it", "Close it, or put the other kind of quotes around it")
