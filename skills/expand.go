@@ -16,7 +16,7 @@ const MaxSteps = 2000
 
 // The causes that an Error wraps.
 var (
-	ErrUnknown = errors.New("unknown skill")
+	errUnknown = errors.New("unknown skill")
 	ErrCycle   = errors.New("a skill uses itself")
 	ErrTooDeep = fmt.Errorf("steps are nested more than %d deep once skills are expanded", journey.MaxDepth)
 	ErrAfter   = errors.New("a skill cannot have after; move its clean-up to the journey")
@@ -129,7 +129,7 @@ func (e *expander) use(step journey.Step) expansion {
 	}
 	skill, found := e.lookup(key)
 	if !found {
-		e.faults = append(e.faults, &Error{step, fmt.Errorf("%w %s", ErrUnknown, journey.Quote(step.Skill))})
+		e.faults = append(e.faults, &Error{step, fmt.Errorf("%w %s", errUnknown, journey.Quote(step.Skill))})
 		return expansion{}
 	}
 	if skill.Name == "" {

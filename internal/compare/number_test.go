@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/compare"
+	"approxima/internal/proptest"
 )
 
 func TestNumbers(t *testing.T) {
@@ -40,7 +41,7 @@ func TestNumbers(t *testing.T) {
 
 func TestAmountsAreReadInEveryNotation(t *testing.T) {
 	seed(t)
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
 		cents := rapid.IntRange(1, 99_999_999_999).Draw(t, "cents")
 		marks := rapid.SampledFrom([][2]string{{",", "."}, {".", ","}, {"\u00a0", ","}, {"'", "."}, {"", "."}}).Draw(t, "marks")
 		whole := fmt.Sprint(cents / 100)

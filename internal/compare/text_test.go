@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"approxima/internal/compare"
+	"approxima/internal/proptest"
 )
 
 func seed(t *testing.T) {
@@ -100,7 +101,7 @@ func TestExcerpt(t *testing.T) {
 
 func TestAnyLineIsFoundInItsPage(t *testing.T) {
 	seed(t)
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
 		line := rapid.StringMatching(`[!-~éß語😀][ -~éß語😀\x{a0}\x{200b}]{0,20}`).Draw(t, "line")
 		if !compare.Shows("Top\n"+line+"\nBottom", line) || !compare.Same(line, line) {
 			t.Fatalf("%q is not found", line)
@@ -110,7 +111,7 @@ func TestAnyLineIsFoundInItsPage(t *testing.T) {
 
 func TestOneNumberIsNeverTakenForAnother(t *testing.T) {
 	seed(t)
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, 100, func(t *rapid.T) {
 		number := rapid.StringMatching(`[1-9]\d{0,2}`).Draw(t, "number")
 		longer := fmt.Sprintf(rapid.SampledFrom([]string{"1%s", "%s0", "0.%s", "%s.5", "%s,000", "-%s"}).Draw(t, "form"), number)
 		if compare.Mentions("Stock "+longer+" left", number) {

@@ -59,11 +59,8 @@ func noteChecks(faults map[string]string, expect map[string]Value, save map[stri
 
 // soleVariable is the name of the variable that text consists of, or "".
 func soleVariable(text string) string {
-	text = strings.TrimSpace(text)
-	if names := journey.VariablesIn(text); len(names) == 1 && journey.VariablePattern.FindString(text) == text {
-		return names[0]
-	}
-	return ""
+	name, _ := journey.NamedVariable(strings.TrimSpace(text))
+	return name
 }
 
 // opening is the start of some code, on one line.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"approxima/internal/datacheck"
 )
 
@@ -43,8 +45,6 @@ func (r *Request) Title() string { return "Send " + r.Request }
 // Defines implements Definer.
 func (r *Request) Defines() []string { return slices.Sorted(maps.Keys(r.Save)) }
 
-var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
-
 // Faults implements Fields.
 func (r *Request) Faults() map[string]string {
 	faults := map[string]string{
@@ -52,7 +52,7 @@ func (r *Request) Faults() map[string]string {
 		"expect": datacheck.ExpectFault(r.Expect), "save": datacheck.SaveFault(r.Save),
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Headers)) {
-		if !headerName.MatchString(name) || strings.ContainsAny(r.Headers[name], "\r\n") {
+		if !httpguts.ValidHeaderFieldName(name) || strings.ContainsAny(r.Headers[name], "\r\n") {
 			faults["headers"] = fmt.Sprintf("the header %q cannot be sent; write its name as one word and its value on one line", name)
 		} else if slices.Contains([]string{"host", "content-length", "transfer-encoding"}, strings.ToLower(name)) {
 			faults["headers"] = fmt.Sprintf("the header %s follows from the request; leave it out", name)
@@ -177,10 +177,3 @@ func withoutBlanks(faults map[string]string) map[string]string {
 }
 
 func savedNameFault(name string) string { return datacheck.NameFault(cmp.Or(name, "NONE")) }
-
-func savedNames(name string) []string {
-	if name == "" {
-		return nil
-	}
-	return []string{name}
-}

@@ -70,7 +70,7 @@ func (k *Cookie) Title() string { return k.Item().title() }
 func (k *Cookie) Faults() map[string]string { return k.Item().faults() }
 
 // Defines implements Definer.
-func (k *Cookie) Defines() []string { return savedNames(k.Save) }
+func (k *Cookie) Defines() []string { return named(k.Save) }
 
 // LocalStorage is one item of the page's local storage.
 type LocalStorage struct {
@@ -93,7 +93,7 @@ func (k *LocalStorage) Title() string { return k.Item().title() }
 func (k *LocalStorage) Faults() map[string]string { return k.Item().faults() }
 
 // Defines implements Definer.
-func (k *LocalStorage) Defines() []string { return savedNames(k.Save) }
+func (k *LocalStorage) Defines() []string { return named(k.Save) }
 
 // SessionStorage is one item of the tab's session storage.
 type SessionStorage struct {
@@ -116,7 +116,7 @@ func (k *SessionStorage) Title() string { return k.Item().title() }
 func (k *SessionStorage) Faults() map[string]string { return k.Item().faults() }
 
 // Defines implements Definer.
-func (k *SessionStorage) Defines() []string { return savedNames(k.Save) }
+func (k *SessionStorage) Defines() []string { return named(k.Save) }
 
 // Clear empties one of the places where the browser keeps things for the app.
 type Clear struct {

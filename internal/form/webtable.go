@@ -33,7 +33,7 @@ type Table struct {
 }
 
 // Defines implements Definer.
-func (t *Table) Defines() []string { return savedNames(t.Save) }
+func (t *Table) Defines() []string { return named(t.Save) }
 
 // Title implements Fields.
 func (t *Table) Title() string {

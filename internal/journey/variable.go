@@ -53,3 +53,12 @@ func Substitute(text string, lookup func(name string) (string, bool)) string {
 		return reference
 	})
 }
+
+// NamedVariable reports whether text is one variable and nothing else, and gives its name.
+func NamedVariable(text string) (string, bool) {
+	names := VariablesIn(text)
+	if len(names) != 1 || VariablePattern.FindString(text) != text {
+		return "", false
+	}
+	return names[0], true
+}

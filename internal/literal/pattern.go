@@ -72,13 +72,10 @@ func compileChoices(parts []string) (choices []pattern, rest []string) {
 
 // sForm is a noun's plural and a verb's third person.
 func sForm(stem string) string {
-	ends := func(suffixes ...string) bool {
-		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
-	}
 	switch {
-	case ends("s", "x", "ch", "sh", "go"):
+	case hasSuffix(stem, "s", "x", "ch", "sh", "go"):
 		return stem + "es"
-	case ends("y") && !ends("ay", "ey"):
+	case hasSuffix(stem, "y") && !hasSuffix(stem, "ay", "ey"):
 		return strings.TrimSuffix(stem, "y") + "ies"
 	default:
 		return stem + "s"

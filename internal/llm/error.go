@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"approxima/internal/journey"
 )
 
 // ErrNoModel is New's answer when no model is named and no provider's key is set.
@@ -124,9 +126,5 @@ func (m *model) presentable(text string) string {
 		text = strings.ReplaceAll(text, m.key, "[key]")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > longest {
-		return string(line[:longest]) + "…"
-	}
-	return string(line)
+	return journey.Shorten(strings.Join(words, " "), longest)
 }

@@ -116,11 +116,7 @@ func (n *Notifier) list(ctx context.Context, s *store.Store, runs []catalog.Run,
 
 // short makes one line of text, with no control characters and about so many letters at most.
 func short(text string, letters int) string {
-	line := []rune(report.OneLine(fmt.Sprintf("%.*s", letters+1, text)))
-	if len(line) > letters {
-		return string(line[:letters]) + "…"
-	}
-	return string(line)
+	return journey.Shorten(report.OneLine(fmt.Sprintf("%.*s", letters+1, text)), letters)
 }
 
 var statusWords = map[journey.Status]string{

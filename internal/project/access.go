@@ -147,16 +147,12 @@ func (s settings) credential(name string) (credential, []Problem) {
 		}
 		names = append(names, candidate.Name)
 	}
-	problem := Problem{Cause: "unknown credential " + journey.Quote(name), Suggestion: "List it under credentials in approxima.yaml"}
-	if len(names) > 0 {
-		problem.Suggestion = suggest(name, names, "credentials")
-	}
-	return credential{}, []Problem{problem}
+	return credential{}, unlisted("", "credential", name, names)
 }
 
 // account is what tells a credential from others, apart from its name. It holds no secret.
 func (c credential) account() [3]string {
-	password, _ := NamedVariable(c.Password)
+	password, _ := journey.NamedVariable(c.Password)
 	if c.Username != "" {
 		return [3]string{c.Username, password}
 	}

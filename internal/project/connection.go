@@ -142,7 +142,7 @@ func (f *filler) proxy(typed string) string {
 	known := len(f.problems)
 	before, password, after := CutProxyPassword(typed)
 	before, after = f.text("proxy", before), f.text("proxy", after)
-	if _, named := NamedVariable(password); named {
+	if _, named := journey.NamedVariable(password); named {
 		password = f.secret("proxy", password, "")
 	} else {
 		if password == "" {

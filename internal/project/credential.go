@@ -98,7 +98,7 @@ func (f *filler) credential(id string, c catalog.CredentialFields, skill *journe
 
 // validTOTP also takes a variable's name, which is checked once it has a value.
 func validTOTP(text string) bool {
-	_, named := NamedVariable(text)
+	_, named := journey.NamedVariable(text)
 	_, err := authenticator.Read(text)
 	return named || err == nil
 }

@@ -17,16 +17,6 @@ import (
 	"approxima/internal/secret"
 )
 
-// NamedVariable reports whether text is one variable and nothing else, and gives its name.
-// Any other password is taken as it is typed, dollar signs and all.
-func NamedVariable(text string) (string, bool) {
-	names := journey.VariablesIn(text)
-	if len(names) != 1 || journey.VariablePattern.FindString(text) != text {
-		return "", false
-	}
-	return names[0], true
-}
-
 // SecretName is what to call the variable for a secret that was typed as it is, such as CUSTOMER_PASSWORD.
 func SecretName(parts ...string) string {
 	name := strings.ToUpper(strings.ReplaceAll(slug.Make(strings.Join(parts, " ")), "-", "_"))
@@ -63,7 +53,7 @@ var bracedPattern = regexp.MustCompile(`\$\{[\pL_][\pL\pN_ .-]*\}|\{\{\s*[\pL_][
 
 // password refuses what could be meant either way, since a wrong guess may lock the account.
 func (f faults) password(key, text string) string {
-	if _, named := NamedVariable(strings.TrimSpace(text)); named {
+	if _, named := journey.NamedVariable(strings.TrimSpace(text)); named {
 		return strings.TrimSpace(text)
 	}
 	if bracedPattern.MatchString(text) {
@@ -133,15 +123,15 @@ func (f *filler) text(key, typed string) string {
 	return journey.Substitute(typed, func(name string) (string, bool) { return f.value(key, name) })
 }
 
-// secret reads a password. One that is typed as it is becomes a variable with a name like fallback.
+// secret reads a password. One that is not just a variable is taken as typed, dollar signs and all, and becomes a variable with a name like fallback.
 func (f *filler) secret(key, typed, fallback string) string {
-	name, named := NamedVariable(typed)
+	name, named := journey.NamedVariable(typed)
 	if !named {
 		f.keep(fallback, typed)
 		return typed
 	}
 	_, known := f.job.Variables[name]
-	if !known && !slices.Contains(f.job.Secrets, name) && MayBePassword(name) {
+	if !known && !slices.Contains(f.job.Secrets, name) && mayBePassword(name) {
 		f.report(key, `begins with "$", so it is read as a variable, and there is none of that name`,
 			"If it is the password itself, put it in a variable such as PASSWORD, and write $PASSWORD here")
 		return ""
@@ -151,9 +141,9 @@ func (f *filler) secret(key, typed, fallback string) string {
 	return value
 }
 
-// MayBePassword reports whether the name of a variable that nobody has set is more likely
+// mayBePassword reports whether the name of a variable that nobody has set is more likely
 // the rest of a password that begins with a dollar sign, and so is not to be shown.
-func MayBePassword(name string) bool {
+func mayBePassword(name string) bool {
 	if name == strings.ToUpper(name) || strings.ContainsAny(name, "_ ") {
 		return false
 	}

@@ -59,7 +59,7 @@ func (w written) isEmpty() bool { return len(w.Steps) == 0 && w.Goal == "" && w.
 func (w *written) set(d *document, f field) {
 	switch f.key {
 	case "name":
-		w.Name = strings.Join(strings.Fields(d.text(f)), " ")
+		w.Name = oneLine(d.text(f))
 	case "description":
 		w.typed.Description = d.text(f)
 	case "case_id":

@@ -44,13 +44,13 @@ func (l *library) add(skill written) {
 		skill.problems = []Problem{{skill.File, 1, "the skill has no steps", "Add steps, a goal or an expect"}}
 	}
 	skill.Journey = skill.asSkill()
-	name, fileName := skills.Key(skill.Name), fileKey(stem(skill.File))
+	name, fileName := skills.Key(skill.Name), SkillFileKey(stem(skill.File))
 	l.byName[name], l.byFile[fileName] = append(l.byName[name], skill), append(l.byFile[fileName], skill)
 	l.names = append(l.names, skill.Name)
 }
 
-// fileKey lets "Sign in" find sign-in.yaml.
-func fileKey(name string) string {
+// SkillFileKey lets "Sign in" find sign-in.yaml, when no skill has that name.
+func SkillFileKey(name string) string {
 	return skills.Key(strings.NewReplacer("-", " ", "_", " ").Replace(name))
 }
 
@@ -77,7 +77,7 @@ func (l *library) find(reference string) []written {
 	if found := l.byName[skills.Key(reference)]; len(found) > 0 {
 		return found
 	}
-	return l.byFile[fileKey(reference)]
+	return l.byFile[SkillFileKey(reference)]
 }
 
 func (l *library) expand(steps []journey.Step) ([]journey.Step, []Problem) {

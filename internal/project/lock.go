@@ -2,12 +2,10 @@ package project
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -169,31 +167,10 @@ func WriteLock(j journey.Journey, recordings map[string]journey.Recording) (int,
 	}
 	text, err := lock.text(file)
 	if err == nil {
-		err = replaceFile(withoutLinks(file), text)
+		err = updateFile(file, text)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("%s was not written: %w", file, err)
 	}
 	return len(lock.Steps), nil
-}
-
-// WriteJourney replaces a journey's file, or makes it. A reader never sees half of one.
-func WriteJourney(file string, text []byte) error { return replaceFile(withoutLinks(file), text) }
-
-func replaceFile(file string, content []byte) error {
-	// Git may have checked the file out with CRLF.
-	if old, err := os.ReadFile(file); err == nil && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), content) {
-		return nil
-	}
-	// A hidden name is never taken for a journey.
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(file), ".lock-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), file)
 }

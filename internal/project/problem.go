@@ -98,3 +98,12 @@ func suggest(name string, known []string, plural string) string {
 	}
 	return fmt.Sprintf("The %s are: %s", plural, strings.Join(known, ", "))
 }
+
+// unlisted is the problem of a name that approxima.yaml does not have among those of a noun.
+func unlisted(file, noun, name string, known []string) []Problem {
+	problem := Problem{File: file, Cause: "unknown " + noun + " " + journey.Quote(name), Suggestion: "List it under " + noun + "s in approxima.yaml"}
+	if len(known) > 0 {
+		problem.Suggestion = suggest(name, known, noun+"s")
+	}
+	return []Problem{problem}
+}

@@ -11,7 +11,7 @@ func yamlQuoted(text string) string {
 	if strings.Contains(text, "'") && !strings.ContainsAny(text, "\"\\\t") {
 		return `"` + text + `"`
 	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	return singleQuoted(text)
 }
 
 // closingQuote returns the index at which YAML ends a text that quote opened, or -1.
@@ -106,4 +106,10 @@ func isComment(text string) bool {
 func finished(after string) bool {
 	rest := strings.TrimSpace(after)
 	return rest == "" || rest[0] == '#' && after[0] != '#'
+}
+
+func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+func doubleQuoted(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }

@@ -3,11 +3,9 @@ package project
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -205,21 +203,10 @@ func (f *File) Writable() error {
 
 // Replace keeps the file's mode and any link to it, and a reader never sees half of it.
 func (f *File) Replace(data []byte) error {
-	real := withoutLinks(f.path)
-	info, err := os.Stat(real)
-	if err := errors.Join(err, f.Writable()); err != nil {
+	if err := f.Writable(); err != nil {
 		return err
 	}
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(real), ".heal-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		defer os.Remove(draft.Name())
-		_, err = draft.Write(data)
-		err = errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close())
-	}
-	if err == nil {
-		err = os.Rename(draft.Name(), real)
-	}
-	if err != nil {
+	if err := replaceFile(f.path, data); err != nil {
 		return fmt.Errorf("%s was not written: %w", f.path, err)
 	}
 	return nil

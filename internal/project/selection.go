@@ -146,9 +146,5 @@ func (s settings) suite(name string) (suite, []Problem) {
 		}
 		names = append(names, candidate.Name)
 	}
-	problem := Problem{File: s.file, Cause: "unknown suite " + journey.Quote(name), Suggestion: "List it under suites in approxima.yaml"}
-	if len(names) > 0 {
-		problem.Suggestion = suggest(name, names, "suites")
-	}
-	return suite{}, []Problem{problem}
+	return suite{}, unlisted(s.file, "suite", name, names)
 }

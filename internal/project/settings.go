@@ -45,7 +45,7 @@ func readSettings(files source, file string) (settings, []Problem) {
 	for _, f := range d.fields(field{"a project file", 1, d.parse(files)}, "name: Shop") {
 		switch f.key {
 		case "name":
-			s.name = strings.Join(strings.Fields(d.text(f)), " ")
+			s.name = oneLine(d.text(f))
 		case "environments":
 			for _, listed := range d.fields(f, `staging: {url: "https://staging.example.com"}`) {
 				s.environments = append(s.environments, d.environment(listed))
@@ -223,9 +223,5 @@ func (s settings) environment(name string) (environment, []Problem) {
 	if name == "" {
 		return environment{}, nil
 	}
-	problem := Problem{File: s.file, Cause: "unknown environment " + journey.Quote(name), Suggestion: "List it under environments in approxima.yaml"}
-	if len(names) > 0 {
-		problem.Suggestion = suggest(name, names, "environments")
-	}
-	return environment{}, []Problem{problem}
+	return environment{}, unlisted(s.file, "environment", name, names)
 }

@@ -141,9 +141,3 @@ func (f *File) respelled(s splice, spell func(string) string, line int, head str
 	}
 	return s
 }
-
-func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-func doubleQuoted(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
-}

@@ -21,7 +21,7 @@ const maxTags = 1000
 // given. With none, the second result is nil.
 func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	f, d := faults{}, given
-	d.Name = strings.Join(strings.Fields(f.text("name", d.Name)), " ")
+	d.Name = oneLine(f.text("name", d.Name))
 	d.Description, d.Goal, d.Expect = f.text("description", d.Description), f.text("goal", d.Goal), f.text("expect", d.Expect)
 	d.CaseID, d.Preconditions = oneLine(f.text("case_id", d.CaseID)), f.text("preconditions", d.Preconditions)
 	d.Credential = oneLine(f.text("credential", d.Credential))
@@ -65,10 +65,7 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 			f["steps"] = "These steps could not be kept as a file: " + problems[0].Cause + "."
 		}
 	}
-	if len(f) > 0 {
-		return d, catalog.Invalid(f)
-	}
-	return d, nil
+	return d, f.invalid()
 }
 
 // faults gathers what is wrong with a document, by JSON path.
@@ -151,7 +148,7 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 		Tags: slices.Clone(document.Tags), AsTask: document.AsTask, Disabled: document.Disabled,
 		ShouldFail: document.ShouldFail, NoShadow: document.NoShadow(),
 		Credential: document.Credential, Quarantined: document.Quarantined,
-		Limits: LimitsOf(catalog.LimitFields{TimeLimit: document.TimeLimit, TurnLimit: document.TurnLimit, CostLimit: document.CostLimit}),
+		Limits: limitsOf(catalog.LimitFields{TimeLimit: document.TimeLimit, TurnLimit: document.TurnLimit, CostLimit: document.CostLimit}),
 		Device: journey.Device{
 			Mobile: document.Viewport == "mobile", Desktop: document.Viewport == "desktop",
 			Locale: document.Locale, Timezone: document.Timezone,
@@ -168,6 +165,3 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 func SkillOf(document catalog.Document, path string) journey.Journey {
 	return written{Journey: JourneyOf(document, path)}.asSkill()
 }
-
-// SkillFileKey is equal for a skill's file and the names that find it when no skill has that name.
-func SkillFileKey(nameOrStem string) string { return fileKey(nameOrStem) }

@@ -55,7 +55,7 @@ func (d *document) suite(listed field, project settings) suite {
 				d.report(f.line, problems[0].Cause, problems[0].Suggestion)
 			}
 		case "schedule":
-			if s.Schedule = strings.Join(strings.Fields(d.text(f)), " "); !validSchedule(s.Schedule) {
+			if s.Schedule = oneLine(d.text(f)); !validSchedule(s.Schedule) {
 				d.report(f.line, journey.Quote(s.Schedule)+" is not a schedule", `Write five cron fields such as "0 6 * * 1-5", or "@daily"`)
 			}
 		case "timezone":

@@ -56,7 +56,7 @@ func (l lifter) connection(c *journey.Connection, e environment) {
 	}
 	before, password, after := CutProxyPassword(c.Proxy)
 	l.declareAll(before + after)
-	if _, named := NamedVariable(password); named {
+	if _, named := journey.NamedVariable(password); named {
 		l.password(password, e.origin("proxy"))
 	} else {
 		c.Proxy = before + l.lift(ProxyPassword(password), e.name, "proxy password") + after
@@ -64,11 +64,11 @@ func (l lifter) connection(c *journey.Connection, e environment) {
 }
 
 func (l lifter) password(typed string, origin journey.Origin, words ...string) string {
-	name, named := NamedVariable(typed)
+	name, named := journey.NamedVariable(typed)
 	switch {
 	case !named:
 		return l.lift(typed, words...)
-	case !l.declares(name) && MayBePassword(name):
+	case !l.declares(name) && mayBePassword(name):
 		l.report(origin.Line, `the secret begins with "$", so it is read as a variable, and the file has none of that name`,
 			"List that variable under secrets. If this is the secret itself, write a variable such as $PASSWORD in its place")
 	default:

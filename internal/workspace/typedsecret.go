@@ -44,7 +44,7 @@ func (w *Workspace) KeepSecret(ctx context.Context, appID string, typed TypedSec
 	}
 	// The faults repeat no name, which may be a part of the secret.
 	names := journey.VariablesIn(typed.Text)
-	if _, named := project.NamedVariable(typed.Text); !named && !typed.Mixed {
+	if _, named := journey.NamedVariable(typed.Text); !named && !typed.Mixed {
 		names = nil
 	}
 	switch {
