@@ -3,11 +3,9 @@
 package datacheck
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"regexp"
@@ -16,8 +14,6 @@ import (
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
-
-	"approxima/internal/journey"
 )
 
 // Subject is what is checked. A place in it is a JSONPath, "text" or "header NAME".
@@ -187,21 +183,6 @@ func parsePath(place string, lookup Lookup) (*jsonpath.Path, error) {
 	return path, nil
 }
 
-// Fill fills in a text's variables, each through escape if that is given.
-func Fill(text string, lookup Lookup, escape func(string) string) (string, error) {
-	var err error
-	filled := journey.Substitute(text, func(name string) (string, bool) {
-		value, known := lookup(name)
-		if !known {
-			err = fmt.Errorf("the variable %s has no value", name)
-		} else if escape != nil {
-			value = escape(value)
-		}
-		return value, known
-	})
-	return filled, err
-}
-
 // reader decodes a subject's body once, and only if a path asks for it.
 type reader struct {
 	Subject
@@ -244,34 +225,4 @@ func (r *reader) at(place string, lookup Lookup) (selection, error) {
 func namesOneField(segment *spec.Segment) bool {
 	_, isName := segment.Selectors()[0].(spec.Name)
 	return isName && len(segment.Selectors()) == 1 && !segment.IsDescendant()
-}
-
-// Decode reads one JSON value, and keeps its numbers as they were written.
-func Decode(data []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
-	decoder.UseNumber()
-	var value any
-	if err := decoder.Decode(&value); err != nil {
-		return nil, err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("more follows the JSON value")
-	}
-	return value, nil
-}
-
-// Text is a decoded value as a variable holds it.
-func Text(value any) string {
-	if text, isText := value.(string); isText {
-		return text
-	}
-	return encode(value)
-}
-
-func encode(value any) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // What was decoded encodes.
-	return strings.TrimSuffix(out.String(), "\n")
 }

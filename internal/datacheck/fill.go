@@ -59,3 +59,18 @@ func heldJSON(source string, lookup Lookup) (any, error) {
 	}
 	return value, nil
 }
+
+// Fill fills in a text's variables, each through escape if that is given.
+func Fill(text string, lookup Lookup, escape func(string) string) (string, error) {
+	var err error
+	filled := journey.Substitute(text, func(name string) (string, bool) {
+		value, known := lookup(name)
+		if !known {
+			err = fmt.Errorf("the variable %s has no value", name)
+		} else if escape != nil {
+			value = escape(value)
+		}
+		return value, known
+	})
+	return filled, err
+}

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -101,22 +100,4 @@ func validTOTP(text string) bool {
 	_, named := journey.NamedVariable(text)
 	_, err := authenticator.Read(text)
 	return named || err == nil
-}
-
-// SignIn expands the skill that a credential names. It gives nil for "".
-func (s Skills) SignIn(reference string) (*journey.Journey, error) {
-	skill, problems := s.library.signIn(reference, journey.Origin{})
-	return skill, join(problems)
-}
-
-func (l *library) signIn(reference string, origin journey.Origin) (*journey.Journey, []Problem) {
-	if reference == "" {
-		return nil, nil
-	}
-	steps, problems := l.expand([]journey.Step{{Skill: reference, Origin: origin}})
-	if len(problems) > 0 {
-		return nil, problems
-	}
-	found := l.find(reference)[0]
-	return &journey.Journey{Name: cmp.Or(found.Name, reference), File: found.File, Steps: steps}, nil
 }

@@ -8,14 +8,6 @@ import (
 	"strings"
 )
 
-// formats are the extensions that say how a journey's file is read.
-var formats = []string{".yaml", ".yml", ".feature", ".md", ".markdown", ".txt"}
-
-// HasFormat reports whether the extension of file is one that journeys have.
-func HasFormat(file string) bool {
-	return slices.Contains(formats, strings.ToLower(filepath.Ext(file)))
-}
-
 // Within gives the slash-separated path of name from folder, with links followed, if it lies there.
 func Within(folder, name string) (path string, inside bool) {
 	path, err := filepath.Rel(Identity(folder), Identity(name))

@@ -1,18 +1,13 @@
 package project
 
 import (
-	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/gosimple/slug"
 
-	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/secret"
 )
@@ -25,52 +20,6 @@ func SecretName(parts ...string) string {
 		return "SECRET_" + name
 	}
 	return name
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func (f faults) invalid() catalog.Invalid {
-	if len(f) == 0 {
-		return nil
-	}
-	return catalog.Invalid(f)
-}
-
-func fitsLine(text string) bool {
-	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(c rune) bool { return unicode.IsControl(c) && c != '\t' })
-}
-
-func (f faults) line(key, text string) string {
-	if !fitsLine(text) {
-		f[key] = "This holds a line break or an invisible character. Write it on one line."
-	} else if len(text) > maxValueBytes {
-		f[key] = "This is longer than 8 KiB. Shorten it."
-	}
-	return text
-}
-
-var bracedPattern = regexp.MustCompile(`\$\{[\pL_][\pL\pN_ .-]*\}|\{\{\s*[\pL_][\pL\pN_ .-]*\}\}`)
-
-// password refuses what could be meant either way, since a wrong guess may lock the account.
-func (f faults) password(key, text string) string {
-	if _, named := journey.NamedVariable(strings.TrimSpace(text)); named {
-		return strings.TrimSpace(text)
-	}
-	if bracedPattern.MatchString(text) {
-		f[key] = "A password is one variable, or is typed as it is, and this mixes the two. Put all of it in one variable."
-	}
-	return f.line(key, text)
-}
-
-// place is where something was written: its own line under "", and those of its fields by JSON path.
-type place struct {
-	file  string
-	lines map[string]int
-}
-
-func (p place) origin(key string) journey.Origin {
-	outer, _, _ := strings.Cut(key, ".")
-	return journey.Origin{File: p.file, Line: cmp.Or(p.lines[key], p.lines[outer], p.lines[""])}
 }
 
 // filler fills a job's variables into one credential or connection.

@@ -3,9 +3,11 @@ package project
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
+	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/skills"
 )
@@ -155,4 +157,53 @@ func unexpanded(steps []journey.Step) []journey.Step {
 		steps[i].Text = cmp.Or(step.Text, "skill: "+step.Skill)
 	}
 	return steps
+}
+
+// Skills are a project's skills, held in memory.
+type Skills struct{ library *library }
+
+// NewSkills takes checked documents by path.
+func NewSkills(documents map[string]catalog.Document) Skills {
+	l := newLibrary(skillsFolder)
+	for _, file := range slices.Sorted(maps.Keys(documents)) {
+		l.add(written{Journey: JourneyOf(documents[file], file)})
+	}
+	return Skills{l}
+}
+
+// Expand is JourneyOf with the skills expanded. With an error it gives the journey unexpanded.
+func (s Skills) Expand(document catalog.Document, file string) (journey.Journey, error) {
+	j := JourneyOf(document, file)
+	steps, problems := s.library.expand(j.Steps)
+	after, faults := s.library.expand(j.After)
+	if problems = append(problems, faults...); len(problems) == 0 {
+		j.Steps, j.After = steps, after
+	}
+	return j, join(problems)
+}
+
+// FileOf returns the path of the skill that a step's reference finds, or "".
+func (s Skills) FileOf(reference string) string {
+	if found := s.library.find(reference); len(found) > 0 {
+		return found[0].File
+	}
+	return ""
+}
+
+// SignIn expands the skill that a credential names. It gives nil for "".
+func (s Skills) SignIn(reference string) (*journey.Journey, error) {
+	skill, problems := s.library.signIn(reference, journey.Origin{})
+	return skill, join(problems)
+}
+
+func (l *library) signIn(reference string, origin journey.Origin) (*journey.Journey, []Problem) {
+	if reference == "" {
+		return nil, nil
+	}
+	steps, problems := l.expand([]journey.Step{{Skill: reference, Origin: origin}})
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	found := l.find(reference)[0]
+	return &journey.Journey{Name: cmp.Or(found.Name, reference), File: found.File, Steps: steps}, nil
 }

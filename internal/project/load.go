@@ -202,3 +202,23 @@ func (l *loader) library(journeyFolder, projectFile string) *library {
 	}
 	return l.libraries[folder]
 }
+
+// CheckProject reports the faults of a project file that no journey has to meet: those of
+// the skills that its credentials name, and of the paths that its suites list.
+func CheckProject(root string) error {
+	l := newLoader(disk, Options{})
+	file := l.projectAt(root)
+	if file == "" {
+		return nil
+	}
+	project := l.project(file)
+	problems := project.problems
+	for _, c := range project.settings.credentials {
+		_, faults := l.signIn(project, c)
+		problems = append(problems, faults...)
+	}
+	for _, s := range project.settings.suites {
+		problems = append(problems, l.missingJourneys(s)...)
+	}
+	return join(problems)
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -173,4 +174,33 @@ func WriteLock(j journey.Journey, recordings map[string]journey.Recording) (int,
 		return 0, fmt.Errorf("%s was not written: %w", file, err)
 	}
 	return len(lock.Steps), nil
+}
+
+// LockPathAmong is LockPath in a project that need not be on disk.
+func LockPathAmong(file string, exists func(file string) bool) string {
+	base := strings.TrimSuffix(file, filepath.Ext(file))
+	// buy.yml must not share the lock file of a buy.yaml beside it.
+	if !strings.EqualFold(filepath.Ext(file), ".yaml") && exists(base+".yaml") {
+		base = file
+	}
+	return base + lockSuffix
+}
+
+// ReadLock reads the text of a lock file.
+func ReadLock(file string, text []byte) (map[string]journey.Recording, error) {
+	lines, problems := content(text).linesWithin(file, maxLockSize)
+	if len(problems) > 0 {
+		return nil, join(problems)
+	}
+	recordings, problems := parseLock(file, lines)
+	return recordings, join(problems)
+}
+
+// RenderLock gives the text that WriteLock would write, or nil if the journey needs no lock file.
+func RenderLock(j journey.Journey, recordings map[string]journey.Recording) ([]byte, error) {
+	lock := lockOf(j, recordings)
+	if len(lock.Steps) == 0 {
+		return nil, nil
+	}
+	return lock.text(j.File)
 }

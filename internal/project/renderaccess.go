@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
@@ -56,34 +55,4 @@ func (y *yamlText) connection(depth int, c journey.Connection) {
 	}
 	y.optional(depth, "proxy", c.Proxy)
 	y.flag(depth, "self_signed", c.SelfSigned)
-}
-
-func (y *yamlText) entries(depth int, s Suite) {
-	if len(s.Credentials) == 0 {
-		y.list(depth, "journeys", s.Journeys)
-		return
-	}
-	y.line(depth, "journeys:")
-	for _, file := range s.Journeys {
-		if s.Credentials[file] == "" {
-			y.line(depth+1, "- "+yamlLine(file))
-			continue
-		}
-		y.line(depth+1, "- journey: "+yamlLine(file))
-		y.optional(depth+2, "credential", s.Credentials[file])
-	}
-}
-
-func (y *yamlText) notifications(depth int, notifications []catalog.Notification) {
-	if len(notifications) > 0 {
-		y.line(depth, "notify:")
-	}
-	for _, n := range notifications {
-		var item yamlText
-		item.optional(depth+2, "when", n.When)
-		item.list(depth+2, "email", n.Email)
-		item.optional(depth+2, "webhook", n.Webhook)
-		item.optional(depth+2, "secret", n.Secret)
-		y.line(depth+1, "- "+strings.TrimSpace(item.text.String()))
-	}
 }

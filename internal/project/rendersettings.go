@@ -158,27 +158,3 @@ func (y *yamlText) secrets(depth int, secrets []catalog.Variable) {
 	}
 	y.list(depth, "secrets", names)
 }
-
-func (y *yamlText) suite(depth int, s Suite) {
-	if len(s.Journeys)+len(s.Tags)+len(s.Notify) == 0 && s.Environment+s.Schedule+s.Timezone == "" && !s.Paused {
-		y.line(depth, yamlLine(s.Name)+": {}")
-		return
-	}
-	y.line(depth, yamlLine(s.Name)+":")
-	y.entries(depth+1, s)
-	y.list(depth+1, "tags", s.Tags)
-	y.optional(depth+1, "environment", s.Environment)
-	if s.Schedule != "" {
-		y.line(depth+1, "schedule: "+yamlQuoted(s.Schedule))
-	}
-	y.optional(depth+1, "timezone", s.Timezone)
-	y.flag(depth+1, "paused", s.Paused)
-	y.notifications(depth+1, s.Notify)
-}
-
-// RenderSuite writes one suite as approxima.yaml lists it.
-func RenderSuite(s Suite) string {
-	var y yamlText
-	y.suite(0, s)
-	return y.text.String()
-}

@@ -211,3 +211,22 @@ func (f *File) Replace(data []byte) error {
 	}
 	return nil
 }
+
+// Replaced is a copy of j with what replace gives in the place of each of its steps, nested or not.
+// The closing check is left as it is.
+func Replaced(j journey.Journey, replace func(journey.Step) []journey.Step) journey.Journey {
+	var among func(steps []journey.Step) []journey.Step
+	among = func(steps []journey.Step) (all []journey.Step) {
+		for _, given := range steps {
+			for _, step := range replace(given) {
+				if step.Form != nil {
+					step.Form = &journey.Form{Kind: step.Form.Kind, Fields: step.Form.Fields, Steps: among(step.Form.Steps), Else: among(step.Form.Else)}
+				}
+				all = append(all, step)
+			}
+		}
+		return all
+	}
+	j.Steps, j.After = among(j.Steps), among(j.After)
+	return j
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/text/language"
 
@@ -67,19 +66,6 @@ func CheckDocument(given catalog.Document) (catalog.Document, catalog.Invalid) {
 	}
 	return d, f.invalid()
 }
-
-// faults gathers what is wrong with a document, by JSON path.
-type faults map[string]string
-
-func (f faults) text(key, typed string) string {
-	text := strings.TrimSpace(lineEndings.Replace(typed))
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(c rune) bool { return c < ' ' && c != '\t' && c != '\n' }) {
-		f[key] = "This holds an invisible character that cannot be kept. Type the text again."
-	}
-	return text
-}
-
-var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (f faults) tags(given []string) []string {
 	var tags []string
@@ -164,4 +150,30 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 // SkillOf is JourneyOf for a skill, whose start and goal become steps, ready for skills.Expand.
 func SkillOf(document catalog.Document, path string) journey.Journey {
 	return written{Journey: JourneyOf(document, path)}.asSkill()
+}
+
+// ReadDocument reads the text of a journey's or skill's file as a checked document.
+func ReadDocument(file string, text []byte) (catalog.Document, error) {
+	w := readJourney(content(text), file)
+	d := w.typed
+	d.Name, d.Start, d.Goal, d.Expect, d.Tags = w.Name, w.Start, w.Goal, w.Expect.Text, w.Tags
+	d.Locale, d.Timezone, d.AsTask, d.Disabled = w.Device.Locale, w.Device.Timezone, w.AsTask, w.Disabled
+	d.ShouldFail, d.Credential, d.Quarantined = w.ShouldFail, w.Credential, w.Quarantined
+	if w.NoShadow {
+		d.Shadow = new(false)
+	}
+	if w.Device.Mobile {
+		d.Viewport = "mobile"
+	} else if w.Device.Desktop {
+		d.Viewport = "desktop"
+	}
+	d.Steps, d.After = storedSteps(w.Steps), storedSteps(w.After)
+	if len(w.problems) > 0 {
+		return d, join(w.problems)
+	}
+	d, invalid := CheckDocument(d)
+	if invalid != nil {
+		return d, Problem{File: file, Cause: invalid.Error()}
+	}
+	return d, nil
 }

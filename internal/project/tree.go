@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -120,24 +119,9 @@ func unreadable(name string, err error) Problem {
 	return Problem{File: name, Cause: "cannot be read: " + err.Error()}
 }
 
-const skillsFolder = "skills"
-
-var projectFiles = []string{"approxima.yaml", "approxima.yml"}
-
-// companion reports whether a file of this name lives among journeys without being one.
-func companion(name string) bool {
-	return slices.Contains(projectFiles, name) || strings.HasSuffix(strings.ToLower(name), lockSuffix)
-}
-
 // walk lists the YAML files under folder that may be journeys, by name.
 func (t tree) walk(folder string, visited map[string]bool) ([]string, []Problem) {
 	return t.walkFor(folder, visited, IsYAML)
-}
-
-// IsYAML goes by a name's extension, in any case.
-func IsYAML(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".yaml" || extension == ".yml"
 }
 
 func (t tree) walkFor(folder string, visited map[string]bool, wanted func(name string) bool) (files []string, problems []Problem) {
