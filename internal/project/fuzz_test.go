@@ -209,7 +209,7 @@ func FuzzTypedValues(f *testing.F) {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		limits := limitsOf(catalog.LimitFields{TimeLimit: catalog.Amount(typed), TurnLimit: catalog.Amount(typed), CostLimit: catalog.Amount(typed)})
+		limits := LimitsOf(catalog.LimitFields{TimeLimit: catalog.Amount(typed), TurnLimit: catalog.Amount(typed), CostLimit: catalog.Amount(typed)})
 		if isCostInRange := limits.Cost >= 0 && limits.Cost <= maxDollars; !isCostInRange || limits.Time < 0 || limits.Time > time.Hour || limits.Turns < 0 || limits.Turns > maxTurns {
 			t.Fatalf("%q gives the limits %+v", typed, limits)
 		}

@@ -47,8 +47,8 @@ func ParseCostLimit(text string) (float64, error) {
 	return limit, nil
 }
 
-// limitsOf reads checked limits.
-func limitsOf(fields catalog.LimitFields) (limits journey.Limits) {
+// LimitsOf reads checked limits.
+func LimitsOf(fields catalog.LimitFields) (limits journey.Limits) {
 	// A limit that is left out does not parse, and gives the zero that means its default.
 	limits.Time, _ = ParseTimeLimit(string(fields.TimeLimit))
 	limits.Turns, _ = ParseTurnLimit(string(fields.TurnLimit))

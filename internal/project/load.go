@@ -151,7 +151,7 @@ func (l *loader) jobOf(read written) (journey.Job, []Problem) {
 	job := project.job
 	job.Journey, job.Variables = read.Journey, maps.Clone(job.Variables)
 	job.Secrets, job.AllowedHosts = slices.Clone(job.Secrets), slices.Clone(job.AllowedHosts)
-	job.Journey.Limits = read.Limits.Or(l.options.Limits).Or(limitsOf(project.settings.limits))
+	job.Journey.Limits = read.Limits.Or(l.options.Limits).Or(LimitsOf(project.settings.limits))
 	if read.Disabled {
 		// What it names need not exist, since it will not run.
 		job.Journey.Steps, job.Journey.After = unexpanded(read.Steps), unexpanded(read.After)

@@ -34,7 +34,7 @@ func SplitSteps(text string) []catalog.Step {
 		for _, marker := range []*regexp.Regexp{pastedBulletPattern, pastedNumberPattern, pastedCheckboxPattern} {
 			line = line[len(marker.FindString(line)):]
 		}
-		if found := pastedSkillPattern.FindStringSubmatch(line); found != nil {
+		if found := pastedSkillPattern.FindStringSubmatch(line); found != nil && unquoted(found[1]) != "" {
 			steps = append(steps, catalog.Step{Skill: unquoted(found[1])})
 		} else if line = unquoted(line); line != "" {
 			// Tabs part the cells of a spreadsheet's row.

@@ -134,7 +134,7 @@ func JourneyOf(document catalog.Document, path string) journey.Journey {
 		Tags: slices.Clone(document.Tags), AsTask: document.AsTask, Disabled: document.Disabled,
 		ShouldFail: document.ShouldFail, NoShadow: document.NoShadow(),
 		Credential: document.Credential, Quarantined: document.Quarantined,
-		Limits: limitsOf(catalog.LimitFields{TimeLimit: document.TimeLimit, TurnLimit: document.TurnLimit, CostLimit: document.CostLimit}),
+		Limits: LimitsOf(catalog.LimitFields{TimeLimit: document.TimeLimit, TurnLimit: document.TurnLimit, CostLimit: document.CostLimit}),
 		Device: journey.Device{
 			Mobile: document.Viewport == "mobile", Desktop: document.Viewport == "desktop",
 			Locale: document.Locale, Timezone: document.Timezone,
