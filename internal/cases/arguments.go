@@ -51,9 +51,11 @@ func withArgument(step Step, bare string, argument *messages.PickleStepArgument)
 			return steps
 		}
 	}
+	lines := []string{step.Text}
 	for _, row := range rows {
-		step.Text += "\n| " + strings.Join(row, " | ") + " |"
+		lines = append(lines, "| "+strings.Join(row, " | ")+" |")
 	}
+	step.Text = strings.Join(lines, "\n")
 	return []Step{step}
 }
 

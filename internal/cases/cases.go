@@ -44,11 +44,14 @@ func (s Step) Sentence() string {
 // Describe adds a paragraph to the description.
 func (c *Case) Describe(text string) { c.Description = Joined(c.Description, text) }
 
-// Tag adds the tags of a list, which commas, semicolons or lines divide.
+// MaxTags is the most that a journey may have.
+const MaxTags = 1000
+
+// Tag adds the tags of a list, which commas, semicolons or lines divide. It stops at one more than MaxTags.
 func (c *Case) Tag(list string) {
 	for tag := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == ';' || r == '\n' }) {
 		tag = strings.TrimPrefix(strings.Join(strings.Fields(tag), " "), "@")
-		if tag != "" && !slices.ContainsFunc(c.Tags, func(known string) bool { return strings.EqualFold(known, tag) }) {
+		if tag != "" && len(c.Tags) <= MaxTags && !slices.ContainsFunc(c.Tags, func(known string) bool { return strings.EqualFold(known, tag) }) {
 			c.Tags = append(c.Tags, tag)
 		}
 	}
@@ -59,12 +62,13 @@ func (c *Case) TagFolder(path string) { c.Tag(folderMarks.Replace(path)) }
 
 var folderMarks = strings.NewReplacer(",", " ", ";", " ", "/", ",", ">", ",", `\`, ",")
 
-// Joined puts two texts on lines of their own. Either may be empty.
-func Joined(above, below string) string {
-	if below = strings.TrimSpace(below); above == "" || below == "" {
-		return above + below
+// Joined puts texts on lines of their own. Any may be empty.
+func Joined(above string, below ...string) string {
+	lines := []string{above}
+	for _, text := range below {
+		lines = append(lines, strings.TrimSpace(text))
 	}
-	return above + "\n" + below
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
 // Remark is a warning, or as an error what keeps a file from being read. Its Line is 0 if it is about the whole file.

@@ -138,9 +138,7 @@ func (f *feature) indexSteps(steps []*messages.Step, description string, at *mes
 func (f *feature) add(pickle *messages.Pickle, top *messages.Feature, title string) {
 	scenario := f.scenarios[pickle.AstNodeIds[0]]
 	c := Case{Title: cmp.Or(pickle.Name, top.Name, title), Group: top.Name, Line: int(pickle.Location.Line)}
-	for line := range strings.Lines(cmp.Or(scenario.Description, top.Description)) {
-		c.Describe(line)
-	}
+	c.Description = Joined("", strings.Split(cmp.Or(scenario.Description, top.Description), "\n")...)
 	for _, tag := range pickle.Tags {
 		c.Tag(tag.Name)
 	}

@@ -152,10 +152,7 @@ func markdownBlocks(source string) []block {
 			if end == 0 {
 				end = len(own)
 			}
-			for _, line := range own[1:end] {
-				item.Text = Joined(item.Text, line)
-			}
-			item.Text, item.Line = plain(item.Text), first
+			item.Text, item.Line = plain(Joined(item.Text, own[1:end]...)), first
 			blocks = append(append(blocks, block{kind: listItem, Item: item}), proseBlocks(own[end:], first+end)...)
 		case *tables.Table:
 			if rows := stepRows(node, bytes, lineOf); rows != nil {

@@ -130,6 +130,8 @@ type sectionReader struct {
 	file                   *File
 	part                   part
 	actions, data, results []Item
+	// The lines of these are joined once, at the end, since a file of notes may have very many.
+	notes, preconditions []string
 	// What the section has decides whether a bullet or a bare line is a step.
 	hasNumbers, hasItems, hasStepsLabel bool
 	// hasText says that the present part has had something else than a numbered list.
@@ -156,6 +158,7 @@ func (s *section) read(file *File) {
 	}
 	r.closeResult()
 	r.flush()
+	s.Description, s.Preconditions = Joined(s.Description, r.notes...), Joined(s.Preconditions, r.preconditions...)
 }
 
 // listFollows reports whether a list comes before the next label, in the lines nearby.
@@ -231,7 +234,7 @@ func (r *sectionReader) take(b block) {
 	case r.part == expectedPart:
 		r.results = append(r.results, b.Item)
 	case r.part == preconditionsPart:
-		r.Preconditions = Joined(r.Preconditions, b.Text)
+		r.preconditions = append(r.preconditions, b.Text)
 	case r.part == dataPart:
 		r.data = append(r.data, b.Item)
 	case r.part == idPart:
@@ -239,7 +242,7 @@ func (r *sectionReader) take(b block) {
 	case r.part == tagsPart:
 		r.Tag(strings.ReplaceAll(b.Text, "`", ""))
 	case r.part == notesPart:
-		r.Describe(b.Text)
+		r.notes = append(r.notes, b.Text)
 	default:
 		r.takeAmongSteps(b)
 	}
@@ -257,7 +260,7 @@ func (r *sectionReader) takeAmongSteps(b block) {
 		}
 		r.actions, r.hasBulletSteps = append(r.actions, b.Item), b.kind == listItem && b.Number == 0
 	default:
-		if r.Describe(b.Text); len(r.actions)+len(r.Steps) > 0 {
+		if r.notes = append(r.notes, b.Text); len(r.actions)+len(r.Steps) > 0 {
 			r.file.Warn(b.Line, `%s is in no list, so it is kept as a description and is not run. To check it, put "Expected:" before it`, Excerpt(b.Text))
 		}
 	}

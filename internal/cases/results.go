@@ -17,6 +17,8 @@ type openResult struct {
 	text string
 	// taken counts the items of that list, and number is that of the last.
 	taken, number int
+	// lines complete its text, once it is closed.
+	lines []string
 }
 
 // unsaid stands for the text of an item that is only a label, until the list under it takes its place.
@@ -25,6 +27,10 @@ const unsaid = "the below"
 func (r *sectionReader) closeResult() {
 	if r.open != nil && r.open.text == unsaid && r.open.taken == 0 {
 		r.Steps = r.Steps[:len(r.Steps)-1]
+	}
+	if r.open != nil && len(r.open.lines) > 0 {
+		last := &r.Steps[len(r.Steps)-1]
+		last.Text = Joined(last.Text, r.open.lines...)
 	}
 	r.open = nil
 }
@@ -50,12 +56,14 @@ func (r *sectionReader) continuesResult(b block) bool {
 		r.file.Warn(b.Line, `%s stands under an expected result, so it is only checked. If it is an action, put "Steps:" above it`, Excerpt(b.Text))
 	}
 	switch last := &r.Steps[len(r.Steps)-1]; {
+	case b.kind == verbatim && len(open.lines) > 0:
+		open.lines = append(open.lines, b.Text)
 	case b.kind == verbatim:
 		last.Text = Joined(last.Text, b.Text)
 	case onlyLeadsIn.MatchString(open.text) && open.taken == 0:
 		last.Text, last.Line = b.Text, b.Line
 	case strings.HasSuffix(open.text, ":") && !onlyLeadsIn.MatchString(open.text):
-		last.Text = Joined(last.Text, "- "+b.Text)
+		open.lines = append(open.lines, "- "+b.Text)
 	default:
 		r.Steps = append(r.Steps, checks([]Item{b.Item})...)
 	}

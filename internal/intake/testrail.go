@@ -113,9 +113,9 @@ func (f *File) addSection(e *element, path string, unused map[string]bool) {
 func (f *File) addCase(e *element, path string, unused map[string]bool) {
 	c := cases.Case{ID: e.field("id"), Title: e.field("title"), Line: e.line}
 	c.TagFolder(path)
-	fields := &element{children: e.children}
+	fields := &element{children: slices.Clone(e.children)}
 	for _, custom := range e.all("custom") {
-		fields.children = slices.Concat(fields.children, custom.children)
+		fields.children = append(fields.children, custom.children...)
 	}
 	c.Preconditions = fields.field("preconds")
 	actions, results := cases.Items(fields.field("steps"), e.line, true), wholeItems(fields.field("expected"), e.line)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"approxima/internal/catalog"
+	"approxima/internal/clock"
 )
 
 const (
@@ -108,9 +109,7 @@ func (n *Notifier) record(ctx context.Context, d catalog.Delivery) {
 		if err == nil || errors.Is(err, catalog.ErrNotFound) {
 			return
 		}
-		select {
-		case <-time.After(pulse):
-		case <-ctx.Done():
+		if clock.Sleep(ctx, pulse) != nil {
 			n.options.Log.Warn("what became of a notification cannot be saved, so it may be sent again", "delivery", d.ID, "error", err)
 			return
 		}

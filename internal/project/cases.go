@@ -122,6 +122,9 @@ func writtenCase(c cases.Case, file string) written {
 	if len(c.Steps) > skills.MaxSteps {
 		w.problems = append(w.problems, Problem{file, c.Line, "the journey has more than 2,000 steps", "Split it into several journeys"})
 	}
+	if len(c.Tags) > cases.MaxTags {
+		w.problems = append(w.problems, Problem{file, c.Line, "the journey has more than 1,000 tags", "Remove some"})
+	}
 	for _, s := range c.Steps {
 		step := journey.Step{Text: s.Sentence(), Origin: journey.Origin{File: file, Line: s.Line}}
 		if s.Form != nil {

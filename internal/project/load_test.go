@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -221,4 +222,14 @@ c"
 	if strings.Contains(err.Error(), "hunter") {
 		t.Errorf("a value is repeated in: %v", err)
 	}
+}
+
+func TestACaseWithTooManyTagsIsRefused(t *testing.T) {
+	var tags strings.Builder
+	for number := range 1001 {
+		fmt.Fprintf(&tags, "t%d,", number)
+	}
+	files{"a.md": "Tags: " + tags.String() + "\n\n1. Reload\n"}.enter(t)
+	_, err := Load([]string{"a.md"}, Options{})
+	wantProblems(t, err, "a.md:1: …1,000 tags")
 }

@@ -9,11 +9,10 @@ import (
 
 	"golang.org/x/text/language"
 
+	"approxima/internal/cases"
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
-
-const maxTags = 1000
 
 // CheckDocument tidies a journey or skill and holds it to the rules and limits of a file, except that
 // it may be empty or have no name. Faults are keyed by JSON path, with steps in their positions as
@@ -74,7 +73,7 @@ func (f faults) tags(given []string) []string {
 			if tag = strings.TrimSpace(tag); tag == "" || slices.Contains(tags, tag) {
 				continue
 			}
-			if len(tags) == maxTags {
+			if len(tags) == cases.MaxTags {
 				f["tags"] = "A journey may have 1,000 tags. Remove some."
 				return tags
 			}
