@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 # Only a debugger needs this information, and a first build is quicker without it.
 export GOFLAGS := $(GOFLAGS) -gcflags=all=-dwarf=false -ldflags=-w
 
-.PHONY: build demo test test-services fuzz bench bench-playwright bench-scale soak lint generate browser
+.PHONY: build demo test test-services fuzz bench bench-mutation bench-playwright bench-scale soak lint generate browser
 
 build:
 	go build -o approxima .
@@ -39,6 +39,10 @@ bench-playwright: browser
 # Needs nats-server. To change the load: make bench-scale SCALE='-workers 50 -slots 2 -rate 20 -run-time 2s -window 10s'
 bench-scale:
 	go test ./bench -tags services -run '^$$' -bench Scale -benchtime 1x -timeout 30m $(SCALE)
+
+# With another seed, and under CPU load: make bench-mutation MUTATION='-seed 2 -load 4 -timeout 6s'
+bench-mutation: browser build
+	go run ./bench/mutation $(MUTATION)
 
 soak: browser
 	go test ./bench -run '^$$' -bench Soak -benchtime 1x -timeout 1h
