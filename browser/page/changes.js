@@ -3,8 +3,8 @@
 const LONGEST_MESSAGE = 600;
 const MOST_WATCHED = 80;
 const MOST_SIGHTINGS = 100;
-/** A toast may fade in, so a changed element is looked at for this long. */
-const WATCH_MS = 1000;
+/** A toast may fade in, so a changed element is looked at this often. A time limit could pass on a busy page before the first look. */
+const LOOKS = 20;
 const LOOK_EVERY_MS = 50;
 const PROGRESS = /(…|\.\.\.)$|^\p{L}+ing$/u;
 const FAILURE = /error|fail|wrong|invalid|unable|denied|could not|couldn|cannot/i;
@@ -20,7 +20,7 @@ const FAILURE = /error|fail|wrong|invalid|unable|denied|could not|couldn|cannot/
 const newNodes = new Set();
 /** When an element's inline style last changed, which is how scripts animate. @type {WeakMap<Element, number>} */
 const restyledAt = new WeakMap();
-/** Changed elements, each with the time until which it is watched. @type {Map<Element, number>} */
+/** Changed elements, each with the number of looks that it has left. @type {Map<Element, number>} */
 const watched = new Map();
 /** @type {Sighting[]} */
 let sightings = [];
@@ -39,10 +39,10 @@ const observer = new MutationObserver(records => {
       const el = node instanceof Element ? node : parentOf(node);
       if (!el || el === document.body || el === document.documentElement) continue;
       if (newNodes.size < 5000) newNodes.add(el);
-      if (watched.size < MOST_WATCHED) watched.set(el, now + WATCH_MS);
+      if (watched.size < MOST_WATCHED) watched.set(el, LOOKS);
     }
   }
-  planLook(requestAnimationFrame);
+  planLook(true);
 });
 
 /** @param {Node} root */
@@ -56,19 +56,22 @@ function watchRoot(root) {
 function watchChanges() {
   watchRoot(document);
   const messages = '[role=alert], [role=status], [aria-live], [class*=toast], [class*=flash], [class*=alert], [class*=notif], [class*=message]';
-  for (const el of document.querySelectorAll(messages).values().take(MOST_WATCHED)) watched.set(el, performance.now() + WATCH_MS);
-  planLook(requestAnimationFrame);
+  for (const el of document.querySelectorAll(messages).values().take(MOST_WATCHED)) watched.set(el, LOOKS);
+  planLook(true);
 }
 
-/** @param {(callback: () => void) => unknown} schedule */
-function planLook(schedule) {
+/** A timer stands in for the frame on a busy machine, where none may be drawn before a toast has gone. @param {boolean} atNextFrame */
+function planLook(atNextFrame) {
   if (isLookPlanned || !watched.size) return;
   isLookPlanned = true;
-  schedule(() => {
+  const look = () => {
+    clearTimeout(timer);
+    cancelAnimationFrame(frame);
     isLookPlanned = false;
     lookAtChanges();
-    planLook(callback => setTimeout(callback, LOOK_EVERY_MS));
-  });
+    planLook(false);
+  };
+  const timer = setTimeout(look, LOOK_EVERY_MS), frame = atNextFrame ? requestAnimationFrame(look) : 0;
 }
 
 /** @param {Element} el */
@@ -80,8 +83,9 @@ const isInMessage = el => !!nearestAbove(el, above => isRegion(above, 'message')
 function lookAtChanges() {
   forget();
   const before = sightings;
-  for (const [el, until] of watched) {
-    if (!el.isConnected || (el.textContent ?? '').length > LONGEST_MESSAGE || performance.now() > until) watched.delete(el);
+  for (const [el, looks] of watched) {
+    watched.set(el, looks - 1);
+    if (!el.isConnected || (el.textContent ?? '').length > LONGEST_MESSAGE || !looks) watched.delete(el);
     if (!watched.has(el) || !isVisible(el) || nearestAbove(el, isEditableRoot)) continue;
     const text = visibleText([el], { uncovered: textOf(el) }).split('\n').filter(line => !textBeforeAction.includes(line)).join('\n');
     const around = [...lineage(el)], isMessage = isInMessage(el);
