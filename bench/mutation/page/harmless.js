@@ -235,7 +235,7 @@ const HARMLESS = {
         const pair = [label, el].map(decoyOf);
         reword(pair[0], text => pick([`${text} last month`, `Estimated ${text.toLowerCase()}`]));
         reword(pair[1], text => /\d/.test(text) ? '$7.00' : 'Unknown');
-        if (label.matches('dt')) label.before(...pair);
+        if (label.localName === 'dt') label.before(...pair);
         else label.parentElement?.insertAdjacentElement('beforebegin', document.createElement('tr'))?.append(...pair);
       });
     },
