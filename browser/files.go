@@ -69,7 +69,7 @@ func (a *attempt) upload() error {
 			return err
 		}
 		if a.files == nil {
-			return a.giveFiles(e.view.world.session, dom.SetFileInputFilesParams{ObjectID: field.ObjectID})
+			return a.giveFiles(e.view.session, dom.SetFileInputFilesParams{ObjectID: field.ObjectID})
 		}
 		_, err = ask(a, e.view.world, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: a.files, ObjectID: field.ObjectID})
 		return ignoreIf(errors.Is(err, errInterrupted) && !isRefusal(err), err)

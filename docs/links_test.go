@@ -103,11 +103,12 @@ func TestPagesThatTheCodeNamesExist(t *testing.T) {
 	pages, mentions := readPages(t), 0
 	sources := []string{".go", ".templ", ".tmpl", ".js", ".mjs", ".ts", ".html", ".sh", ".yaml", ".yml", ".md", "Dockerfile", "Makefile"}
 	err := filepath.WalkDir("..", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if slices.Contains([]string{".git", "node_modules", "testdata"}, entry.Name()) {
+		case slices.Contains([]string{".git", ".tools", "node_modules", "testdata"}, entry.Name()):
 			return fs.SkipDir
-		} else if entry.IsDir() || !slices.Contains(sources, cmp.Or(filepath.Ext(file), entry.Name())) {
+		case entry.IsDir() || !slices.Contains(sources, cmp.Or(filepath.Ext(file), entry.Name())):
 			return nil
 		}
 		source, err := os.ReadFile(file)

@@ -28,7 +28,7 @@ type Dispatcher interface {
 	OnChange(func())
 }
 
-// ErrLeaving, as the cause of a context's end, lets go of an errand and leaves its worker going, for the next server to take up.
+// ErrLeaving is the cause of a context's end that lets go of an errand and leaves its worker going, for the next server to take up.
 var ErrLeaving = errors.New("the server is stopping")
 
 // Errand is one start of a run. Its functions may be called from any goroutine.

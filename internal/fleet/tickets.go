@@ -29,16 +29,17 @@ func (w *Worker) takeTickets(label string, work *sync.WaitGroup) {
 		ctx, cancel := within(w.life, line.session, pullTime)
 		var message jetstream.Msg
 		var err error
-		if line.key == nil {
+		switch {
+		case line.key == nil:
 			select {
 			case <-ctx.Done():
 			case <-line.era.Done():
 			}
-		} else if madeIn != line.era {
+		case madeIn != line.era:
 			if consumer, err = w.consumerOf(ctx, label, line.timeout); err == nil {
 				madeIn = line.era
 			}
-		} else {
+		default:
 			message, err = consumer.Next(jetstream.FetchContext(ctx))
 		}
 		hasFailed := err != nil && ctx.Err() == nil && !errors.Is(err, nats.ErrTimeout)

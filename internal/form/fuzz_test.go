@@ -40,7 +40,9 @@ func FuzzCondition(f *testing.F) {
 	f.Fuzz(func(t *testing.T, check, left, right string) {
 		if split, err := form.Split(check); err == nil {
 			joints := strings.NewReplacer("and", "", "or", "", ",", "")
-			bare := func(text string) string { return strings.Join(strings.Fields(joints.Replace(strings.ToLower(text))), "") }
+			bare := func(text string) string {
+				return strings.Join(strings.Fields(joints.Replace(strings.ToLower(text))), "")
+			}
 			if bare(strings.Join(split.Checks(), " ")) != bare(check) {
 				t.Fatalf("%q is split into %q", check, split.Checks())
 			}

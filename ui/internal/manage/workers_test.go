@@ -58,7 +58,8 @@ func TestThePageOfWorkersShowsWhatNeedsAttentionAmongMany(t *testing.T) {
 	for number := range 498 {
 		workers = append(workers, crew.Worker{Name: fmt.Sprintf("rack-%03d", number), Labels: []string{"eu"}, Slots: 4, SeenAt: time.Now()})
 	}
-	server.Crew = append(workers, crew.Worker{Name: "stale", Labels: []string{"lab"}, Slots: 8, Refused: "It is too old."})
+	workers = append(workers, crew.Worker{Name: "stale", Labels: []string{"lab"}, Slots: 8, Refused: "It is too old."})
+	server.Crew = workers
 	html := wantPage("/workers", "500 workers, 1,992 slots, 1 run going", "No worker takes runs with the label lab", "It is too old.",
 		"&lt;i&gt;leaving", "Draining", `href="/runs/`+run.ID+`">Buy &lt;b&gt;bread`, "Page 1 of 10")
 	if strings.Contains(html, "rack-048") || strings.Contains(wantPage("/workers?search=RACK-49", "rack-497"), "rack-001") {
