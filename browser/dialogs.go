@@ -111,7 +111,8 @@ func (a *attempt) applyToDialog(d *dialog) error {
 			d.answer = op.Value()
 		}
 		// The page's scripts are stopped, so this stays part of the action that opened the dialog.
-		a.page.camera.closeOpen()
+		// A page with a dialog open cannot be pictured.
+		a.page.camera.settle(func() []byte { return nil })
 		a.outcome.Acted, a.outcome.Evidence.Seen = true, d.message
 		return cmp.Or(a.closeDialog(d, op.How != journey.Dismiss && !says(dismissingWords)), errAnswered)
 	case op.Kind == journey.Fill && d.kind == "prompt":

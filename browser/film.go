@@ -17,6 +17,8 @@ var filmcast = page.StartScreencastParams{Format: "jpeg", Quality: new(int64(75)
 
 const (
 	filmInterval = time.Second / 15
+	// hiddenInterval keeps a tab that animates behind another from spending a core on frames.
+	hiddenInterval = 100 * time.Millisecond
 	// restTime is how long a page that is still changing may take to send its next frame.
 	restTime = 50 * time.Millisecond
 )
@@ -59,17 +61,13 @@ func (p *Page) Illustrate() {
 	p.KeepPictures()
 }
 
-func (p *Page) screencast() page.StartScreencastParams {
-	if p.film.Load() != nil {
-		return filmcast
-	}
-	return screencast
-}
-
-// recast starts a tab's screencast anew, which makes it send a frame though it has not changed.
+// recast starts a filmed tab's screencast anew, which makes it send a frame though it has not changed.
 func (t *tab) recast() {
+	if t.page.film.Load() == nil {
+		return
+	}
 	send(t.session, page.StopScreencast, cdp.Empty{}).drop()
-	send(t.session, page.StartScreencast, t.page.screencast()).drop()
+	send(t.session, page.StartScreencast, filmcast).drop()
 }
 
 // frameArrived runs on the goroutine that reads from the browser.
@@ -87,10 +85,10 @@ func (t *tab) frameArrived(from session, event []byte) {
 	if f := p.film.Load(); f != nil && front == t {
 		f.take(held, event, isShown)
 	} else {
-		time.AfterFunc(p.camera.restBetweenFrames(), held.acknowledge)
+		time.AfterFunc(hiddenInterval, held.acknowledge)
 	}
 	if isShown {
-		p.camera.receive(event, frame.Metadata.at())
+		p.camera.keepFrame(event)
 	}
 }
 

@@ -56,11 +56,12 @@ func (a *attempt) lookAgain() {
 	if !a.typesSecret || !a.hasLookedBefore {
 		return
 	}
-	_, _ = a.page.capture(a.ctx) // It returns once the last key has been drawn, masked.
+	// A screenshot draws the page anew, but a film, even one that begins later, may have a frame from before the last key.
+	if a.page.illustrates.Load() {
+		_, _ = a.page.capture(a.ctx, resultShot) // It returns once that key has been drawn, masked.
+	}
 	a.page.camera.reopen()
 	if f := a.page.film.Load(); f != nil {
 		f.catchUp()
-	} else if t, err := a.page.currentTab(); err == nil {
-		t.recast()
 	}
 }

@@ -209,7 +209,7 @@ func (p *Page) front() *tab {
 
 // Close emits the last pictures and log lines, and discards the context with all its tabs.
 func (p *Page) Close() {
-	p.camera.finish(p.capture)
+	p.takeLastPictures()
 	if f := p.film.Load(); f != nil {
 		f.end()
 	}

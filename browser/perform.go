@@ -32,7 +32,9 @@ type attempt struct {
 	subject                      element
 	hasLookedBefore, typesSecret bool
 	// files are those to upload, by the paths at which the browser finds them. It is nil if they have none.
-	files   []string
+	files []string
+	// snapped is closed once the picture of the last action has come. It is nil if none is on its way.
+	snapped <-chan struct{}
 	outcome journey.Outcome
 }
 
@@ -220,7 +222,8 @@ func (a *attempt) lookBefore() {
 		a.showAim()
 	}
 	a.hasLookedBefore = true
-	a.page.camera.closeOpen()
+	a.snap()
+	a.awaitSnap()
 	a.lookAway()
 }
 

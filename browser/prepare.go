@@ -133,8 +133,8 @@ func (p *Page) prepare(ctx context.Context, attached session, isMain bool, size 
 			b.resize(size)
 		}
 		add(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-		if p.keepsPictures.Load() {
-			send(attached, page.StartScreencast, p.screencast()).drop()
+		if p.film.Load() != nil {
+			send(attached, page.StartScreencast, filmcast).drop()
 		}
 	}
 	add(b, runtime.RunIfWaitingForDebugger, cdp.Empty{})

@@ -97,7 +97,6 @@ func (a *attempt) trySettled(try func() error) error {
 	if held.On == "" || a.stoppedWaiting && !held.navigation {
 		return try()
 	}
-	a.page.camera.noteChange()
 	if time.Now().Before(a.deadline) {
 		if !held.navigation && a.mayPrecedeSettling(held) {
 			// Only what is about to vanish is used ahead of the page, so a miss means nothing.

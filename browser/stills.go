@@ -67,7 +67,7 @@ func (a *attempt) rectOfText() *journey.Rect {
 // still names a picture of the page as it is now, or is "" if the page cannot be
 // pictured. A frame would not do: it may be from before a scroll, and a box must fit.
 func (a *attempt) still() string {
-	picture, err := a.page.capture(a.ctx)
+	picture, err := a.page.capture(a.ctx, fullShot)
 	if err != nil {
 		return ""
 	}
@@ -91,17 +91,21 @@ func (c *camera) nameStill(picture []byte) (name string, isNew bool) {
 		c.taken++
 		c.stillName = fmt.Sprintf("still-%d.jpg", c.taken)
 	}
-	c.still = picture
+	c.still, c.latest = picture, picture
 	return c.stillName, true
 }
 
 // keepResult pictures the last action's result before the page is scrolled away from it.
 func (a *attempt) keepResult(e element) {
+	if !a.page.illustrates.Load() {
+		a.snap()
+		return
+	}
 	c := a.page.camera
 	c.mu.Lock()
 	isOpen := c.open != ""
 	c.mu.Unlock()
-	if isOpen && a.page.illustrates.Load() && a.rectOf(e) == nil {
+	if isOpen && a.rectOf(e) == nil {
 		a.still()
 	}
 }

@@ -260,6 +260,7 @@ const calls = {
     return list ? calls.scroll(hold({ el: list, rank: 0 }), 'down', '') : false;
   },
   afterPaint,
+  nextFrame,
 
   /** @param {Element} el @param {string} id */
   adoptFrame: (el, id) => void frameIds.set(el, id),

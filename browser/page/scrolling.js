@@ -40,3 +40,9 @@ const afterPaint = () => new Promise(resolve => {
   requestAnimationFrame(() => setTimeout(resolve));
   setTimeout(resolve, 120);
 });
+
+/** Resolves as the page is next drawn, so that input sent afterwards is not in that frame. */
+const nextFrame = () => new Promise(resolve => {
+  requestAnimationFrame(() => resolve(undefined));
+  setTimeout(resolve, 120);
+});
