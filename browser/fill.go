@@ -104,7 +104,9 @@ var switchWords = map[string]bool{
 type typingState struct {
 	Ref               int
 	Focused, ReadOnly bool
-	Value             string
+	// Unheard says that nothing listens for keys or input in the field.
+	Unheard bool
+	Value   string
 }
 
 // typeInto replaces the content of a field that has just been clicked.
@@ -136,7 +138,7 @@ func (a *attempt) typeInto(field control, text string) error {
 	switch {
 	case text == "":
 		err = a.pressKeys("Backspace")
-	case pasted:
+	case pasted, ready.Unheard && !strings.ContainsFunc(text, func(r rune) bool { return !hasKey(r) }):
 		err = a.insertText(text)
 	default:
 		err = a.typeText(text)

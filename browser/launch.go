@@ -32,12 +32,14 @@ var launchFlags = []string{
 	// Nothing may stand between a journey and the page.
 	"--disable-hang-monitor", "--disable-popup-blocking", "--disable-prompt-on-repost", "--allow-pre-commit-input",
 	"--disable-search-engine-choice-screen", "--password-store=basic", "--use-mock-keychain",
-	"--disable-back-forward-cache", "--disable-smooth-scrolling", "--disable-dev-shm-usage", "--force-color-profile=srgb",
+	"--disable-back-forward-cache", "--disable-smooth-scrolling", "--force-color-profile=srgb",
 	"--disable-features=" + strings.Join([]string{
 		"Translate", "MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "AutofillServerCommunication",
 		"NetworkTimeServiceQuerying", "HttpsUpgrades", "PaintHolding", "Prerender2", "LensOverlay", "GlobalMediaControls",
 		// Started by an administrator of Windows, Chrome would start itself anew, without the pipes.
 		"AutoDeElevate",
+		// This builds a tab's frame and compositor anew for each page, and sends it the page scripts again.
+		"RenderDocument",
 		// These load hidden pages for each window, at 20 MB and a process apiece.
 		"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton",
 	}, ","),
@@ -84,6 +86,7 @@ func launch(options Options) (*process, error) {
 	if !options.Headed {
 		arguments = append(arguments, headlessFlags...)
 	}
+	arguments = append(arguments, sharedMemoryFlags()...)
 	if os.Geteuid() == 0 {
 		arguments = append(arguments, "--no-sandbox")
 	}

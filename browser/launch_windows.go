@@ -23,3 +23,5 @@ func attach(command *exec.Cmd, commands, answers *os.File) {
 func killTree(process *os.Process) {
 	_ = process.Kill() // It may have ended already.
 }
+
+func sharedMemoryFlags() []string { return nil }

@@ -118,6 +118,10 @@ func (f finding) standing() int {
 
 // locate searches the settled page or, if inside is given, that element.
 func (a *attempt) locate(target *journey.Target, use purpose, inside *element) (finding, error) {
+	if chosen := a.chosen; chosen != nil && chosen.target == target && chosen.purpose == use && inside == nil {
+		a.chosen = nil
+		return *chosen, nil
+	}
 	found := finding{target: target, purpose: use}
 	start, within := a.root, 0
 	if inside != nil {

@@ -23,7 +23,9 @@ type attempt struct {
 	stoppedWaiting bool
 	// timersPending says that root is settled except for timers of the page.
 	timersPending bool
-	hoveredScope  bool
+	// chosen is what choosing a reading has just found on the settled page, and serves the op's first try.
+	chosen       *finding
+	hoveredScope bool
 	// lastSpot is where a moving target was last seen, and movingSince when it was first.
 	lastSpot    journey.Point
 	lastSpotAt  time.Time
@@ -137,6 +139,7 @@ func (a *attempt) choose(choices []journey.Op) error {
 		a.op, a.outcome.Choice = choices[index], index
 		return nil
 	}
+	var chosen *finding
 	err := a.until(func() error {
 		var best *fault
 		bestStanding := -1
@@ -153,7 +156,7 @@ func (a *attempt) choose(choices []journey.Op) error {
 				return err
 			}
 			if len(found.matches) > 0 {
-				a.outcome.Choice = index
+				a.outcome.Choice, chosen = index, &found
 				return nil
 			}
 			if standing := found.standing(); standing > bestStanding {
@@ -164,6 +167,9 @@ func (a *attempt) choose(choices []journey.Op) error {
 		return a.afterUncovering(best)
 	})
 	a.op = choices[a.outcome.Choice]
+	if !a.timersPending && slices.Contains([]journey.Kind{journey.Click, journey.Fill, journey.Select, journey.Tick, journey.Untick}, a.op.Kind) {
+		a.chosen = chosen
+	}
 	if f, isFault := errors.AsType[*fault](err); isFault && !f.final {
 		return nil
 	}

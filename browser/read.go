@@ -27,6 +27,8 @@ type question struct {
 	Name    string          `json:"name,omitempty"`
 	Value   string          `json:"value,omitempty"`
 	Negated bool            `json:"negated,omitempty"`
+	// Skims lets a large page leave out the rows that do not mention Value.
+	Skims bool `json:"skims,omitempty"`
 }
 
 // observation is the answer to a question about one element.
@@ -41,6 +43,8 @@ type observation struct {
 	// IsPassingOnly says that the element itself has gone.
 	IsPassingOnly bool
 	State         *bool
+	// Skimmed says that Texts may lack rows, and so can show only that something is there.
+	Skimmed bool
 	// Expected is the check's value in the browser's own notation.
 	Expected       string
 	Frames         []cdp.FrameID
@@ -168,6 +172,12 @@ func (a *attempt) readTarget() ([]observation, error) {
 	q := question{Subject: check.Subject, Name: check.Name, Value: check.Value, Negated: a.isNegated()}
 	switch {
 	case target == nil && check.Subject == journey.Text:
+		q.Skims = a.op.Kind == journey.Expect && check.Compare == journey.Contains
+		seen, err := a.readText(nil, q)
+		if err != nil || !seen[0].Skimmed || compare.Shows(seen[0].Texts[0], check.Value) {
+			return seen, err
+		}
+		q.Skims = false
 		return a.readText(nil, q)
 	case target == nil:
 		return nil, finalFault(journey.Unsure, "the step does not say whose %s to read", check.Subject)

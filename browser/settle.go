@@ -41,7 +41,15 @@ type hold struct {
 func (a *attempt) until(try func() error) error {
 	for pause := firstPause; ; pause = min(lastPause, pause*3/2) {
 		began := time.Now()
-		err := a.trySettled(try)
+		var lookTime time.Duration
+		err := a.trySettled(func() error {
+			defer func(from time.Time) { lookTime = time.Since(from) }(time.Now())
+			return try()
+		})
+		// Asking whether the page has settled is cheap, and a slow answer is the page's own work. Only an absence searches it.
+		if isAbsence(a.op) {
+			lookTime = time.Since(began)
+		}
 		f, isFault := errors.AsType[*fault](err)
 		switch {
 		case errors.Is(err, errInterrupted):
@@ -57,7 +65,7 @@ func (a *attempt) until(try func() error) error {
 			a.noteWait(f.awaited)
 		}
 		// Looking again at once would starve a page that is costly to look at.
-		if err := a.pause(max(pause, min(time.Since(began)/2, 250*time.Millisecond))); err != nil {
+		if err := a.pause(max(pause, min(lookTime/2, 250*time.Millisecond))); err != nil {
 			return err
 		}
 	}
@@ -86,6 +94,10 @@ func (a *attempt) noteWait(awaited string) {
 }
 
 func (a *attempt) trySettled(try func() error) error {
+	if a.chosen != nil {
+		defer func() { a.chosen = nil }()
+		return try()
+	}
 	if err := a.clearDialog(); err != nil {
 		return err
 	}

@@ -112,23 +112,29 @@
     Object.defineProperty(prototype, 'value', property);
   }
 
-  const listening = new WeakSet();
+  const listening = new WeakSet(), hearingKeys = new WeakSet();
   const inputTypes = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up)|touch(start|end)|input|change|submit|key(down|up))$/;
+  const typingTypes = /^(key(down|press|up)|(before)?input|textInput|selectionchange)$/;
   wrap(EventTarget.prototype, 'addEventListener', (original, self, args) => {
     const result = apply(original, self, args);
     if (typeof args[0] === 'string' && apply(exec, inputTypes, [args[0]])) apply(add, listening, [self ?? window]);
+    if (typeof args[0] === 'string' && apply(exec, typingTypes, [args[0]])) apply(add, hearingKeys, [self ?? window]);
     return result;
   });
-  apply(addEventListener, window, ['approxima-probe', (/** @type {Event} */ event) => {
+
+  /** Tells how far above an event's target the nearest listener is. @param {string} type @param {(node: HTMLElement) => unknown} listens */
+  const answerProbe = (type, listens) => apply(addEventListener, window, [type, (/** @type {Event} */ event) => {
     const path = apply(composedPath, event, []);
     for (let depth = 0; depth < path.length; depth++) {
-      const node = /** @type {HTMLElement} */ (path[depth]);
-      if (apply(has, listening, [node]) || node.onclick || node.ondblclick || node.onmousedown || node.onpointerdown ||
-        node.oncontextmenu || node.onsubmit || node.oninput || node.onchange) {
+      if (listens(/** @type {HTMLElement} */ (path[depth]))) {
         tell(`listener\t${depth}`);
         return;
       }
     }
     tell('listener\t-1');
   }, true]);
+  answerProbe('approxima-probe', node => apply(has, listening, [node]) || node.onclick || node.ondblclick || node.onmousedown || node.onpointerdown ||
+    node.oncontextmenu || node.onsubmit || node.oninput || node.onchange);
+  answerProbe('approxima-probe-keys', node => apply(has, hearingKeys, [node]) || node.onkeydown || node.onkeypress || node.onkeyup ||
+    node.onbeforeinput || node.oninput || node.onselectionchange);
 })();

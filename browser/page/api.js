@@ -12,6 +12,7 @@ const bootedIn = document;
 let lastDragOver;
 /** The ids of child frames, handed in by the Go side. @type {WeakMap<Element, string>} */
 const frameIds = new WeakMap();
+let hasFrames = false;
 
 /** @param {Match} match */
 function hold(match) {
@@ -30,7 +31,7 @@ function placeOfFrame(el) {
 }
 
 /** The visible frames in a region. @param {Node[]} roots */
-const framesIn = roots => elementsIn(roots).filter(el => frameIds.has(el) && isVisible(el))
+const framesIn = roots => (hasFrames ? elementsIn(roots) : []).filter(el => frameIds.has(el) && isVisible(el))
   .map(el => ({ id: frameIds.get(el) ?? '', ref: hold({ el, rank: 0 }), ...placeOfFrame(el) }));
 
 /** @param {Box} box */
@@ -57,7 +58,7 @@ const calls = {
     const first = matches[0]?.el, lead = purpose === 'fill' && !target.ordinal && first && digitBoxes(first).length === matches.length;
     return {
       missing, scopes, scopedFrames: missing ? [] : framesIn(roots).map(frame => frame.id),
-      busy: !missing && roots.some(root => root instanceof Element && (nearestAbove(root, isBusy) || elementsUnder(root).some(isBusy))),
+      busy: !missing && purpose === 'presence' && roots.some(root => root instanceof Element && (nearestAbove(root, isBusy) || elementsUnder(root).some(isBusy))),
       doubtful: !matches.length && !missing && /^(click|tick)$/.test(purpose) && !!target.name && hasWordlessRival(target, roots),
       candidates: inScreenOrder(lead ? matches.slice(0, 1) : matches).map(match => candidate(match, target, ranked && matches.length <= MOST_RIVALS)),
     };
@@ -263,7 +264,10 @@ const calls = {
   nextFrame,
 
   /** @param {Element} el @param {string} id */
-  adoptFrame: (el, id) => void frameIds.set(el, id),
+  adoptFrame(el, id) {
+    frameIds.set(el, id);
+    hasFrames = true;
+  },
   /** @param {ShadowRoot} root */
   adoptRoot(root) {
     closedRoots.set(root.host, root);

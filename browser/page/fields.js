@@ -74,7 +74,7 @@ function readyToType(el, append) {
   if (append) getSelection()?.modify('move', 'forward', 'documentboundary');
   return {
     ref: hold({ el: field, rank: 0 }), focused: holds(field, focusedElement() ?? document.documentElement),
-    readOnly: field.matches('[readonly]'), value: valueIn(field),
+    readOnly: field.matches('[readonly]'), value: valueIn(field), unheard: isTypingUnheard(field),
   };
 }
 

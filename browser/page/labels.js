@@ -112,7 +112,8 @@ function impliesFieldName(el, wanted) {
 /** Whether a control's source may hold the name. Nothing is measured. @param {Element} el @param {string} wanted */
 function mayBeCalled(el, wanted) {
   if (isField(el) && !isBox(el) || shadowOf(el) || el.getRootNode() !== document || labelsOf(el).length) return true;
-  const pattern = roughly(wanted), source = el.textContent ?? '';
+  const pattern = roughly(wanted), label = el instanceof HTMLInputElement && isBox(el) ? attr(el, 'aria-label') : '';
+  const source = /\p{L}{2}/u.test(label) ? label : el.textContent ?? '';
   return !/\S/.test(source) || pattern.test(source) || pattern.test(el.outerHTML);
 }
 

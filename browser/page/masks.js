@@ -13,11 +13,13 @@ const textCover = new Highlight();
 const coverSheet = new CSSStyleSheet();
 const maskedRoots = new WeakSet();
 let isMaskingPlanned = false;
+/** Past this many changes at once, going over the whole page is quicker. */
+const MOST_CHANGES = 200;
 
 // An observer's callback runs before the change is drawn.
 const maskObserver = new MutationObserver(records => {
-  const changed = records.flatMap(record => record.type === 'childList' ? [...record.addedNodes] : [record.target]);
-  for (const node of changed.length > 200 ? [document.documentElement] : changed) maskUnder(node);
+  const changed = records.length > MOST_CHANGES ? null : records.flatMap(record => record.type === 'childList' ? [...record.addedNodes] : [record.target]);
+  for (const node of !changed || changed.length > MOST_CHANGES ? [document.documentElement] : changed) maskUnder(node);
 });
 
 /** @param {string[]} texts */
@@ -65,7 +67,7 @@ function maskUnder(node) {
   if ((node.textContent ?? '').search(hiddenPattern ?? '') >= 0) {
     for (const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT); walker.nextNode();) maskText(/** @type {Text} */ (walker.currentNode));
   }
-  for (const el of [node, ...node.querySelectorAll(hasShadowRoots ? '*' : 'input, textarea, select')]) {
+  for (const el of [node, ...node.querySelectorAll(hasShadowRoots ? '*' : 'input:not([type=checkbox], [type=radio]), textarea, select')]) {
     maskField(el);
     const shadow = shadowOf(el);
     if (shadow) maskRoot(shadow);

@@ -48,6 +48,7 @@ function computedForm(property, value) {
  * @property {string} [name]
  * @property {string} [value]
  * @property {boolean} [negated]
+ * @property {boolean} [skims]
  */
 
 /** @param {Node[]} nodes */
@@ -72,12 +73,13 @@ function textsOf(match, question) {
 /** @param {Match} match @param {Question} question */
 function observeMatch(match, question) {
   const { el } = match, nodes = nodesOf(match), property = question.name ?? '';
+  const skimmed = !!question.skims && window === top && isLargePage(document);
   /** @type {{texts?: string[], chosen?: string[], state?: boolean|null, expected?: string, passing?: string[], frames?: string[]}} */
   let answer = {};
   switch (question.subject) {
     case 'text':
       answer = {
-        texts: textsOf(match, question), frames: framesIn(nodes).map(frame => frame.id),
+        texts: skimmed ? [skimmedText(nodes, question.value ?? '')] : textsOf(match, question), frames: framesIn(nodes).map(frame => frame.id),
         passing: sightings.filter(({ around }) => around.some(above => nodes.includes(above))).map(({ text }) => text),
       };
       break;
@@ -101,5 +103,5 @@ function observeMatch(match, question) {
     }
   }
   const isLoading = !!nearestAbove(el, isBusy) || (!!question.negated || el !== document.documentElement) && elementsIn(nodes).some(isBusy);
-  return { ...answer, busy: isLoading, where: el === document.documentElement ? 'the page' : describe(el), password: el.matches('[type=password]') };
+  return { ...answer, skimmed, busy: isLoading, where: el === document.documentElement ? 'the page' : describe(el), password: el.matches('[type=password]') };
 }

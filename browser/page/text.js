@@ -12,6 +12,9 @@ const isLargePage = memo((/** @type {Document} */ page) => page.getElementsByTag
 /** @param {Element} el */
 const isEditableRoot = el => el instanceof HTMLElement && (el.hasAttribute('contenteditable') || el === document.body) && el.isContentEditable;
 
+/** @param {Element} el */
+const isRowOfText = el => /^(li|tr)$/.test(el.localName) || /^(row|listitem|option)$/.test(attr(el, 'role'));
+
 /** What separates an element from its neighbours. */
 const breakAround = memo((/** @type {Element} */ el) => {
   const style = styleOf(el), { display } = style;
@@ -38,8 +41,9 @@ function generatedText(el, side) {
  * @param {object} [options]
  * @param {string} [options.uncovered] leave out text that shares a word with this and lies under something opaque
  * @param {(el: Element) => boolean} [options.without] leave out these elements
+ * @param {RegExp} [options.onlyRows] leave out, unmeasured, the rows and list items whose source text does not match
  */
-function visibleText(roots, { uncovered = '', without } = {}) {
+function visibleText(roots, { uncovered = '', without, onlyRows } = {}) {
   const wanted = plain(uncovered).split(' ').filter(Boolean);
   let text = '', coverTests = wanted.length ? MOST_COVER_TESTS : 0;
 
@@ -63,6 +67,10 @@ function visibleText(roots, { uncovered = '', without } = {}) {
   const visit = (node, above, isRoot) => {
     if (node instanceof Text) visitText(node, above);
     if (!(node instanceof Element) || NEVER_DRAWN.has(node.localName) || strengthOf(node) <= FAINTEST) return;
+    if (onlyRows && isRowOfText(node) && !onlyRows.test(node.textContent ?? '')) {
+      text += '\f';
+      return;
+    }
     if (FIELD_TAGS.has(node.localName)) {
       const isButton = node instanceof HTMLInputElement && /^(button|submit|reset)$/.test(node.type);
       text += isButton && isVisible(node) && !without?.(node) ? `\t${node.value}\t` : '\t';
@@ -72,7 +80,7 @@ function visibleText(roots, { uncovered = '', without } = {}) {
       text += ' ';
       return;
     }
-    const gap = /^(li|tr)$/.test(node.localName) || /^(row|listitem|option)$/.test(attr(node, 'role')) ? '\f' : breakAround(node);
+    const gap = isRowOfText(node) ? '\f' : breakAround(node);
     text += gap + generatedText(node, '::before');
     for (const child of childrenOf(node)) visit(child, node, false);
     text += generatedText(node, '::after') + gap;
@@ -81,6 +89,9 @@ function visibleText(roots, { uncovered = '', without } = {}) {
   for (const root of roots) visit(root, parentOf(root) ?? document.documentElement, roots.length === 1);
   return text.replace(/\s+/g, gap => gap.includes('\f') ? '\n\n' : gap.includes('\n') ? '\n' : gap.includes('\t') ? '\t' : ' ').trim();
 }
+
+/** Enough of a text to find a phrase in, since none is matched across rows. @param {Node[]} roots @param {string} phrase */
+const skimmedText = (roots, phrase) => visibleText(roots, { uncovered: phrase, onlyRows: roughly(phrase) });
 
 const textOf = memo((/** @type {Element} */ el) => visibleText([el]));
 

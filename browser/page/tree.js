@@ -21,13 +21,14 @@ function memo(compute) {
   const known = new Map();
   memos.push(known);
   return key => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return /** @type {V} */ (known.get(key));
+    let answer = known.get(key);
+    if (answer === undefined) known.set(key, answer = compute(key));
+    return answer;
   };
 }
 
 function forget() {
-  for (const known of memos) known.clear();
+  for (const known of memos) if (known.size) known.clear();
 }
 
 const styleOf = memo((/** @type {Element} */ el) => getComputedStyle(el));
@@ -96,7 +97,8 @@ const elementsUnder = memo((/** @type {Element} */ root) => {
 });
 
 /** @param {Node[]} roots */
-const elementsIn = roots => roots.flatMap(root => root instanceof Element ? elementsUnder(root) : []);
+const elementsIn = roots => roots.length === 1 && roots[0] instanceof Element ? elementsUnder(roots[0]).slice()
+  : roots.flatMap(root => root instanceof Element ? elementsUnder(root) : []);
 
 /** @param {Match} match @returns {Node[]} */
 const nodesOf = match => match.parts ?? [match.el];

@@ -104,12 +104,18 @@ function disownWork() {
   roundsByKey.clear();
 }
 
-/** How many levels above an element the nearest listener for input is: -1 for none, 0 if the page does not answer. */
-const listenerDepth = memo((/** @type {Element} */ el) => {
+/** How many levels above an element the nearest listener is: -1 for none, 0 if the page does not answer. @param {Element} el @param {string} probe */
+function probeListeners(el, probe) {
   probedDepth = 0;
-  el.dispatchEvent(new Event('approxima-probe', { composed: true }));
+  el.dispatchEvent(new Event(probe, { composed: true }));
   return probedDepth;
-});
+}
+
+/** The depth of the nearest listener for input of any kind. */
+const listenerDepth = memo((/** @type {Element} */ el) => probeListeners(el, 'approxima-probe'));
+
+/** Whether no script could tell typing from inserting. Listeners in a shadow root may be hidden. @param {Element} field */
+const isTypingUnheard = field => FIELD_TAGS.has(field.localName) && field.getRootNode() === document && probeListeners(field, 'approxima-probe-keys') < 0;
 
 const causedWork = () => [...openWork.values()].filter(work => work.action === actionNumber);
 
