@@ -31,8 +31,8 @@ fuzz:
 bench: browser
 	go test ./bench -run '^$$' -bench . -skip 'Soak|Playwright' -benchtime 100x
 
-# PART is light, heavy, memory or growth. Left out, all four run.
-ROUNDS ?= 5
+# PART is light, heavy, memory or growth; left out, all four run. ROUNDS replaces the usual rounds of each.
+ROUNDS ?= 0
 bench-playwright: browser
 	@sh scripts/bench-playwright.sh '$(ROUNDS)' '$(PART)'
 

@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -13,93 +14,109 @@ import (
 	"testing"
 )
 
-var rounds = flag.Int("rounds", 5, "how often BenchmarkPlaywright runs each side")
+var askedRounds = flag.Uint("rounds", 0, "how often BenchmarkPlaywright runs each side; 0 is as often as fits in six minutes")
+
+func roundsOr(usual int) int { return cmp.Or(int(*askedRounds), usual) }
 
 // BenchmarkPlaywright prints its figures as tables. `make bench-playwright` installs what it needs.
 func BenchmarkPlaywright(b *testing.B) {
-	if *rounds < 1 {
-		b.Fatal("give at least one round")
-	}
 	program, workers := build(b), min(runtime.GOMAXPROCS(0), 4)
 	b.Run("light", func(b *testing.B) {
-		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 20}, workers), program)
+		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 20}, workers), program, roundsOr(3))
 	})
 	b.Run("heavy", func(b *testing.B) {
-		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 2000}, workers), program)
+		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 2000}, workers), program, roundsOr(1))
 	})
-	b.Run("memory", func(b *testing.B) { memoryPerJourney(b, program) })
-	b.Run("growth", func(b *testing.B) { growth(b, program, workers) })
+	b.Run("memory", func(b *testing.B) { memoryPerJourney(b, program, roundsOr(1)) })
+	b.Run("growth", func(b *testing.B) { growth(b, program, workers, roundsOr(1)) })
 }
 
-// interleave runs each entrant once unmeasured, and then once in every round, starting each round with another.
-func interleave(entrants ...func() cost) [][]cost {
-	for _, run := range entrants {
-		run()
-	}
-	costs := make([][]cost, len(entrants))
-	for round := range *rounds {
+// entrant is a side in a race, with what it cost in each round.
+type entrant struct {
+	name  string
+	race  *race
+	side  side
+	costs []cost
+}
+
+// interleave runs each entrant once in every round, starting each round with another.
+func interleave(rounds int, entrants []entrant) {
+	for round := range rounds {
 		for turn := range entrants {
-			next := (round + turn) % len(entrants)
-			costs[next] = append(costs[next], entrants[next]())
+			e := &entrants[(round+turn)%len(entrants)]
+			e.costs = append(e.costs, e.race.run(e.side))
 		}
 	}
-	return costs
 }
 
-func (r *race) entrant(s side) func() cost { return func() cost { return r.run(s) } }
-
 // spread is the median of a figure over the rounds, and its range.
-func spread(format string, figure func(round int) float64) string {
-	values := make([]float64, *rounds)
+func spread(format string, rounds int, figure func(round int) float64) string {
+	values := make([]float64, rounds)
 	for round := range values {
 		values[round] = figure(round)
 	}
-	slices.Sort(values)
-	median := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-	return fmt.Sprintf(format+" ("+format+" to "+format+")", median, values[0], values[len(values)-1])
+	if slices.Sort(values); rounds == 1 {
+		return fmt.Sprintf(format, values[0])
+	}
+	median := (values[(rounds-1)/2] + values[rounds/2]) / 2
+	return fmt.Sprintf(format+" ("+format+" to "+format+")", median, values[0], values[rounds-1])
 }
 
 // printCosts gives each entrant a row, with its ratios to the first, round by round.
-func printCosts(names []string, costs [][]cost) {
-	fmt.Printf("\n| %d rounds | Seconds | Ratio | CPU seconds | CPU ratio | Seconds to the first step |\n| --- | --- | --- | --- | --- | --- |\n", *rounds)
-	for i, own := range costs {
-		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", names[i],
-			spread("%.1f", func(round int) float64 { return own[round].wall }),
-			spread("%.2f", func(round int) float64 { return own[round].wall / costs[0][round].wall }),
-			spread("%.1f", func(round int) float64 { return own[round].cpu }),
-			spread("%.2f", func(round int) float64 { return own[round].cpu / costs[0][round].cpu }),
-			spread("%.2f", func(round int) float64 { return own[round].firstStep }))
+func printCosts(entrants []entrant) {
+	first := entrants[0].costs
+	rounds := len(first)
+	fmt.Printf("\n| Rounds: %d | Seconds | Ratio | CPU seconds | CPU ratio | Seconds to the first step |\n| --- | --- | --- | --- | --- | --- |\n", rounds)
+	for _, e := range entrants {
+		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", e.name,
+			spread("%.1f", rounds, func(round int) float64 { return e.costs[round].wall }),
+			spread("%.2f", rounds, func(round int) float64 { return e.costs[round].wall / first[round].wall }),
+			spread("%.1f", rounds, func(round int) float64 { return e.costs[round].cpu }),
+			spread("%.2f", rounds, func(round int) float64 { return e.costs[round].cpu / first[round].cpu }),
+			spread("%.2f", rounds, func(round int) float64 { return e.costs[round].firstStep }))
 	}
 }
 
-func sideBySide(r *race, program string) {
-	printCosts([]string{"Approxima", "Playwright", "Playwright with screenshots"},
-		interleave(r.entrant(r.approxima(program)), r.entrant(r.playwright(false)), r.entrant(r.playwright(true))))
+func sideBySide(r *race, program string, rounds int) {
+	ours := r.approxima(program)
+	// Unmeasured runs make Approxima's recordings, and bring both programs into memory.
+	r.run(ours)
+	short := newRace(r.b, workload{journeys: 1, tasks: 1, rows: 20}, 1)
+	short.run(short.playwright(true))
+	entrants := []entrant{
+		{name: "Approxima", race: r, side: ours},
+		{name: "Playwright", race: r, side: r.playwright(false)},
+		{name: "Playwright with screenshots", race: r, side: r.playwright(true)},
+	}
+	interleave(rounds, entrants)
+	printCosts(entrants)
 }
 
-func growth(b *testing.B, program string, workers int) {
-	var names []string
-	var entrants []func() cost
-	for _, size := range []workload{{5, 2, 200}, {5, 32, 200}, {50, 2, 200}, {5, 2, 2000}} {
+func growth(b *testing.B, program string, workers, rounds int) {
+	var entrants []entrant
+	for _, size := range []workload{{4, 2, 200}, {4, 32, 200}, {40, 2, 200}, {4, 2, 2000}} {
 		r := newRace(b, size, workers)
-		names = append(names, fmt.Sprintf("%d journeys of %d steps, %d rows", size.journeys, 4+3*size.tasks, size.rows))
-		entrants = append(entrants, r.entrant(r.approxima(program)))
+		name := fmt.Sprintf("%d journeys of %d steps, %d rows", size.journeys, 4+3*size.tasks, size.rows)
+		ours := r.approxima(program)
+		r.run(ours)
+		entrants = append(entrants, entrant{name: name, race: r, side: ours})
 	}
-	printCosts(names, interleave(entrants...))
+	interleave(rounds, entrants)
+	printCosts(entrants)
 }
 
-func memoryPerJourney(b *testing.B, program string) {
+func memoryPerJourney(b *testing.B, program string, rounds int) {
 	const many = 6
-	fmt.Printf("\n| %d rounds | MB with one journey | MB for each further one |\n| --- | --- | --- |\n", *rounds)
+	fmt.Printf("\n| Rounds: %d | MB with one journey | MB for each further one |\n| --- | --- | --- |\n", rounds)
 	for i, name := range []string{"Approxima", "Playwright"} {
 		var alone, together []float64
 		sideOf := func(r *race) side { return []side{r.approxima(program), r.playwright(false)}[i] }
-		for range *rounds {
+		for range rounds {
 			alone, together = append(alone, memoryOf(b, 1, sideOf)), append(together, memoryOf(b, many, sideOf))
 		}
 		fmt.Printf("| %s | %s | %s |\n", name,
-			spread("%.0f", func(round int) float64 { return alone[round] }),
-			spread("%.0f", func(round int) float64 { return (together[round] - alone[round]) / (many - 1) }))
+			spread("%.0f", rounds, func(round int) float64 { return alone[round] }),
+			spread("%.0f", rounds, func(round int) float64 { return (together[round] - alone[round]) / (many - 1) }))
 	}
 }
 
