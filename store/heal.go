@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 
 	"approxima/internal/journey"
@@ -27,15 +26,9 @@ func (s *Store) MarkLatest(ctx context.Context, runs map[string]string) error {
 
 // LatestOfFile returns the run that MarkLatest noted for a file, if it is still kept.
 func (s *Store) LatestOfFile(ctx context.Context, file string) (run journey.Result, found bool, err error) {
-	var id string
-	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(tx *sql.Tx) error {
-		return tx.QueryRowContext(ctx, `SELECT run_id FROM latest_file_runs WHERE file = ?`, file).Scan(&id)
-	})
-	if errors.Is(err, sql.ErrNoRows) {
-		return run, false, nil
-	}
+	id, err := oneOf(ctx, s, "the latest run of "+file, itself[string], `SELECT run_id FROM latest_file_runs WHERE file = ?`, file)
 	if err != nil {
-		return run, false, fmt.Errorf("find the latest run of %s: %w", file, err)
+		return run, false, ignoringAbsence(err)
 	}
 	run, err = s.Run(ctx, id)
 	return run, err == nil, err
@@ -55,24 +48,10 @@ func (s *Store) DismissInFile(ctx context.Context, file, id string) error {
 
 // DismissedInFiles returns the ids of the dismissed suggestions by file.
 func (s *Store) DismissedInFiles(ctx context.Context) (map[string][]string, error) {
+	rows, err := listOf(ctx, s, "the dismissed suggestions", func(row *[2]string) []any { return []any{&row[0], &row[1]} }, `SELECT file, suggestion FROM file_dismissals`)
 	dismissed := map[string][]string{}
-	err := s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(tx *sql.Tx) error {
-		rows, err := tx.QueryContext(ctx, `SELECT file, suggestion FROM file_dismissals`)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = rows.Close() }()
-		for rows.Next() {
-			var file, id string
-			if err := rows.Scan(&file, &id); err != nil {
-				return err
-			}
-			dismissed[file] = append(dismissed[file], id)
-		}
-		return rows.Err()
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the dismissed suggestions: %w", err)
+	for _, row := range rows {
+		dismissed[row[0]] = append(dismissed[row[0]], row[1])
 	}
-	return dismissed, nil
+	return dismissed, err
 }

@@ -13,7 +13,7 @@ import (
 // Recordings returns those of the journey known as owner, by key. The map is never nil.
 func (s *Store) Recordings(ctx context.Context, owner string) (map[string]journey.Recording, error) {
 	recordings := map[string]journey.Recording{}
-	err := s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(tx *sql.Tx) error {
+	err := s.transact(ctx, toRead, func(tx *sql.Tx) error {
 		rows, err := tx.QueryContext(ctx, `SELECT key, step, plan, healed, literal, review FROM recordings WHERE journey = ?`, owner)
 		if err != nil {
 			return err

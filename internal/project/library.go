@@ -190,16 +190,7 @@ func (s Skills) FileOf(reference string) string {
 	return ""
 }
 
-// SignIn expands the skill that a credential names. It gives nil for "".
-func (s Skills) SignIn(reference string) (*journey.Journey, error) {
-	skill, problems := s.library.signIn(reference, journey.Origin{})
-	return skill, join(problems)
-}
-
 func (l *library) signIn(reference string, origin journey.Origin) (*journey.Journey, []Problem) {
-	if reference == "" {
-		return nil, nil
-	}
 	steps, problems := l.expand([]journey.Step{{Skill: reference, Origin: origin}})
 	if len(problems) > 0 {
 		return nil, problems
