@@ -82,10 +82,11 @@ func TestServiceALabelledWorkerOutlastsItsServerAndDrains(t *testing.T) {
 	_ = worker.command.Process.Signal(syscall.SIGTERM)
 	second.awaitAnswer("GET /workers", "workers.#.draining", "[true]")
 	m.write("release", "")
-	worker.exits(exitPassed, "^Approxima worker annex is ready, with 2 slots and the label office\n.*draining.*worker stopped")
+	worker.exits(exitPassed, "^Approxima worker annex is ready, with 2 slots and the label office\n.*took a run.*draining.*worker stopped")
 	second.awaitAnswer("GET /runs", "items.0.status", "passed")
 	m.wantJSON(second.call("GET /runs/"+second.call("GET /runs", "").Get("items.0.id").Str, "").Raw, "worker", "annex")
 	second.awaitAnswer("GET /workers", "workers", "[]")
+	m.eventually("the server to log the run's worker", func() bool { return strings.Contains(m.read(second.log), "cost_usd=0 worker=annex") })
 	if _, err := os.Stat(filepath.Join(m.folder, "annex", "spools", "1")); err == nil {
 		t.Error("the spool was left")
 	}

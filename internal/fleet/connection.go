@@ -97,10 +97,36 @@ func (c Connection) open(ctx context.Context, name string, log *slog.Logger, onR
 		_, err = js.AccountInfo(ctx)
 	}
 	if err != nil {
-		conn.Close()
+		defer conn.Close()
+		if denied := c.denial(conn); denied != nil {
+			return nil, nil, denied
+		}
 		return nil, nil, fmt.Errorf("cannot use JetStream at %s: %w; start nats-server with -js, and allow JetStream to this account", c, err)
 	}
 	return conn, js, nil
+}
+
+// denial is set if NATS has kept the user from a subject. It tells of that apart from the request, which only times out.
+func (c Connection) denial(conn *nats.Conn) error {
+	if err := conn.LastError(); errors.Is(err, nats.ErrPermissionViolation) {
+		return fmt.Errorf("cannot use NATS at %s: %w; check the user in --nats, and that its permissions fit --nats-prefix", c, err)
+	}
+	return nil
+}
+
+// problemLogger tells of each problem once a minute, since a refused password or subject is tried several times a second.
+// The client calls it from one goroutine.
+func problemLogger(log *slog.Logger) nats.ErrHandler {
+	told, since := map[string]bool{}, time.Now()
+	return func(_ *nats.Conn, _ *nats.Subscription, err error) {
+		if time.Since(since) > time.Minute {
+			told, since = map[string]bool{}, time.Now()
+		}
+		if !told[err.Error()] {
+			told[err.Error()] = true
+			log.Warn("NATS reported a problem", "error", err)
+		}
+	}
 }
 
 // connect fails if NATS is not there now, and afterwards tries for ever.
@@ -127,9 +153,7 @@ func (c Connection) connect(name string, log *slog.Logger, onReconnect func(), m
 			log.Info("connected to NATS again", "nats", c.String())
 			onReconnect()
 		}),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			log.Warn("NATS reported a problem", "error", err)
-		}),
+		nats.ErrorHandler(problemLogger(log)),
 	}
 	if c.CredsFile != "" {
 		if _, err := os.Stat(c.CredsFile); err != nil {

@@ -141,6 +141,29 @@ func TestServiceAWorkerWithTheManualsPermissionsWorksAndCannotReadResults(t *tes
 	if log := s.log.String(); strings.Contains(log, "reported a problem") {
 		t.Error(log)
 	}
+	s.Prefix = "other"
+	expectRefusal(t, s.Connection, "its permissions fit --nats-prefix")
+}
+
+func TestServiceAWorkerSaysOnceThatItHasNoServerOrIsLockedOut(t *testing.T) {
+	s := newSite(t, fmt.Sprintf("authorization { token: %q }", password))
+	s.URL = password + "@" + s.address
+	w := s.worker("one", 1, echo)
+	s.until("two beats have gone unanswered", func() bool { return w.conn.Stats().InMsgs >= 3 })
+	d := s.server()
+	s.until("it joins", func() bool { return strings.Contains(s.log.String(), "joined the server") })
+	if count := strings.Count(s.log.String(), "waiting for a server"); count != 1 {
+		t.Errorf("it said %d times that it waits", count)
+	}
+	s.kill()
+	d.Close()
+	s.configure("authorization { token: changed }")
+	s.start()
+	tries := w.conn.Stats().Reconnects
+	s.until("it has been refused again and again", func() bool { return w.conn.Stats().Reconnects > tries+3 })
+	if count := strings.Count(s.log.String(), "authorization violation"); count != 1 {
+		t.Errorf("it said %d times that it is refused", count)
+	}
 }
 
 // issue makes a NATS JWT for a new key.

@@ -54,8 +54,22 @@ func (w *Worker) sendBeat(isGoodbye bool) {
 	}
 }
 
+func (w *Worker) noteAlone() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.isAlone {
+		w.isAlone = true
+		w.Log.Warn("waiting for a server with the same --nats and --nats-prefix", "prefix", string(w.names))
+	}
+}
+
 func (w *Worker) hearStatus(message *nats.Msg) {
-	// Another version's status may not fit, and still fills Refused. With no server, NATS itself sends an empty reply.
+	// With no server, NATS itself sends an empty reply.
+	if len(message.Data) == 0 {
+		w.noteAlone()
+		return
+	}
+	// Another version's status may not fit, and still fills Refused.
 	var heard status
 	err := json.Unmarshal(message.Data, &heard)
 	if heard.Refused != "" {
@@ -67,10 +81,14 @@ func (w *Worker) hearStatus(message *nats.Msg) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !bytes.Equal(heard.Key, w.serverKey) {
+	isNew := !bytes.Equal(heard.Key, w.serverKey)
+	if isNew {
 		w.serverKey, w.key, w.timeout = heard.Key, w.keys.sharedWith(heard.Key), heard.Timeout
 		w.beginEra()
 		w.beatNow.ring()
+	}
+	if isNew || w.isAlone {
+		w.isAlone = false
 		w.Log.Info("joined the server", "worker", w.identity.Name)
 	}
 	for j := range w.jobs {

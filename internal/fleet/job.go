@@ -73,6 +73,7 @@ func (j *job) run() {
 	if !ok {
 		return
 	}
+	w.Log.Info("took a run", "run", j.RunID)
 	var sending sync.WaitGroup
 	sending.Go(j.sendParcels)
 	finishNews := j.sendNews()

@@ -48,6 +48,7 @@ type Worker struct {
 
 	mu        sync.Mutex
 	serverKey []byte
+	isAlone   bool
 	key       *sharedKey
 	timeout   time.Duration
 	// era ends when the connection or the server is a new one, to which whatever is awaited must be put again.
@@ -110,6 +111,11 @@ func NewWorker(ctx context.Context, connection Connection, options WorkerOptions
 			w.Close()
 			return nil, fmt.Errorf("cannot use NATS at %s: %w", connection, err)
 		}
+	}
+	_ = w.conn.FlushTimeout(requestTimeout) // Any denial comes before its answer. A connection that has dropped mends itself.
+	if err := connection.denial(w.conn); err != nil {
+		w.Close()
+		return nil, err
 	}
 	return w, nil
 }

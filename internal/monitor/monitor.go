@@ -95,6 +95,9 @@ func (m *Monitor) logRun(app string, run catalog.Run) {
 		"run", run.ID, "batch", run.BatchID, "app", app, "journey", run.Name, "environment", run.Environment, "status", string(run.Status),
 		"duration_ms", run.DurationMS, "model_calls", run.ModelCalls, "cost_usd", run.Usage.CostUSD,
 	}
+	if run.Worker != "" {
+		fields = append(fields, "worker", run.Worker)
+	}
 	if run.Reason != "" {
 		fields = append(fields, "reason", run.Reason)
 	}

@@ -391,7 +391,7 @@ func workerTable(list workersView) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = view.Empty("No worker has joined", "Runs wait until one does. Start one on any machine with a browser, with this server's NATS:").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = view.Empty("No worker is connected", "Runs wait for one. Start one on any machine with a browser, with this server's NATS:").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -48,7 +48,7 @@ func TestThePageOfWorkersShowsWhatNeedsAttentionAmongMany(t *testing.T) {
 	uitest.Call[any](t, server, "PATCH /apps/"+app.ID, `{"name": "Bakery"}`)
 	wantPage("/apps/"+app.ID+"/settings", `name="worker_label" value="lab"`)
 	server.Crew = heard{}
-	wantPage("/workers", "cannot reach NATS", "No worker has joined")
+	wantPage("/workers", "cannot reach NATS", "No worker is connected")
 
 	run := journey.Result{ID: catalog.NewID(), Name: "Buy <b>bread", Status: journey.Passed}
 	if err := server.Store.SaveRun(t.Context(), run); err != nil {
