@@ -140,7 +140,7 @@ func TestServiceS3(t *testing.T) {
 		"APPROXIMA_S3=s3://absent/qa":                    `has no bucket "absent"`,
 		"APPROXIMA_S3=pictures":                          "s3://BUCKET/PREFIX",
 		"AWS_ACCESS_KEY_ID=stranger":                     "Mend AWS_ACCESS_KEY_ID",
-		"AWS_SECRET_ACCESS_KEY=mistyped":                 "Mend AWS_SECRET_ACCESS_KEY",
+		"AWS_SECRET_ACCESS_KEY=wrong":                    "does not accept the secret key. Mend AWS_SECRET_ACCESS_KEY",
 		"AWS_SECRET_ACCESS_KEY=":                         "needs a key",
 		"AWS_ENDPOINT_URL_S3=http://" + m.spareAddress(): "does not answer",
 	} {
@@ -191,7 +191,9 @@ func TestServiceS3(t *testing.T) {
 	if answer, err := http.Get(s.url + "/api/v1/artifacts/" + first); err != nil || answer.Body.Close() != nil || answer.StatusCode != http.StatusServiceUnavailable {
 		t.Errorf("a picture in a bucket that is away: %v, %v", answer, err)
 	}
-	m.start("backup", "--server", s.url, "half.zip").exits(exitNoVerdict, "bucket")
+	m.start("backup", "--server", s.url, "half.zip").exits(exitNoVerdict, `the server at \S+ answered: The bucket`)
+	m.write("outage.yaml", "expect: The element with selector \".screen-note\" contains \"The bucket that holds pictures\"\n")
+	m.start("run", "--url", s.url+"/runs/"+filepath.Dir(first), "outage.yaml").exits(exitPassed, "1 passed")
 	m.write("passes.yaml", "steps: [Click Greet]\n")
 	backed.start("run", "--data", "ci", "--url", m.app, "passes.yaml").exits(exitPassed, "still on disk")
 	s.end(os.Kill)

@@ -30,6 +30,12 @@ const (
 // ErrUnreachable means that the server did not answer, or could not. Asking again may help.
 var ErrUnreachable = errors.New("the server is not answering")
 
+// setback is an ErrUnreachable that the server itself has explained.
+type setback string
+
+func (s setback) Error() string { return string(s) }
+func (setback) Unwrap() error   { return ErrUnreachable }
+
 // Error is the server's refusal of a request.
 type Error struct {
 	Status  int    `json:"-"`
@@ -86,7 +92,10 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte) (io
 	refusal := &Error{Status: response.StatusCode}
 	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(refusal) // Without a message it is not Approxima's.
 	if response.StatusCode >= http.StatusInternalServerError {
-		return nil, c.unreachable(errors.New(cmp.Or(refusal.Message, response.Status)))
+		if refusal.Message != "" {
+			return nil, setback(fmt.Sprintf("the server at %s answered: %s", c.Page(""), refusal.Message))
+		}
+		return nil, c.unreachable(errors.New(response.Status))
 	}
 	switch challenged := strings.HasPrefix(response.Header.Get("WWW-Authenticate"), "Bearer"); {
 	case challenged:

@@ -42,7 +42,7 @@ func (b *Bucket) explain(doing string, err error) error {
 	case code == "InvalidAccessKeyId":
 		return fmt.Errorf("%s does not know the access key. Mend AWS_ACCESS_KEY_ID", endpoint)
 	case code == "SignatureDoesNotMatch":
-		return fmt.Errorf("%s says that the secret key is wrong. Mend AWS_SECRET_ACCESS_KEY", endpoint)
+		return fmt.Errorf("%s does not accept the secret key. Mend AWS_SECRET_ACCESS_KEY", endpoint)
 	case code == "ExpiredToken", code == "InvalidToken":
 		return fmt.Errorf("%s says that the session token is wrong or has expired. Renew AWS_SESSION_TOKEN", endpoint)
 	case code == "RequestTimeTooSkewed":
@@ -51,6 +51,9 @@ func (b *Bucket) explain(doing string, err error) error {
 		return fmt.Errorf("the bucket %q is not in the region %q. Mend AWS_REGION", b.name, b.access.Region)
 	case answer.StatusCode == http.StatusForbidden:
 		return fmt.Errorf("the access key may not %s the bucket %q. Let it list, read, write and delete there", doing, b.name)
+	case answer.StatusCode == 0:
+		// The library's own verdict on an answer that had no error status.
+		return fmt.Errorf("%s does not answer as S3 does. Check that AWS_ENDPOINT_URL names an S3 server", endpoint)
 	default:
 		return fmt.Errorf("%s refused to %s the bucket %q (HTTP %d, %.60q). Check that AWS_ENDPOINT_URL names an S3 server",
 			endpoint, doing, b.name, answer.StatusCode, b.withoutSecrets(code))

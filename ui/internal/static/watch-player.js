@@ -16,6 +16,18 @@ import { reveal } from "./watch-scroll.js";
 
 const frameMilliseconds = 900;
 
+/**
+ * An image does not tell why it failed, and an outage must not look like a loss.
+ * @param {string} address
+ * @returns {Promise<string>}
+ */
+async function whyMissing(address) {
+  const response = await fetch(address).catch(() => null);
+  if (response?.status === 404) return "This picture has been removed, or has not arrived from its worker.";
+  const fault = response?.status === 503 ? await response.json().catch(() => null) : null;
+  return fault?.error ?? "This picture could not be loaded. Try again later.";
+}
+
 /** Scrubs through the pictures of a finished run, in step with its list of steps. It keeps to its own root. */
 export class Player {
   #root;
@@ -136,10 +148,11 @@ export class Player {
     const request = ++this.#requests;
     const image = Object.assign(new Image(), { src: frame.address, alt: "The page under test" });
     const loaded = await image.decode().then(() => true, () => false);
+    const note = loaded ? "" : await whyMissing(frame.address);
     if (request !== this.#requests) return;
     this.#captions.clear();
     this.#captions.say(caption, frame.status);
-    this.#showNote(loaded ? "" : "This picture is no longer stored.");
+    this.#showNote(note);
     if (!loaded) return;
     find("img", HTMLImageElement, this.#screen).replaceWith(image);
     shape(this.#screen, image.naturalWidth, image.naturalHeight);
