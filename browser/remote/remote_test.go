@@ -81,6 +81,13 @@ func TestAWebsocketIsDialledAsItIs(t *testing.T) {
 	}
 }
 
+func TestAWebsocketOfAnEarlierStartIsExplained(t *testing.T) {
+	stale := serve(t, http.NotFound).at("ws", "HOST/devtools/browser/old")
+	if _, err := Dial(t.Context(), t.Context(), stale, Wishes{}); !strings.Contains(fmt.Sprint(err), "http://HOST:PORT") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestNoRefusalGivesATokenAway(t *testing.T) {
 	echo := func(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -57,7 +58,11 @@ func (l *Link) dial(ctx context.Context, endpoint *url.URL) error {
 		return context.Cause(ctx)
 	case errors.Is(err, websocket.ErrBadHandshake):
 		defer response.Body.Close()
-		return refusalIn(response, largestRefusal)
+		refused := refusalIn(response, largestRefusal)
+		if response.StatusCode == http.StatusNotFound && endpoint == l.address {
+			return fmt.Errorf("%w (a browser's websocket has a new path at each start; http://HOST:PORT finds it)", refused)
+		}
+		return refused
 	case err != nil:
 		return err
 	}

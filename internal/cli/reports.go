@@ -33,6 +33,9 @@ func readReport[T any](path string, read func(io.Reader) (T, error)) (content T,
 		return content, fmt.Errorf("the report cannot be read: %w", err)
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return content, fmt.Errorf("%s is a folder. Give the file that run --json wrote", path)
+	}
 	if content, err = read(file); err != nil {
 		return content, fmt.Errorf("%s: %w", path, err)
 	}
