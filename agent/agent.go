@@ -27,6 +27,10 @@ type Page interface {
 	Relocate(ctx context.Context, op journey.Op) (*journey.Target, error)
 	// Elements lists all that match the target of the first of choices to find any.
 	Elements(ctx context.Context, choices []journey.Op, timeout time.Duration) ([]journey.Element, journey.Outcome)
+	// Await looks at the settled page until look returns anything but a *journey.Unmet, or timeout has passed.
+	Await(ctx context.Context, isAbsence bool, timeout time.Duration, look func(journey.Probe) error) journey.Outcome
+	// Send makes a request beside the page, with its cookies.
+	Send(ctx context.Context, request journey.Request) (journey.Answer, error)
 	Protect(guard journey.Guard)
 	RunScript(ctx context.Context, script journey.PageScript, limit time.Duration) (journey.ScriptEnding, error)
 	// KeepSignals asks for the signals of each action's element in its outcome.

@@ -68,7 +68,7 @@ func (c *conversation) conditions() string {
 				say("- %s", op)
 			}
 		}
-	case c.isExpectation() || c.literal != nil && len(checksIn(c.literal[0])) == len(c.literal[0]):
+	case c.onlyChecks():
 		say("This step only checks, so do nothing to the page.")
 	case c.isPlainAction():
 		say("This step is a plain action that claims nothing: do it, and call done with no checks in the same reply.")
@@ -115,4 +115,9 @@ func (c *conversation) variableList(most int) string {
 		}
 	}
 	return strings.Join(shown[:min(len(shown), most)], ", ")
+}
+
+// onlyChecks reports whether the step may do nothing to the page.
+func (c *conversation) onlyChecks() bool {
+	return c.isExpectation() || c.literal != nil && len(checksIn(c.literal[0])) == len(c.literal[0])
 }

@@ -155,9 +155,9 @@ func (d *decision) planHolds(ctx context.Context, readings []journey.Plan) (bool
 			return false, err
 		}
 		isUnmet := outcome.Cause == journey.Missing || outcome.Cause == journey.Mismatch && !outcome.IsVoid
-		if page, err := d.prober(); err == nil && isUnmet && choices[0].Check.Subject != journey.DialogText {
+		if isUnmet && choices[0].Check.Subject != journey.DialogText {
 			// Nothing is on a blank page or an error, so a no from one would end a loop or pick a branch for no reason.
-			if stands := page.Await(ctx, true, 0, func(journey.Probe) error { return nil }); stands.IsVoid {
+			if stands := d.page.Await(ctx, true, 0, func(journey.Probe) error { return nil }); stands.IsVoid {
 				outcome.Reason, isUnmet = stands.Reason, false
 			}
 		}

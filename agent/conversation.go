@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"approxima/internal/journey"
 	"approxima/internal/llm"
@@ -225,19 +224,9 @@ func (s *step) ask(ctx context.Context, thread llm.Conversation, input llm.Input
 	if refusal, is := errors.AsType[*llm.Error](err); is && refusal.Kind == llm.Capped {
 		return reply, &stop{costLimitReached, refusal.Message}
 	}
-	usage := journey.Usage{InputTokens: reply.Usage.Input, CachedTokens: reply.Usage.Cached, OutputTokens: reply.Usage.Output, CostUSD: reply.Usage.Cost}
+	usage := reply.Usage.Reported()
 	s.options.Budget.Spend(usage.CostUSD)
 	s.result.ModelCalls, s.result.Usage = s.result.ModelCalls+1, s.result.Usage.Plus(usage)
 	total.ModelCalls, total.Usage = total.ModelCalls+1, total.Usage.Plus(usage)
 	return reply, err
-}
-
-// stateOf is equal for two outlines that a person could not tell apart.
-func stateOf(outline journey.Outline) string {
-	var state strings.Builder
-	fmt.Fprintln(&state, outline.URL, outline.Dialog, outline.Tab, len(outline.Tabs), len(outline.Downloads), outline.Width, outline.Height)
-	for _, line := range outline.Lines {
-		fmt.Fprintln(&state, line.Kind, line.Text, line.State, line.InView)
-	}
-	return state.String()
 }

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"approxima/internal/datacheck"
 	"approxima/internal/form"
@@ -19,31 +18,10 @@ import (
 // longestShown is how many bytes of data a piece of evidence shows.
 const longestShown = 2000
 
-// prober is a Page that can be asked for more than ops.
-type prober interface {
-	Await(ctx context.Context, isAbsence bool, timeout time.Duration, look func(journey.Probe) error) journey.Outcome
-	Send(ctx context.Context, request journey.Request) (journey.Answer, error)
-}
-
-func (s *step) prober() (prober, error) {
-	page := s.page
-	if signing, isSigning := page.(signingPage); isSigning {
-		page = signing.Page
-	}
-	if able, isAble := page.(prober); isAble {
-		return able, nil
-	}
-	return nil, errors.New("this driver cannot do such a step")
-}
-
 // await waits as a check does for look to pass, and leaves as evidence what look last expected and saw.
 func (s *step) await(ctx context.Context, isAbsence bool, look func(journey.Probe, *journey.Evidence) error) error {
-	page, err := s.prober()
-	if err != nil {
-		return err
-	}
 	var seen journey.Evidence
-	outcome := page.Await(ctx, isAbsence, s.job.Timeout, func(probe journey.Probe) error {
+	outcome := s.page.Await(ctx, isAbsence, s.job.Timeout, func(probe journey.Probe) error {
 		err := look(probe, &seen)
 		if mismatch, isMismatch := errors.AsType[*datacheck.Mismatch](err); isMismatch {
 			return unmet(mismatch.Reason)

@@ -111,12 +111,12 @@ func (h *heldElement) indexIn(now []journey.Element) (int, error) {
 
 // elementCalled is the element that a target stands for, if its whole name is the variable of a loop over elements.
 func (s *step) elementCalled(name string) *heldElement {
-	names := journey.VariablesIn(name)
-	if len(names) != 1 || journey.VariablePattern.FindString(name) != name {
+	variable, isVariable := journey.NamedVariable(name)
+	if !isVariable {
 		return nil
 	}
 	for _, b := range slices.Backward(s.bindings) {
-		if _, binds := b.hidden[names[0]]; binds {
+		if _, binds := b.hidden[variable]; binds {
 			return b.element
 		}
 	}

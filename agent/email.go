@@ -208,7 +208,7 @@ func (s *step) useEmail(ctx context.Context, m inbox.Message, fields *form.Email
 // withoutVariables keeps an address that the app wrote from being filled in.
 func withoutVariables(address string) string {
 	address = strings.NewReplacer("{", "%7B", "}", "%7D").Replace(address)
-	return journey.VariablePattern.ReplaceAllStringFunc(address, func(reference string) string { return "$" + reference })
+	return journey.VariablePattern.ReplaceAllStringFunc(address, journey.Escape)
 }
 
 func codeIn(m inbox.Message, written string) (string, error) {

@@ -75,3 +75,12 @@ func conclude(ctx context.Context, err error, where string) (journey.Status, str
 	}
 	return journey.Indeterminate, fmt.Sprintf("%s at %s: %s", stopped.phrase, where, stopped.detail)
 }
+
+// failure is the error of a check that does not hold.
+func failure(format string, values ...any) error {
+	return &fault{journey.Failed, fmt.Sprintf(format, values...)}
+}
+
+func noVerdict(format string, arguments ...any) error {
+	return &fault{journey.Indeterminate, fmt.Sprintf(format, arguments...)}
+}

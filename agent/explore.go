@@ -272,17 +272,3 @@ func (s *step) absorb(inner *run) {
 	s.result.ModelCalls, s.result.Usage = s.result.ModelCalls+part.result.ModelCalls, s.result.Usage.Plus(part.result.Usage)
 	s.run.result.ModelCalls, s.run.result.Usage = inner.result.ModelCalls, inner.result.Usage
 }
-
-// recordingOf is the recording that would replay the step with a key after this run. It has no plan if there is none.
-func (r *run) recordingOf(key string) journey.Recording {
-	recording := r.job.Recordings[key]
-	if at := slices.IndexFunc(r.recorded.Made, func(made journey.Recording) bool { return made.Key == key }); at >= 0 {
-		recording = r.recorded.Made[at]
-	} else if slices.Contains(r.recorded.Dropped, key) {
-		return journey.Recording{}
-	}
-	if recording.Literal {
-		return journey.Recording{}
-	}
-	return recording
-}

@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -52,11 +49,6 @@ func (s *step) log(_ context.Context, fields *form.Log) error {
 	return err
 }
 
-// failure is the error of a check that does not hold.
-func failure(format string, values ...any) error {
-	return &fault{journey.Failed, fmt.Sprintf(format, values...)}
-}
-
 // fill fills in a text's variables, all of which must have values.
 func (s *step) fill(text string) (string, error) {
 	for _, name := range journey.VariablesIn(text) {
@@ -97,45 +89,4 @@ func (s *step) note(evidence journey.Evidence) {
 // act comes before anything that may change the app or the world, which must not be done if it returns an error.
 func (s *step) act(ctx context.Context) error {
 	return cmp.Or(s.announceActing([]journey.Op{{Kind: journey.Click}}), context.Cause(ctx))
-}
-
-// openFile opens a file that a step names: beside the step or at the project's root, or among a confined job's own.
-func (s *step) openFile(name string) (*os.File, error) {
-	var err error
-	switch {
-	case s.job.Confined:
-		if _, known := s.job.Files[s.fileKey(name)]; !known {
-			return nil, fmt.Errorf("there is no file %s; add it to the app's files", journey.Quote(name))
-		}
-		if name, err = s.stage(name); err != nil {
-			return nil, err
-		}
-	case s.job.Fence != "":
-		if name, err = s.reach(name); err != nil {
-			return nil, err
-		}
-	case !filepath.IsAbs(name):
-		name = s.onDisk(name)
-	}
-	if s.job.Confined || s.job.AllowScripts {
-		return os.Open(name)
-	}
-	// A project's own files are part of its journeys. Any other is the machine's.
-	whole, err := filepath.Abs(name)
-	for _, folder := range []string{s.job.Root, filepath.Dir(s.Origin.File)} {
-		root, _ := filepath.Abs(folder) // Only a working folder that has gone fails it, and err then says so.
-		if inside, _ := filepath.Rel(root, whole); err == nil && folder != "" && filepath.IsLocal(inside) {
-			return os.OpenInRoot(root, inside)
-		}
-	}
-	return nil, cmp.Or(err, fmt.Errorf("%s lies outside the project; move it there, or pass --allow-scripts", journey.Quote(name)))
-}
-
-func (s *step) fileKey(name string) string {
-	name = filepath.ToSlash(name)
-	key := path.Join(path.Dir(filepath.ToSlash(s.Origin.File)), name)
-	if _, isBeside := s.job.Files[key]; !isBeside || path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return key
 }

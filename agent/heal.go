@@ -62,7 +62,7 @@ func (s *step) healLiteral(ctx context.Context, op journey.Op, outcome journey.O
 	}
 	// The last passing run knows which controls were there beside this one.
 	if earlier := s.job.Recordings[s.key()].Plan; len(s.done) < len(earlier) && earlier[len(s.done)].Target != nil {
-		op = op.Rewritten(func(text string) string { return text })
+		op = op.Clone()
 		op.Target = cmp.Or(op.Target, &journey.Target{})
 		op.Target.Signals, missed.pending = earlier[len(s.done)].Target.Signals, journey.Plan{op}
 	}

@@ -21,10 +21,6 @@ import (
 var _ = leaf((*step).request)
 
 func (s *step) request(ctx context.Context, fields *form.Request) error {
-	page, err := s.prober()
-	if err != nil {
-		return err
-	}
 	request, err := s.requestOf(fields)
 	if err != nil {
 		return err
@@ -41,7 +37,7 @@ func (s *step) request(ctx context.Context, fields *form.Request) error {
 	if err := s.act(ctx); err != nil {
 		return err
 	}
-	answer, err := page.Send(ctx, request)
+	answer, err := s.page.Send(ctx, request)
 	line := s.shown(request.Method + " " + request.URL)
 	sent := journey.Evidence{Caption: line, Seen: s.shown(string(request.Body))}
 	if err != nil {

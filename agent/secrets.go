@@ -15,10 +15,8 @@ import (
 	"approxima/internal/secret"
 )
 
-var (
-	// spelledPassword finds a password that a step gives in so many words.
-	spelledPassword = regexp.MustCompile(`(?i)\bpassword(?: is| of|:|=)? *(?:"([^"$]+)"|'([^'$]+)'|([^\s"'$]*\d[^\s,]*[^\s,.]))`)
-)
+// spelledPassword finds a password that a step gives in so many words.
+var spelledPassword = regexp.MustCompile(`(?i)\bpassword(?: is| of|:|=)? *(?:"([^"$]+)"|'([^'$]+)'|([^\s"'$]*\d[^\s,]*[^\s,.]))`)
 
 // guardSecrets learns of the passwords before anything is shown or sent, since
 // by the time one is typed the step that spells it out has been announced.

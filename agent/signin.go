@@ -93,10 +93,6 @@ func (r *run) redact(text string) string {
 	return text
 }
 
-func noVerdict(format string, arguments ...any) error {
-	return &fault{journey.Indeterminate, fmt.Sprintf(format, arguments...)}
-}
-
 func (s *signing) look(ctx context.Context) (journey.Door, error) {
 	return s.page.Door(ctx, journey.DoorQuery{Timeout: s.job.Timeout})
 }

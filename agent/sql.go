@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,14 +59,6 @@ func (s *step) sql(ctx context.Context, fields *form.SQL) error {
 		}
 	}
 	return q.write(ctx)
-}
-
-// projectFolder is empty for a job that has no folder on this machine.
-func (s *step) projectFolder() string {
-	if s.job.Confined {
-		return ""
-	}
-	return cmp.Or(s.job.Root, filepath.Dir(s.Origin.File))
 }
 
 func (q *query) prepare(dialect database.Dialect) (err error) {

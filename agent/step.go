@@ -123,22 +123,6 @@ func (s *step) doByFirstMeans(ctx context.Context) error {
 	}
 }
 
-// record keeps what the step did, if it passed. It reaches the store only if the whole journey does.
-func (s *step) record(err error) error {
-	if err != nil || s.isUnrecordable || len(s.done) == 0 || s.servesOneValue() {
-		return err
-	}
-	recording := journey.Recording{Key: s.key(), Step: s.Text, Literal: s.result.By == journey.ByLiteral}
-	if _, refusal := s.ownReadings(); refusal == nil {
-		recording.Healed = s.result.Healed
-	}
-	for _, op := range s.done {
-		recording.Plan = append(recording.Plan, op.Rewritten(s.withoutPasswords))
-	}
-	s.keepRecording(recording)
-	return nil
-}
-
 func (s *step) caption(op journey.Op) {
 	s.say(cmp.Or(op.Why, op.String()))
 }
@@ -160,7 +144,7 @@ func (s *step) keep(op journey.Op, outcome journey.Outcome) {
 		return
 	}
 	if outcome.Signals != nil && op.Target != nil {
-		op = op.Rewritten(func(text string) string { return text })
+		op = op.Clone()
 		op.Target.Signals = s.slotted(journey.Op{Target: &journey.Target{Signals: outcome.Signals}}, true).Target.Signals
 	}
 	s.done = append(s.done, op)

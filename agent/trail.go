@@ -219,14 +219,8 @@ func withoutUnusedValues(moves []*move) []*move {
 		if len(m.ops) == 1 && m.is(journey.Store) && !used[m.ops[0].Value()] {
 			continue
 		}
-		for _, op := range m.ops {
-			op.Why = ""
-			op.Rewritten(func(text string) string {
-				for _, name := range journey.VariablesIn(text) {
-					used[name] = true
-				}
-				return text
-			})
+		for _, name := range m.ops.Variables() {
+			used[name] = true
 		}
 		kept = append(kept, m)
 	}

@@ -78,34 +78,3 @@ func (r *run) removeUploads() {
 		_ = os.RemoveAll(filepath.Dir(file)) // What is left lies in the system's temporary folder.
 	}
 }
-
-// onDisk looks for a file beside the step and then at the project's root, as stage does.
-func (s *step) onDisk(name string) string {
-	beside, atRoot := filepath.Join(filepath.Dir(s.Origin.File), name), filepath.Join(s.job.Root, name)
-	if _, err := os.Stat(beside); err != nil && s.job.Root != "" {
-		if _, err := os.Stat(atRoot); err == nil {
-			return atRoot
-		}
-	}
-	return beside
-}
-
-// reach gives the whole path of a file that a step names, unless it lies beyond the job's fence.
-func (s *step) reach(name string) (string, error) {
-	whole := name
-	if !filepath.IsAbs(name) {
-		whole = s.onDisk(name)
-	}
-	whole, err := filepath.Abs(whole)
-	if err != nil || s.job.Fence == "" {
-		return whole, err
-	}
-	target, err := filepath.EvalSymlinks(whole)
-	if err != nil {
-		target = whole // Whoever opens it says that it is missing.
-	}
-	if inside, err := filepath.Rel(s.job.Fence, target); err != nil || !filepath.IsLocal(inside) {
-		return "", fmt.Errorf("%s lies outside the project; move it there", journey.Quote(name))
-	}
-	return whole, nil
-}

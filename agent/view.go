@@ -1,11 +1,8 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"image"
-	"image/jpeg"
 	"slices"
 	"strings"
 
@@ -17,7 +14,6 @@ const (
 	// outlineLength is at most about 1,500 tokens, which with a screenshot and the step keeps a call under 3,000.
 	outlineLength = 3800
 	lineLength    = 200
-	cropSize      = 400
 )
 
 // cut redacts before it cuts, so that no part of a secret is left.
@@ -46,15 +42,6 @@ func (s *step) lineText(line journey.Line, length int) string {
 
 // block is lines that are shown together on one row of text: a line alone, or a row with its cells.
 type block struct{ start, end int }
-
-// endOf is the index after the last line that the line at start holds.
-func endOf(lines []journey.Line, start int) int {
-	end := start + 1
-	for end < len(lines) && lines[end].Depth > lines[start].Depth {
-		end++
-	}
-	return end
-}
 
 func blocksOf(lines []journey.Line) []block {
 	var blocks []block
@@ -212,14 +199,6 @@ func (c *conversation) view(ctx context.Context, isFull bool) (llm.Part, error) 
 	return llm.Part{Text: "<page>\n" + strings.Join(facts, "\n") + "\n</page>", JPEG: c.picture}, nil
 }
 
-func textOf(lines []journey.Line) string {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(line.Text + " " + line.State + "\n")
-	}
-	return text.String()
-}
-
 // look finds lines by their text, or shows one element in full.
 func (c *conversation) look(ctx context.Context, args arguments) (llm.Part, error) {
 	c.latest = nil
@@ -248,22 +227,6 @@ func (c *conversation) look(ctx context.Context, args arguments) (llm.Part, erro
 	return llm.Part{Text: "<page>\n" + found + "\n</page>"}, nil
 }
 
-func indexOf(lines []journey.Line, ref int) int {
-	return slices.IndexFunc(lines, func(line journey.Line) bool { return line.Ref == ref })
-}
-
-// holderOf is the index of the nearest line of one of some kinds that holds the line at index, or -1.
-func holderOf(lines []journey.Line, index int, kinds ...string) int {
-	for depth := lines[index].Depth; index >= 0; index-- {
-		if lines[index].Depth < depth {
-			if depth = lines[index].Depth; len(kinds) == 0 || slices.Contains(kinds, lines[index].Kind) {
-				return index
-			}
-		}
-	}
-	return -1
-}
-
 // itemText is the text of the row or item around an element or, with none, of its neighbours.
 func (c *conversation) itemText(ref int) string {
 	lines := c.shown.Lines
@@ -275,42 +238,4 @@ func (c *conversation) itemText(ref int) string {
 		return textOf(lines[item:endOf(lines, item)])
 	}
 	return textOf(lines[max(0, index-3):min(len(lines), index+4)])
-}
-
-// crop shows a square of a fresh screenshot, moved if need be to lie inside it.
-func (c *conversation) crop(ctx context.Context, args arguments) (llm.Part, error) {
-	if args.X == nil || args.Y == nil {
-		return llm.Part{}, refuse("crop needs x and y")
-	}
-	picture, err := c.page.Screenshot(ctx)
-	if err != nil {
-		return llm.Part{}, err
-	}
-	whole, err := jpeg.Decode(bytes.NewReader(picture))
-	if err != nil {
-		return llm.Part{}, fmt.Errorf("reading the screenshot: %w", err)
-	}
-	size := whole.Bounds().Size()
-	share := c.shareOfPicture(*args.X, *args.Y)
-	corner := func(share float64, length int) int {
-		return max(0, min(int(share*float64(length))-cropSize/2, length-cropSize))
-	}
-	area := image.Rect(0, 0, cropSize, cropSize).Add(image.Pt(corner(share.X, size.X), corner(share.Y, size.Y))).Intersect(whole.Bounds())
-	var cropped bytes.Buffer
-	err = jpeg.Encode(&cropped, whole.(interface {
-		SubImage(image.Rectangle) image.Image
-	}).SubImage(area), &jpeg.Options{Quality: 90})
-	return llm.Part{Text: fmt.Sprintf("The screenshot from %d,%d to %d,%d.", area.Min.X, area.Min.Y, area.Max.X, area.Max.Y), JPEG: cropped.Bytes()}, err
-}
-
-// shareOfPicture turns the model's coordinates into shares of the picture, which no scaling of the display changes.
-func (c *conversation) shareOfPicture(x, y float64) journey.Point {
-	width, height := c.shown.Width, c.shown.Height
-	if size, err := jpeg.DecodeConfig(bytes.NewReader(c.picture)); err == nil {
-		width, height = float64(size.Width), float64(size.Height)
-	}
-	if c.usesThousandths() {
-		width, height = 1000, 1000
-	}
-	return journey.Point{X: x / max(1, width), Y: y / max(1, height)}
 }

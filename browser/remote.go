@@ -15,7 +15,6 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"approxima/browser/remote"
-	"approxima/internal/catalog"
 	"approxima/internal/journey"
 )
 
@@ -143,7 +142,7 @@ func (b *instance) leaveAlone(attached session) {
 // remoteBarrier explains an address that works here, and not where the browser is.
 func (c *connection) remoteBarrier(address, code string) string {
 	parsed, err := url.Parse(address)
-	if c.Browser.Address == "" || err != nil || !catalog.Loopback(parsed.Hostname()) || !strings.HasPrefix(code, "net::ERR_CONNECTION_") {
+	if c.Browser.Address == "" || err != nil || !journey.Loopback(parsed.Hostname()) || !strings.HasPrefix(code, "net::ERR_CONNECTION_") {
 		return ""
 	}
 	return fmt.Sprintf("could not reach %s (%s); to the remote browser %s, %s is its own machine, so give the app an address that it can reach",

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"approxima/internal/catalog"
+	"approxima/internal/journey"
 	"approxima/ui/internal/api"
 )
 
@@ -59,7 +59,7 @@ func ownHost(host string, allowed []string) bool {
 	host = strings.TrimSuffix(host, ".")
 	_, err := netip.ParseAddr(host)
 	isAddress := err == nil
-	return catalog.Loopback(host) || slices.ContainsFunc(allowed, func(own string) bool {
+	return journey.Loopback(host) || slices.ContainsFunc(allowed, func(own string) bool {
 		ownAddress, _ := netip.ParseAddr(own)
 		return strings.EqualFold(host, own) || isAddress && ownAddress.IsUnspecified()
 	})

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"approxima/internal/catalog"
 	"approxima/internal/journey"
 	"approxima/internal/secret"
 )
@@ -104,7 +103,7 @@ func socketScheme(address *url.URL) string { return strings.Replace(address.Sche
 // fromHere mends an address that a server gave as its own machine sees it.
 func (l *Link) fromHere(told *url.URL) *url.URL {
 	mended := *told
-	if host := told.Hostname(); catalog.Loopback(host) || net.ParseIP(host).IsUnspecified() {
+	if host := told.Hostname(); journey.Loopback(host) || net.ParseIP(host).IsUnspecified() {
 		mended.Host = strings.TrimSuffix(net.JoinHostPort(l.address.Hostname(), told.Port()), ":")
 	}
 	return &mended

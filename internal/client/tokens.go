@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"approxima/internal/catalog"
+	"approxima/internal/journey"
 )
 
 // Origin names the server the same way however its address was typed.
@@ -17,7 +18,7 @@ func (c *Client) Origin() string {
 
 // InTheClear reports whether requests leave this machine unencrypted.
 func (c *Client) InTheClear() bool {
-	return c.base.Scheme == "http" && !catalog.Loopback(c.base.Hostname())
+	return c.base.Scheme == "http" && !journey.Loopback(c.base.Hostname())
 }
 
 // WithToken returns a client that presents a token. source says where it came from, for when it is refused.

@@ -159,7 +159,7 @@ func (o *Offer) Dismiss(ctx context.Context, changes []*Change, jobs []journey.J
 	var written []string
 	for _, job := range jobs {
 		isChanged, steps := false, job.Journey.Recordable()
-		for index, key := range slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true)) {
+		for index, key := range job.Journey.AllRecordingKeys() {
 			recording, isLocked := job.Recordings[key]
 			if change := dismissed[o.spotOf(steps[index%len(steps)])]; isLocked && change != nil && (recording.Review == nil || slices.Equal(recording.Review.Steps, change.Steps)) {
 				recording.Review = &journey.Review{Steps: change.Steps, Dropped: true, Reason: "It was dismissed."}

@@ -17,7 +17,7 @@ import (
 	"github.com/emersion/go-smtp"
 	"golang.org/x/net/netutil"
 
-	"approxima/internal/catalog"
+	"approxima/internal/journey"
 )
 
 const (
@@ -45,7 +45,7 @@ type Catcher struct {
 
 // CheckAddress refuses all but HOST:PORT on loopback.
 func CheckAddress(address string) error {
-	if host, _, err := net.SplitHostPort(address); err != nil || !catalog.Loopback(host) {
+	if host, _, err := net.SplitHostPort(address); err != nil || !journey.Loopback(host) {
 		return fmt.Errorf("the inbox %q is not HOST:PORT on loopback. It takes mail from anyone, so write it like 127.0.0.1:1025", address)
 	}
 	return nil

@@ -3,6 +3,7 @@ package journey
 import (
 	"cmp"
 	"net"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -47,4 +48,10 @@ func ownHosts(address string) []string {
 		return []string{net.JoinHostPort(host, port), net.JoinHostPort(host, "443")}
 	}
 	return []string{net.JoinHostPort(host, port)}
+}
+
+// Loopback reports whether a name or an address, with no port, can only mean this machine.
+func Loopback(host string) bool {
+	address, _ := netip.ParseAddr(host)
+	return address.IsLoopback() || strings.EqualFold(host, "localhost")
 }

@@ -139,3 +139,19 @@ func (o Op) Rewritten(rewrite func(string) string) Op {
 	}
 	return o
 }
+
+// Clone returns a deep copy.
+func (o Op) Clone() Op { return o.Rewritten(func(text string) string { return text }) }
+
+// Variables lists those that a replay of the plan fills in.
+func (p Plan) Variables() []string {
+	var names []string
+	for _, op := range p {
+		op.Why = ""
+		op.Rewritten(func(text string) string {
+			names = append(names, VariablesIn(text)...)
+			return text
+		})
+	}
+	return names
+}

@@ -83,6 +83,18 @@ func (j Journey) RecordingKeys() []string {
 	return keys
 }
 
+// RecordingKeysOn returns RecordingKeys as they are on a mobile or a desktop screen.
+// One file may be run on both, and each has recordings of its own.
+func (j Journey) RecordingKeysOn(mobile bool) []string {
+	j.Device.Mobile = mobile
+	return j.RecordingKeys()
+}
+
+// AllRecordingKeys are those of both screens.
+func (j Journey) AllRecordingKeys() []string {
+	return slices.Concat(j.RecordingKeysOn(false), j.RecordingKeysOn(true))
+}
+
 // Signals tell a recorded element from others, and find it again when it is renamed.
 type Signals struct {
 	Role string `json:"role,omitempty"`

@@ -163,7 +163,7 @@ func readingsOf(meanings []phrase) []journey.Plan {
 		reading := make(journey.Plan, len(meaning.ops))
 		for i, op := range meaning.ops {
 			// The copy shares nothing with the grammar's tables or with other readings.
-			reading[i] = op.Rewritten(func(text string) string { return text })
+			reading[i] = op.Clone()
 		}
 		readings = append(readings, reading)
 	}

@@ -36,7 +36,7 @@ func targetsOf(op journey.Op) []*journey.Target {
 func mustRoundTrip(t *testing.T, op journey.Op) {
 	t.Helper()
 	bare := func(op journey.Op) string {
-		op = op.Rewritten(func(text string) string { return text })
+		op = op.Clone()
 		for _, target := range targetsOf(op) {
 			target.Noun = ""
 		}

@@ -5,6 +5,8 @@ package llm
 import (
 	"context"
 	"encoding/json"
+
+	"approxima/internal/journey"
 )
 
 // Tool is something that the model may call.
@@ -51,6 +53,11 @@ type Usage struct {
 	Input, Cached, CacheWritten, Output int
 	// Cost is in USD, and 0 for a model whose price is unknown.
 	Cost float64
+}
+
+// Reported is the usage as a result has it.
+func (u Usage) Reported() journey.Usage {
+	return journey.Usage{InputTokens: u.Input, CachedTokens: u.Cached, OutputTokens: u.Output, CostUSD: u.Cost}
 }
 
 // Add returns the sum of both.

@@ -63,7 +63,7 @@ func readSettings(files source, file string) (settings, []Problem) {
 			})
 		case "inbox":
 			s.inbox = d.text(f)
-			if host, _, err := net.SplitHostPort(s.inbox); err != nil || !catalog.Loopback(host) {
+			if host, _, err := net.SplitHostPort(s.inbox); err != nil || !journey.Loopback(host) {
 				d.report(f.line, `"inbox" is not HOST:PORT on loopback`, "Write it like 127.0.0.1:1025")
 			}
 		case "time_limit":

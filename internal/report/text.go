@@ -8,18 +8,13 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize/english"
+
+	"approxima/internal/journey"
 )
 
 // clip keeps the first letters of text, as valid UTF-8.
 func clip(text string, letters int) string {
-	for offset := range text {
-		if letters == 0 {
-			text = text[:offset] + "…"
-			break
-		}
-		letters--
-	}
-	return strings.ToValidUTF8(text, "\uFFFD")
+	return strings.ToValidUTF8(journey.Shorten(text, letters), "\uFFFD")
 }
 
 // OneLine makes text safe for a terminal or a log. Whatever could move the

@@ -145,12 +145,7 @@ func (q *Queue) drop(ctx context.Context, ids []string, cause error) error {
 	ended, err := q.store.EndRuns(ctx, ids, store.Ending{From: journey.Queued, To: journey.Skipped, Reason: reason, At: q.now()})
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	gone := map[string]bool{}
-	for _, id := range ended {
-		gone[id] = true
-		q.endStream(id, journey.Skipped, reason)
-	}
-	q.removeAside(gone)
+	q.dequeue(ended, journey.Skipped, reason)
 	return err
 }
 

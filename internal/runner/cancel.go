@@ -57,17 +57,10 @@ func (q *Queue) cancel(ctx context.Context, ids []string) error {
 	if err != nil {
 		return err
 	}
-	gone := map[string]bool{}
 	var stopping []*ticket
 
 	q.mutex.Lock()
-	for _, id := range ended {
-		gone[id] = true
-		q.endStream(id, ending.To, ending.Reason)
-	}
-	q.line.remove(gone)
-	q.removeAside(gone)
-	q.announce(len(gone))
+	gone := q.dequeue(ended, ending.To, ending.Reason)
 	for _, id := range ids {
 		if running := q.taken[id]; running != nil && !gone[id] {
 			running.stop(errCancelled)

@@ -73,7 +73,7 @@ func (s *services) callModel(ctx context.Context, turn modelQuestion) (llm.Reply
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.calls++
-	s.usage = s.usage.Plus(journey.Usage{InputTokens: reply.Usage.Input, CachedTokens: reply.Usage.Cached, OutputTokens: reply.Usage.Output, CostUSD: reply.Usage.Cost})
+	s.usage = s.usage.Plus(reply.Usage.Reported())
 	return reply, err
 }
 

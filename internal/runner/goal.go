@@ -78,15 +78,3 @@ func (q *Queue) finishExploration(ctx context.Context, w *workspace.Workspace, c
 	q.hub.Open(validation.ID)
 	return validation.ID, nil
 }
-
-// admitValidation puts the validation of an exploration, or the retry of a run, at the front of the line, before the app can change.
-func (q *Queue) admitValidation(appID string, exploration *ticket, id string) {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	validation := *exploration
-	validation.id, validation.told, validation.toldOf, validation.pass, validation.stop, validation.done = id, -1, obstacle{}, nil, nil, nil
-	validation.resumed = nil
-	q.line.addFirst(appID, &validation)
-	q.announce(1)
-	q.arrived.Broadcast()
-}

@@ -13,7 +13,6 @@ import (
 	"approxima/agent"
 	"approxima/browser"
 	"approxima/internal/artifact"
-	"approxima/internal/catalog"
 	"approxima/internal/crew"
 	"approxima/internal/journey"
 )
@@ -139,7 +138,7 @@ func (h *Hand) advice(given order, result journey.Result) string {
 		return " (the worker " + worker + " needs it too)"
 	case strings.HasPrefix(result.Reason, noPageReason):
 		return " (on the worker " + worker + ")"
-	case !hasBegun && err == nil && catalog.Loopback(base.Hostname()) && strings.Contains(strings.ToLower(result.Reason), "refused"):
+	case !hasBegun && err == nil && journey.Loopback(base.Hostname()) && strings.Contains(strings.ToLower(result.Reason), "refused"):
 		return " (to the worker " + worker + ", " + base.Hostname() + " is its own machine)"
 	default:
 		return ""

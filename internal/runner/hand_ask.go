@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"approxima/internal/clock"
 	"approxima/internal/crew"
 	"approxima/internal/journey"
 )
@@ -49,11 +50,7 @@ func (a *asker) ask(ctx context.Context, q question) (answer, error) {
 		case !got.Again:
 			return got, nil
 		}
-		select {
-		case <-time.After(askPause):
-		case <-ctx.Done():
-			err = ctx.Err()
-		}
+		err = clock.Sleep(ctx, askPause)
 	}
 	a.wasUnanswered.Store(true)
 	return answer{}, fmt.Errorf("the server did not answer its worker: %w", err)

@@ -69,6 +69,10 @@ type signIn struct {
 	expired    []*journey.Login
 }
 
+func (p *pass) newSignIn(job journey.Job, record *record) *signIn {
+	return &signIn{pass: p, credential: *job.Credential, account: account{needOf(job).door, workspace.AccountOf(*job.Credential)}, record: record}
+}
+
 // signedIn calls start with a login for the job, or with none when it is the job's turn to sign in, and again
 // if that login had expired. start must emit through the function that it is given. If the job cannot be
 // started, signedIn says why.
@@ -77,7 +81,7 @@ func (p *pass) signedIn(ctx context.Context, job journey.Job, record *record, st
 		start(nil, record.emit)
 		return nil
 	}
-	s := &signIn{pass: p, credential: *job.Credential, account: account{needOf(job).door, workspace.AccountOf(*job.Credential)}, record: record}
+	s := p.newSignIn(job, record)
 	defer p.turns.change(p.dropDoor)
 	for {
 		if p.awaitDoor(ctx, s.account.door, func() { record.emit(journey.Captioned{Caption: signInText(s.credential.Name)}) }) != nil {

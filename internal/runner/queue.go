@@ -83,6 +83,23 @@ func (q *Queue) Serve(ctx context.Context) {
 	all.Wait()
 }
 
+// Drain starts no more runs, and returns once those that are going have ended, or ctx has. Others wait for the next start.
+func (q *Queue) Drain(ctx context.Context) {
+	q.mutex.Lock()
+	q.isDraining = true
+	var going []chan struct{}
+	for _, run := range q.taken {
+		going = append(going, run.done)
+	}
+	q.mutex.Unlock()
+	for _, done := range going {
+		select {
+		case <-done:
+		case <-ctx.Done():
+		}
+	}
+}
+
 // Run reads a run with what it waits for.
 func (q *Queue) Run(ctx context.Context, id string) (catalog.Run, error) {
 	run, err := q.store.StoredRun(ctx, id)
@@ -129,6 +146,17 @@ func (q *Queue) admit(arrivals ...arrival) {
 	q.arrived.Broadcast()
 }
 
+// admitSequel puts the validation of an exploration, or the retry of a run, at the front of the line, before the app can change.
+func (q *Queue) admitSequel(appID string, ended *ticket, id string) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.line.addFirst(appID, &ticket{
+		id: id, journeyID: ended.journeyID, laneKey: ended.laneKey, budget: ended.budget, request: ended.request, need: ended.need, told: -1,
+	})
+	q.announce(1)
+	q.arrived.Broadcast()
+}
+
 // budgetAfter is what a batch or comparison may still spend, or nil if there is no limit.
 func (q *Queue) budgetAfter(spent float64) *agent.Budget {
 	if limit := q.runner.options.BatchCostLimit; limit > 0 {
@@ -146,4 +174,17 @@ func (q *Queue) endStream(id string, status journey.Status, reason string) {
 
 func (q *Queue) warn(format string, arguments ...any) {
 	q.runner.options.Warn(fmt.Sprintf(format, arguments...))
+}
+
+// dequeue lets go of queued runs whose end has been stored. The mutex is held.
+func (q *Queue) dequeue(ids []string, status journey.Status, reason string) (gone map[string]bool) {
+	gone = map[string]bool{}
+	for _, id := range ids {
+		gone[id] = true
+		q.endStream(id, status, reason)
+	}
+	q.line.remove(gone)
+	q.removeAside(gone)
+	q.announce(len(gone))
+	return gone
 }

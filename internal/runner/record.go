@@ -275,3 +275,9 @@ func (r *record) lost(what string, err error) {
 func (r *record) warn(message string) {
 	r.onWarning(r.redactor.Redact(journey.Quote(r.name) + ": " + message))
 }
+
+// broke tells of a panic, and returns the reason of the run that it has ended.
+func (r *record) broke(cause any) string {
+	r.warn(fmt.Sprintf("a bug in Approxima: %v\n%s", cause, debug.Stack()))
+	return fmt.Sprintf("Approxima itself broke, which says nothing about the app: %v", cause)
+}

@@ -43,16 +43,14 @@ func (r *Runner) saveRecordings(ctx context.Context, job task, record *record) {
 	}
 	changes := record.redactedRecordings(job.Job)
 	if job.Credential != nil {
-		steps := job.Credential.SignInSteps(job.Journey.Device)
-		keys := slices.Concat(steps.RecordingKeysOn(false), steps.RecordingKeysOn(true))
+		keys := job.Credential.SignInSteps(job.Journey.Device).AllRecordingKeys()
 		// Each owner keeps only the recordings with its own keys.
 		if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), signInOwner(job.Job), changes, keys); err != nil {
 			record.lost("its credential's new recordings", err)
 		}
 		changes.Made = slices.DeleteFunc(changes.Made, func(made journey.Recording) bool { return slices.Contains(keys, made.Key) })
 	}
-	current := slices.Concat(job.Journey.RecordingKeysOn(false), job.Journey.RecordingKeysOn(true))
-	if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), job.owner, changes, current); err != nil {
+	if err := r.options.Store.SaveRecordings(context.WithoutCancel(ctx), job.owner, changes, job.Journey.AllRecordingKeys()); err != nil {
 		record.lost("its new recordings", err)
 	}
 	record.send(changes)
@@ -67,9 +65,9 @@ func (r *record) redactedRecordings(job journey.Job) journey.Recorded {
 	for _, original := range r.recorded.Made {
 		masked := redacted(r.redactor, original)
 		masked.Key = original.Key
-		own := slices.Concat(variablesOf(original.Plan), journey.VariablesIn(original.Step))
+		own := slices.Concat(original.Plan.Variables(), journey.VariablesIn(original.Step))
 		unknown := func(name string) bool { return !slices.Contains(own, name) && !slices.Contains(known, name) }
-		if original.Literal || !slices.ContainsFunc(variablesOf(masked.Plan), unknown) {
+		if original.Literal || !slices.ContainsFunc(masked.Plan.Variables(), unknown) {
 			changes.Made = append(changes.Made, masked)
 			continue
 		}
@@ -77,17 +75,4 @@ func (r *record) redactedRecordings(job journey.Job) journey.Recorded {
 		r.warn("the step " + journey.Quote(original.Step) + " was not recorded, since it holds a password. Pass that with --secret and name its variable in the step")
 	}
 	return changes
-}
-
-// variablesOf lists the variables that a replay of plan fills in.
-func variablesOf(plan journey.Plan) []string {
-	var names []string
-	for _, op := range plan {
-		op.Why = ""
-		op.Rewritten(func(text string) string {
-			names = append(names, journey.VariablesIn(text)...)
-			return text
-		})
-	}
-	return names
 }

@@ -43,20 +43,3 @@ func (r *record) restart() {
 	r.emit(journey.Restarted{})
 	r.emit(journey.Captioned{Caption: setback + ". Starting again"})
 }
-
-// Drain starts no more runs, and returns once those that are going have ended, or ctx has. Others wait for the next start.
-func (q *Queue) Drain(ctx context.Context) {
-	q.mutex.Lock()
-	q.isDraining = true
-	var going []chan struct{}
-	for _, run := range q.taken {
-		going = append(going, run.done)
-	}
-	q.mutex.Unlock()
-	for _, done := range going {
-		select {
-		case <-done:
-		case <-ctx.Done():
-		}
-	}
-}

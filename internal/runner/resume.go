@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"approxima/internal/journey"
-	"approxima/internal/workspace"
 	"approxima/store"
 )
 
@@ -89,7 +88,7 @@ func (r *Runner) rejoin(ctx context.Context, job task, record *record) journey.R
 	}
 	hear := func(journey.Event) {}
 	if job.Credential != nil {
-		s := &signIn{pass: job.pass, credential: *job.Credential, account: account{needOf(job.Job).door, workspace.AccountOf(*job.Credential)}, record: record}
+		s := job.pass.newSignIn(job.Job, record)
 		hear = func(event journey.Event) { s.hear(ctx, event) }
 		defer job.pass.turns.change(job.pass.dropDoor)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
-	"approxima/internal/workspace"
 	"approxima/store"
 )
 
@@ -67,26 +66,5 @@ func (q *Queue) dropSkipped(ids []string) {
 	}
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	gone := map[string]bool{}
-	for _, id := range ids {
-		gone[id] = true
-		q.endStream(id, journey.Skipped, journey.FailFastReason)
-	}
-	q.line.remove(gone)
-	q.removeAside(gone)
-	q.announce(len(gone))
-}
-
-// isPreview reports whether a run is at another address than its environment's. What it learns there is of
-// pages that may never be merged, so it changes no recording, suggestion or goal of the journey.
-func isPreview(claim store.Claim) bool { return claim.Options.URL != "" }
-
-// keepAsDraft leaves to a person the steps that a preview has validated.
-func keepAsDraft(ctx context.Context, w *workspace.Workspace, validationID string) error {
-	finding, err := w.Store().Finding(ctx, validationID)
-	if err != nil {
-		return err
-	}
-	finding.Reason = "The steps passed, but on a preview, which may differ from the environment."
-	return w.Store().SettleFinding(ctx, finding)
+	q.dequeue(ids, journey.Skipped, journey.FailFastReason)
 }

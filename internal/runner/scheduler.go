@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"approxima/internal/catalog"
+	"approxima/internal/clock"
 	"approxima/internal/journey"
 	"approxima/internal/workspace"
 )
@@ -25,9 +26,7 @@ func (q *Queue) keepSchedules(ctx context.Context) {
 		if until := next.Sub(q.now()); until > 0 {
 			pause = min(pause, until)
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if clock.Sleep(ctx, pause) != nil {
 			return
 		}
 	}

@@ -2,8 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -101,8 +99,7 @@ func (s *session) closeBrowser() {
 func (s *session) begin(job task) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.record.warn(fmt.Sprintf("a bug in Approxima: %v\n%s", cause, debug.Stack()))
-			s.status, s.reason = journey.Indeterminate, fmt.Sprintf("Approxima itself broke, which says nothing about the app: %v", cause)
+			s.status, s.reason = journey.Indeterminate, s.record.broke(cause)
 		}
 	}()
 	runner := s.sessions.runner
@@ -124,7 +121,7 @@ func (s *session) walk(job task, emit func(journey.Event)) {
 	var err error
 	// The stream outlives this fault, so that a viewer who is yet to join learns of it.
 	if s.page, s.closePage, err = s.sessions.runner.browsers.open(s.ctx, job.Setup(), emit); err != nil {
-		s.status, s.reason = journey.Indeterminate, "The browser could not open a page: "+err.Error()
+		s.status, s.reason = journey.Indeterminate, noPageReason+err.Error()
 		return
 	}
 	s.page.Film()

@@ -73,7 +73,7 @@ func hostOf(address string) string { return parseAddress(address).Hostname() }
 func (s scope) trusts(address string) bool {
 	parsed := parseAddress(address)
 	host := parsed.Hostname()
-	if catalog.Loopback(host) {
+	if journey.Loopback(host) {
 		return true
 	}
 	isHome := func(e catalog.Environment) bool { return hostOf(e.URL) == host }

@@ -17,8 +17,8 @@ import (
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
 
-	"approxima/internal/catalog"
 	"approxima/internal/inbox"
+	"approxima/internal/journey"
 )
 
 const (
@@ -74,7 +74,7 @@ func connect(ctx context.Context, address *url.URL) (*imapclient.Client, error) 
 			return nil, errors.Join(err, connection.Close())
 		}
 		return imapclient.New(secured, nil), nil
-	case catalog.Loopback(address.Hostname()):
+	case journey.Loopback(address.Hostname()):
 		return imapclient.New(connection, nil), nil
 	default:
 		return imapclient.NewStartTLS(connection, &imapclient.Options{TLSConfig: encryption})

@@ -3,21 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
-	"time"
 
 	"approxima/internal/journey"
 	"approxima/store"
 )
 
-const (
-	serverStoppedReason = "The server was stopped before this run ended."
-	// triesBeforeLoss is how often a write may fail before the run is ended without it.
-	triesBeforeLoss = 5
-	// maxDoublings caps the pause between tries.
-	maxDoublings = 6
-)
+const serverStoppedReason = "The server was stopped before this run ended."
 
 // work starts each run as its turn comes until ctx ends, and returns once they have ended.
 func (q *Queue) work(ctx context.Context) {
@@ -86,17 +78,17 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 	}
 	q.keepSuggestions(writing, claim, job, result, record)
 
-	var validationID string
+	var sequelID string
 	isStored := q.persist(serving, taken.id, journey.Running, func() (err error) {
-		validationID, err = q.finish(writing, job, claim, result)
+		sequelID, err = q.finish(writing, job, claim, result)
 		return err
 	})
 	defer record.letGo(serving, isStored)
 	if !isStored {
 		return
 	}
-	if validationID != "" {
-		q.admitValidation(claim.AppID, taken, validationID)
+	if sequelID != "" {
+		q.admitSequel(claim.AppID, taken, sequelID)
 	}
 	// What a goal's run has recorded is kept with the steps that it found, or not at all.
 	if result.Status == journey.Passed && result.Discovery == nil && !isPreview(claim) {
@@ -107,10 +99,6 @@ func (q *Queue) runTicket(serving, running context.Context, taken *ticket) {
 		q.shadow(writing, claim, job, result, record.hadRecordings)
 	}
 	q.endStream(taken.id, result.Status, result.Reason)
-}
-
-func (t task) unstartable() journey.Result {
-	return journey.Unstarted(t.Journey, journey.Indeterminate, "The run could not start: "+t.unprepared.Error())
 }
 
 func (q *Queue) recordOf(ctx context.Context, taken *ticket, job task) *record {
@@ -139,97 +127,4 @@ func asStopped(running context.Context, result journey.Result) journey.Result {
 		result.Status, result.Reason = journey.Indeterminate, serverStoppedReason
 	}
 	return result
-}
-
-// prepare reads the variables, secrets, files and model as they are now. Even with an error, the task has its id and journey.
-func (q *Queue) prepare(ctx context.Context, taken *ticket, claim store.Claim) (task, error) {
-	job := task{Job: journey.Job{ID: taken.id, Journey: claim.Journey}, owner: claim.JourneyID, fresh: claim.Options.Fresh, filmed: true, budget: taken.budget, pass: taken.pass, restarts: claim.Restarts}
-	job.isRemote, job.leased, job.stop = q.runner.options.Crew != nil, taken.resumed, taken.stop
-	job.isWatched = func() bool { return q.hub.IsWatched(taken.id) }
-	options, err := q.unsealed(claim.Options, claim.Sealed)
-	if err != nil {
-		return job, err
-	}
-	whole, err := q.workspace.Job(ctx, claim.AppID, claim.Journey, options)
-	if err != nil {
-		return job, err
-	}
-	whole.ID = taken.id
-	job.Job = whole
-	if job.Dismissed, err = q.dismissed(ctx, claim); err != nil {
-		return job, err
-	}
-	if job.Mode != journey.ModeOffline {
-		job.model, err = q.workspace.ModelFor(ctx, whole)
-	}
-	return job, err
-}
-
-// follow stores a step's progress before viewers hear of it. The result replaces it all, so a failure loses little.
-func (q *Queue) follow(ctx context.Context, taken *ticket, event journey.Event) {
-	id := taken.id
-	var err error
-	switch event := event.(type) {
-	case journey.Acting:
-		// Without the mark, a crash would have the action done twice.
-		if err := q.store.MarkActing(ctx, id); err != nil {
-			taken.stop(fmt.Errorf("%w: %w", errUnrecorded, err))
-		}
-	case journey.Started:
-		if taken.resumed != nil {
-			defer q.retell(taken)
-		}
-	case journey.Restarted:
-		err = q.store.CountRestart(ctx, id)
-	case journey.StepStarted:
-		err = q.store.StartStep(ctx, id, event.Index, event.Text)
-	case journey.StepEnded:
-		err = q.store.EndStep(ctx, id, event.Index, event.Result)
-	}
-	if err != nil {
-		q.warn("a step's progress was not stored: %v", err)
-	}
-	q.hub.Publish(id, event)
-}
-
-// persist tries a write that moves a run on from a status, and reports whether it was made. If it keeps
-// failing, the run ends with no verdict as soon as that much can be stored. Once ctx has ended,
-// what cannot be stored is left for Recover.
-func (q *Queue) persist(ctx context.Context, id string, from journey.Status, write func() error) bool {
-	for tries := 1; ; tries++ {
-		err := write()
-		if err == nil {
-			return true
-		}
-		if errors.Is(err, store.ErrMovedOn) {
-			q.tellStoredEnd(context.WithoutCancel(ctx), id)
-			return false
-		}
-		q.warn("%v (try %d)", err, tries)
-		if tries >= triesBeforeLoss {
-			ending := store.Ending{From: from, To: journey.Indeterminate, Reason: "The run could not be stored: " + err.Error(), At: q.now()}
-			if ended, _ := q.store.EndRuns(context.WithoutCancel(ctx), []string{id}, ending); len(ended) > 0 {
-				q.endStream(id, ending.To, ending.Reason)
-				return false
-			}
-			if ctx.Err() != nil {
-				return false
-			}
-		}
-		select {
-		case <-time.After(q.firstPause << min(tries-1, maxDoublings)):
-		case <-ctx.Done():
-		}
-	}
-}
-
-// tellStoredEnd ends the stream of a run that something else has ended, if it is still open.
-func (q *Queue) tellStoredEnd(ctx context.Context, id string) {
-	run, err := q.store.StoredRun(ctx, id)
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	if err == nil && !run.Status.Open() {
-		q.endStream(id, run.Status, run.Reason)
-	}
-	q.hub.Close(id)
 }
