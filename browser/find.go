@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"approxima/browser/shell"
+	"approxima/internal/headless"
 )
 
 var (
@@ -33,10 +33,10 @@ type Program struct {
 // machine is where browsers are looked for.
 type machine struct {
 	system, root string
-	downloads    shell.Folder
+	downloads    headless.Folder
 }
 
-func thisMachine() machine { return machine{runtime.GOOS, "/", shell.UserFolder()} }
+func thisMachine() machine { return machine{runtime.GOOS, "/", headless.UserFolder()} }
 
 // Find returns the browser at path or, for an empty path, one on this machine.
 func Find(path string) (string, error) {

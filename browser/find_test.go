@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"approxima/browser/shell"
+	"approxima/internal/headless"
 )
 
 func TestBrowsersAreFoundInEachSystemsPlaces(t *testing.T) {
@@ -58,7 +58,7 @@ func TestBrowsersAreFoundInEachSystemsPlaces(t *testing.T) {
 					t.Fatal("the snap's link was not made")
 				}
 			}
-			found, err := machine{c.system, root, shell.Folder(filepath.Join(root, "cache"))}.choose(Options{Headed: c.headed})
+			found, err := machine{c.system, root, headless.Folder(filepath.Join(root, "cache"))}.choose(Options{Headed: c.headed})
 			if c.fault != "" {
 				if err == nil || !strings.Contains(err.Error(), c.fault) {
 					t.Errorf("found %+v, %v", found, err)
@@ -77,7 +77,7 @@ func TestAnUnsetVariableDoesNotLeadIntoTheWorkingFolder(t *testing.T) {
 		t.Setenv(variable, "")
 	}
 	writeProgram(t, "Google/Chrome/Application/chrome.exe", "")
-	if found, err := (machine{"windows", root, shell.Folder(root)}).choose(Options{}); err == nil {
+	if found, err := (machine{"windows", root, headless.Folder(root)}).choose(Options{}); err == nil {
 		t.Errorf("found %+v", found)
 	}
 }

@@ -111,14 +111,14 @@ func (p *Page) SaveLogin(ctx context.Context) (journey.Login, error) {
 	return journey.Login{State: encoded, Secrets: state.tokens()}, nil
 }
 
-// IsEmpty reports whether a login has no cookie and no storage.
-func IsEmpty(login journey.Login) bool {
+// IsEmptyLogin reports whether a login has no cookie and no storage.
+func IsEmptyLogin(login journey.Login) bool {
 	var state loginState
 	return json.Unmarshal(login.State, &state) != nil || len(state.Cookies)+len(state.Origins) == 0
 }
 
-// LeftOut describes what a login could not keep.
-func LeftOut(login journey.Login) []string {
+// LeftOutOfLogin describes what a login could not keep.
+func LeftOutOfLogin(login journey.Login) []string {
 	var state loginState
 	_ = json.Unmarshal(login.State, &state) // What cannot be read tells of nothing.
 	var all []string

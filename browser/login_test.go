@@ -168,7 +168,7 @@ func TestLoginIsSavedAndRestored(t *testing.T) {
 	if want := []string{"database-token-42", "k3j5h2g8f9d0s7a6q1w4", "local-token-7127.0.0.1", "local-token-7idp.localhost"}; !slices.Equal(login.Secrets, want) {
 		t.Errorf("the secrets are %q, want %q", login.Secrets, want)
 	}
-	if left := browser.LeftOut(login); len(left) != 2 || !strings.Contains(left[0], "not extractable, in the IndexedDB store app/loose") {
+	if left := browser.LeftOutOfLogin(login); len(left) != 2 || !strings.Contains(left[0], "not extractable, in the IndexedDB store app/loose") {
 		t.Errorf("left out: %q", left)
 	}
 	first.do(`I see "Stored"`)

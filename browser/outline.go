@@ -135,11 +135,7 @@ func (p *Page) Describe(ctx context.Context, ref int, wish journey.Wish) (*journ
 // Relocate looks for the renamed element that an action's recorded target meant. It returns nil if it is not sure.
 func (p *Page) Relocate(ctx context.Context, op journey.Op) (*journey.Target, error) {
 	a := p.newAttempt(ctx, op, 0)
-	t, err := p.currentTab()
-	if err == nil {
-		a.root, err = a.look(t)
-	}
-	if err != nil {
+	if err := a.lookNow(); err != nil {
 		return nil, ignoreInterruption(err)
 	}
 	var only *journey.Target

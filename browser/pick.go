@@ -46,14 +46,6 @@ func (p *Page) ElementAt(ctx context.Context, at journey.Point) (*Pointee, error
 	}
 }
 
-func (a *attempt) lookNow() error {
-	t, err := a.page.currentTab()
-	if err == nil {
-		a.root, err = a.look(t)
-	}
-	return err
-}
-
 func (a *attempt) elementAt(at journey.Point) (*Pointee, error) {
 	if err := a.lookNow(); err != nil {
 		return nil, err

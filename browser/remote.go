@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
-	"approxima/browser/remote"
+	"approxima/browser/internal/remote"
 	"approxima/internal/journey"
 )
 

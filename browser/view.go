@@ -107,3 +107,11 @@ func (a *attempt) adoptFrame(parent *world, id cdp.FrameID) error {
 	parent.adoptedFrames[id] = err == nil
 	return err
 }
+
+func (a *attempt) lookNow() error {
+	t, err := a.page.currentTab()
+	if err == nil {
+		a.root, err = a.look(t)
+	}
+	return err
+}

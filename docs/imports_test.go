@@ -84,6 +84,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	if slices.Contains(reached("agent"), "browser") {
 		t.Error("agent reaches browser, and not through its own Page")
 	}
+	if slices.Contains(reached("browser"), "catalog") {
+		t.Error("browser reaches catalog, the nouns of a server")
+	}
 	for name, imported := range imports {
 		for _, other := range imported {
 			if name != "cli" && slices.Contains(heavy, other) {

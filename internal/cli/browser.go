@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"approxima/browser"
-	"approxima/browser/shell"
 	"approxima/internal/doctor"
+	"approxima/internal/headless"
 )
 
 const (
@@ -54,13 +54,13 @@ It goes through the proxy in HTTPS_PROXY or HTTP_PROXY.
 It exits with 0 when done, 2 if nothing was installed, and 3 for bad flags.`
 	command.Args = cobra.NoArgs
 	command.RunE = func(*cobra.Command, []string) error {
-		order := shell.Order{Source: shell.Google, Version: cmp.Or(wanted, os.Getenv(browserVersionVariable)), Anew: anew}
+		order := headless.Order{Source: headless.Google, Version: cmp.Or(wanted, os.Getenv(browserVersionVariable)), Anew: anew}
 		faults := []error{refuseEmpty(flags, "version", "mirror")}
 		if order.Version != "" {
-			faults = append(faults, shell.CheckVersion(order.Version))
+			faults = append(faults, headless.CheckVersion(order.Version))
 		}
 		if address := cmp.Or(mirror, os.Getenv(browserMirrorVariable)); address != "" {
-			faults = append(faults, parseFlag("mirror", address, shell.Mirror, &order.Source))
+			faults = append(faults, parseFlag("mirror", address, headless.Mirror, &order.Source))
 		}
 		if err := errors.Join(faults...); err != nil {
 			return err
@@ -71,7 +71,7 @@ It exits with 0 when done, 2 if nothing was installed, and 3 for bad flags.`
 	return command
 }
 
-func (p *program) fetchBrowser(ctx context.Context, order shell.Order) {
+func (p *program) fetchBrowser(ctx context.Context, order headless.Order) {
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
 	p.hideEnvironment()
@@ -85,7 +85,7 @@ func (p *program) fetchBrowser(ctx context.Context, order shell.Order) {
 		}
 		return nil
 	}
-	folder := shell.UserFolder()
+	folder := headless.UserFolder()
 	installed, err := folder.Install(ctx, order)
 	progress.clear()
 	if err == nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"approxima/agent"
-	"approxima/browser/shell"
+	"approxima/internal/headless"
 	"approxima/internal/journey"
 	"approxima/internal/project"
 )
@@ -41,7 +41,7 @@ var flagValues = map[string]cobra.CompletionFunc{
 	"viewport":   oneOf("desktop", "mobile"),
 	"log-format": oneOf("text", "json"),
 	"log-level":  oneOf("debug", "info", "warn", "error"),
-	"version":    oneOf(shell.Channels...),
+	"version":    oneOf(headless.Channels...),
 	"model":      cobra.FixedCompletions([]string{"openai", "anthropic", "gemini", "local/"}, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace),
 	"browser":    anyFile,
 	"env": offering(func() (names []string) {

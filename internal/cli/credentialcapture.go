@@ -65,13 +65,13 @@ func (p *program) capture(command *cobra.Command, browserPath string, c keptCred
 	if err != nil {
 		return err
 	}
-	if browser.IsEmpty(login) {
+	if browser.IsEmptyLogin(login) {
 		return errors.New("the browser holds no cookie and no storage, so nothing was saved. Sign in before you press Enter")
 	}
 	if err := c.save(job, login); err != nil {
 		return err
 	}
-	for _, what := range browser.LeftOut(login) {
+	for _, what := range browser.LeftOutOfLogin(login) {
 		p.warn("the login is saved without " + what + ", which the browser does not give out. If the app needs it, journeys will be asked to sign in")
 	}
 	fmt.Fprintf(p.stdout, "Saved the login of %s for %s.\n", report.OneLine(c.name), report.OneLine(workspace.OriginOf(job.BaseURL)))

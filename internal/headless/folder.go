@@ -1,5 +1,5 @@
-// Package shell fetches Chrome for Testing's headless shell, and keeps it in the user's cache.
-package shell
+// Package headless fetches Chrome for Testing's headless shell, and keeps it in the user's cache.
+package headless
 
 import (
 	"errors"
