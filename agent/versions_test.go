@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -41,6 +42,18 @@ func TestBuiltInVersionsDoNotChange(t *testing.T) {
 	}
 	if len(unseen) > 0 {
 		t.Errorf("%v are gone", unseen)
+	}
+}
+
+// The prompt for conditions is in no version's folder. All versions use it, so to change it changes each of them.
+func TestThePromptForConditionsDoesNotChange(t *testing.T) {
+	const pin = "c76d641d8254"
+	a := newApp(t, vagueSave)
+	a.job.Journey.Steps = listOf(holding(`{"if": "the notes have come up, by the look of it"}`, holding(`{"log": "up"}`)))
+	model := a.model(`condition {"checks": ["\"Notes\" is shown"], "answer": "yes"}`)
+	a.expect(a.run(model), journey.Passed, "")
+	if hash := fmt.Sprintf("%x", sha256.Sum256([]byte(model.requests[0].system)))[:len(pin)]; hash != pin {
+		t.Errorf("it has the hash %s, not %s: make the new one a file of a new version", hash, pin)
 	}
 }
 
