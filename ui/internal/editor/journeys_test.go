@@ -249,7 +249,7 @@ func TestARunLeadsToTheRowThatEndedIt(t *testing.T) {
 		`Click "Edit the journey"`,
 		`The "Step 3" field has focus`,
 		`The "Step 4" field should be "Go back"`,
-		`Click "Step 1: 2 steps · Arguments"`,
+		`The "Step 1: 2 steps · Arguments" button is visible`,
 		`Click "Move step 3 up"`,
 		`The "Step 1" field should be "Make it nice"`,
 		`The "Step 4" field should be "Go back"`,
