@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"math"
 	"slices"
 	"strconv"
@@ -13,7 +14,14 @@ import (
 	"approxima/internal/journey"
 )
 
-func (a *attempt) expect() error { return a.until(a.evaluate) }
+func (a *attempt) expect() error {
+	err := a.until(a.evaluate)
+	// A missing page has the right address too.
+	if subject := a.op.Check.Subject; err == nil && !a.isNegated() && subject != journey.URL && subject != journey.TabCount && a.root != nil {
+		a.page.update(func() { a.root.tab.isRecognised = true })
+	}
+	return err
+}
 
 // expectNone demands that a negative check hold in every reading that applies
 // to the page. A reading with no scope cannot stand alone beside one whose scope
@@ -107,6 +115,9 @@ func (a *attempt) pageStands() error {
 	t := a.root.tab
 	if status := peek(a.page, func() int { return t.status }); status >= 500 || status >= 400 && peek(a.page, func() bool { return a.page.actions <= 1 }) {
 		return a.voided(fmt.Sprintf("the page is an error (HTTP %d), which proves nothing", status))
+	}
+	if peek(a.page, func() bool { return t.status == http.StatusNotFound && !t.isRecognised }) {
+		return a.voided("the page was not found (HTTP 404), which proves nothing; if that is meant, first check what it says")
 	}
 	if facts.Blank {
 		return a.voided("the page is blank, which proves nothing")

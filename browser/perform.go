@@ -199,11 +199,16 @@ func (a *attempt) conclude(err error) {
 	if a.outcome.Acted && a.page.keepsPictures.Load() {
 		evidence.Picture = a.page.camera.promise()
 	}
+	status := 0
 	if t, err := a.page.currentTab(); err == nil {
 		evidence.URL = peek(a.page, func() string { return t.url })
+		status = peek(a.page, func() int { return t.status })
 	}
 	if f, isFault := errors.AsType[*fault](err); isFault {
 		a.outcome.Cause, a.outcome.Reason, a.outcome.IsAbsent, a.outcome.IsVoid = f.cause, f.reason, f.absent, f.void
+		if status >= 400 && !f.void && !f.final {
+			a.outcome.Reason += fmt.Sprintf("; the page came with HTTP %d", status)
+		}
 		if f.candidates != nil && a.timeout > 0 {
 			evidence.Candidates = f.candidates()
 		}
@@ -245,6 +250,9 @@ func (a *attempt) begin() error {
 	}
 	a.page.update(func() {
 		a.page.actions++
+		if a.root != nil && a.op.Target != nil {
+			a.root.tab.isRecognised = true
+		}
 		a.page.since = sinceAction{at: time.Now(), sightings: map[*world][]string{}}
 	})
 	a.outcome.Acted = true

@@ -38,6 +38,8 @@ type tab struct {
 	unreachable string
 	// status is the HTTP status of the document, and nextStatus that of one on its way.
 	status, nextStatus int
+	// isRecognised says that a step has found something in the document, so the journey means to be there.
+	isRecognised bool
 	// barrier says which setting the document is withheld for, and nextBarrier the same of one on its way.
 	barrier, nextBarrier string
 }
@@ -211,7 +213,7 @@ func (t *tab) handleNavigation(message *cdproto.Message) {
 		}
 		if event.Frame.ID == t.mainID() {
 			t.url, t.unreachable = event.Frame.URL+event.Frame.URLFragment, event.Frame.UnreachableURL
-			t.status, t.barrier, t.nextBarrier = t.nextStatus, t.nextBarrier, ""
+			t.status, t.barrier, t.nextBarrier, t.isRecognised = t.nextStatus, t.nextBarrier, "", false
 			if t.barrier != "" && t.unreachable == "" {
 				t.unreachable = t.url
 			}
