@@ -39,6 +39,9 @@ func hostRefusal(action, address string) string {
 func (r *run) underBase(address string) string {
 	base := strings.TrimSuffix(r.job.BaseURL, "/")
 	if rest, isOwn := strings.CutPrefix(address, base); isOwn && base != "" && (rest == "" || strings.ContainsRune("/?#", rune(rest[0]))) {
+		if root, err := url.Parse(base); err == nil && withoutBasePath(root, rest) != rest {
+			return root.EscapedPath() + rest // The address does hold the base's path twice.
+		}
 		return "/" + strings.TrimPrefix(rest, "/")
 	}
 	return address

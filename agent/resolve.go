@@ -103,8 +103,8 @@ func (s *step) resolve(unresolved journey.Op) (journey.Op, error) {
 	}
 	if check := op.Check; err == nil && check != nil && check.Subject == journey.URL && check.Compare == journey.Equals && strings.HasPrefix(check.Value, "/") {
 		// A path means the same in a check as in "Go to".
-		if base, parseErr := url.Parse(s.job.BaseURL); parseErr == nil && !strings.HasPrefix(check.Value, base.Path) {
-			check.Value = strings.TrimSuffix(base.Path, "/") + check.Value
+		if base, parseErr := url.Parse(s.job.BaseURL); parseErr == nil {
+			check.Value = strings.TrimSuffix(base.Path, "/") + withoutBasePath(base, check.Value)
 		}
 	}
 	for i := 0; i < len(op.Values) && err == nil; i++ {
@@ -138,5 +138,18 @@ func addressOf(base, path string) (string, error) {
 	if strings.HasPrefix(path, "?") || strings.HasPrefix(path, "#") {
 		return root.String() + path, nil
 	}
+	if rest := withoutBasePath(root, path); rest != path {
+		return strings.TrimSuffix(root.String(), "/") + rest, nil
+	}
 	return strings.TrimSuffix(root.String(), "/") + "/" + strings.TrimPrefix(path, "/"), nil
+}
+
+// withoutBasePath cuts the base URL's own path from one that begins with it, as one copied from the address bar does.
+func withoutBasePath(base *url.URL, path string) string {
+	for _, own := range []string{base.Path, base.EscapedPath()} {
+		if rest, found := strings.CutPrefix(path, strings.TrimSuffix(own, "/")); found && (rest == "" || strings.ContainsRune("/?#", rune(rest[0]))) {
+			return rest
+		}
+	}
+	return path
 }
