@@ -4,6 +4,16 @@ set -eu
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
+# The folder and its "current" file are those of internal/headless/folder.go.
+shell_fetched() {
+	case ${XDG_CACHE_HOME:-} in
+	/*) cache=$XDG_CACHE_HOME ;;
+	*) if [ "$(uname)" = Darwin ]; then cache=${HOME:-}/Library/Caches; else cache=${HOME:-}/.cache; fi ;;
+	esac
+	folder=$cache/approxima/browser
+	[ -r "$folder/current" ] && read -r copy <"$folder/current" && [ -x "$folder/$copy/chrome-headless-shell" ]
+}
+
 browser_found() {
 	for browser in chromium-headless-shell chrome-headless-shell headless-shell headless_shell \
 		chromium chromium-browser google-chrome google-chrome-stable chrome \
@@ -65,7 +75,7 @@ if [ -n "${APPROXIMA_BROWSER:-}" ]; then
 	have "$APPROXIMA_BROWSER" || give_up "APPROXIMA_BROWSER is $APPROXIMA_BROWSER, which is not a program."
 	exit 0
 fi
-if browser_found; then exit 0; fi
+if shell_fetched || browser_found; then exit 0; fi
 
 echo "No Chrome, Chromium or Edge was found. Installing one with the system's package manager."
 install_browser || give_up "The package manager could not install a browser."
