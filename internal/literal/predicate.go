@@ -63,6 +63,15 @@ var predicateRules = []rule{
 	on(`[{does}] (has|have|hold~|contain~|show~|keep~) [the|a] value [of] {operand}`, func(m match) []phrase {
 		return costing(-3, says(m, equal(journey.Value, "", m.text("operand"))))
 	}),
+	on(`{is} (prefilled|pre-filled|prepopulated|pre-populated|populated|filled [in]) with {operand:quoted}`, func(m match) []phrase {
+		holds := says(m, equal(journey.Value, "", m.text("operand")))[0]
+		return one(phrase{marks: holds.marks, about: func(subject phrase) journey.Plan {
+			if !holdsValue(subject.target) {
+				return nil // a list is populated with more than one thing
+			}
+			return holds.about(subject)
+		}})
+	}),
 	on(`[{does}] (has|have) [the] [exact] text {operand:text}`, func(m match) []phrase {
 		return costing(-3, says(m, equal(journey.Text, "", m.text("operand"))))
 	}),

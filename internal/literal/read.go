@@ -184,7 +184,9 @@ func denials(ops journey.Plan) (count int) {
 func preempts(better, worse journey.Plan) bool {
 	for i, op := range better[:min(len(better), len(worse))] {
 		if !reflect.DeepEqual(op, worse[i]) {
-			return op.Target == nil && op.To == nil && op.Kind != journey.ExpectNot
+			// While a native dialog is open, the reading about it goes first.
+			isAboutDialog := op.Kind == journey.Expect && worse[i].Kind == journey.Expect && worse[i].Check.Subject == journey.DialogText
+			return op.Target == nil && op.To == nil && op.Kind != journey.ExpectNot && !isAboutDialog
 		}
 	}
 	return false

@@ -17,7 +17,14 @@ var refusalRules = []rule{
 	on(`[{anything}] (in|from|as|see|repeat|of) step~ {number} [{more:anything}]`, because("it refers to another step")),
 	on(`[{anything}] (do not|don't) (<click>|<push>|<type>|<choose>) [{more:anything}]`, because("it says what not to do")),
 	on(`[<actor>] (<type>|<choose>|upload~) (a|an|some|any|your|my|valid|invalid|random) {anything}`, because("it describes a value instead of giving it")),
-	on(`[<actor>] (<go>|open~|am on|is on|should be on) {anything} (page|screen)`, because("it names a page but gives no address")),
+	// Apps do these in different ways, so one fixed reading would fail sound ones.
+	on(`[<actor>] (<go>|open~) {anything} (page|screen)`, because(`it names a page but gives no address; click its link, or write: Go to /path`)),
+	on(`[<verify> [that]] [<actor>] (am|{is}|[{does}] (land~|end~ up|arrive~)) (on|at|(taken|redirected|sent) to) {anything} (page|screen)`,
+		because(`it names a page but gives no address; write: The heading is "Its words", or: The URL ends with "/path"`)),
+	on(`[<actor>] ((log~|sign~) (in|on|into)|login) [(as|with|using|to) {anything}]`,
+		because(`it does not say how to sign in; give the journey a credential, or type into each field and click the button`)),
+	on(`[<actor>] ((log~|sign~) (out|off)|logout) [(of|from) {anything}]|[<actor>] (save~|submit~) [[the|my] (form|change~)|it]`,
+		because(`it does not say what to click; write: Click "The button's words"`)),
 	on(`[<actor>] (<click>|<push>|hover~ [over]) [the] {looks} {word} [{anything}]`, func(m match) []phrase {
 		return when(m.parser.tokens[m.slots[1].from].small(), because("it tells an element only by its looks")(m))
 	}),

@@ -26,6 +26,12 @@ var presenceRules = []rule{
 	on(`[<actor>] [{does}] [be able to] (see~|get~|be shown) [that] {sights} [<shown>] [<later>] [{places}] [<later>]`, func(m match) []phrase {
 		return when(!m.said("get") || m.has("does") && m.get("sights").is(inQuotes), present(m))
 	}),
+	on(`<actor> (am|{is}) (asked|told|warned|(greeted|welcomed|prompted) with) [:] {text}`, func(m match) []phrase {
+		// The words may be on the page or in a native dialog, and an absence would have to cover both.
+		inDialog := journey.Check{Subject: journey.DialogText, Compare: journey.Contains, Value: m.text("text")}
+		return when(m.get("text").is(inQuotes) && m.negation() == 0,
+			append(plan(expect(nil, containing(m.text("text")))), costing(1, plan(expect(nil, inDialog)))...))
+	}),
 	on(`there ({is}|'s) {sights} [<shown>|left|open] [{places}] [<later>]`, func(m match) []phrase {
 		return costing(countCost(m, true), present(m))
 	}),

@@ -67,7 +67,7 @@ var synonyms = map[string]string{
 		(has|have) (appeared|shown up|popped up)`,
 	"vanish": `disappear~|vanish~|go~ away|fade~ (out|away)|hide~|[has|have] (disappeared|vanished)|(has|have) gone [away]`,
 	"later":  `any more|anymore|any longer|again|now|yet|briefly|anywhere|somewhere|too|as well`,
-	"say":    `say~|read~|state~|ask~|report~|mention~|announce~|warn~`,
+	"say":    `say~|read~|state~|ask~|report~|mention~|announce~|warn~|tell~ (me|us|the user)|(greet~|welcome~) (me|us|the user) with`,
 	"show":   `show~|display~|present~|indicate~|(is|are|be) (showing|displaying)`,
 	"hold":   `contain~|include~|list~|hold~|offer~`,
 	"url": `[the] [current] [page ['s]|browser ['s]] (url|uri|path|pathname)|[the] (address|url|location) bar|
