@@ -18,7 +18,9 @@ import (
 type Page interface {
 	// Perform does the first of choices that applies to the page.
 	Perform(ctx context.Context, choices []journey.Op, timeout time.Duration) journey.Outcome
+	// Screenshot shows the page as it is now. LastPicture may show an earlier moment, or be nil.
 	Screenshot(ctx context.Context) ([]byte, error)
+	LastPicture(ctx context.Context) []byte
 	// Outline reads the page once it has settled.
 	Outline(ctx context.Context, timeout time.Duration) (journey.Outline, error)
 	// Describe makes a lasting target for an element of an outline, or nil if it has gone.
@@ -170,7 +172,7 @@ func (r *run) walkFrom(ctx context.Context, first int) (journey.Status, string) 
 }
 
 func (r *run) keepScreenshot(ctx context.Context) {
-	if picture, err := r.page.Screenshot(ctx); err == nil {
+	if picture := r.page.LastPicture(ctx); picture != nil {
 		r.result.Screenshot = "failure.jpg"
 		r.options.Emit(journey.Pictured{Name: r.result.Screenshot, JPEG: picture})
 	}

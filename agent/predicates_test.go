@@ -107,3 +107,13 @@ func TestWordsBeforeADigitAreNoLabelWhenTheCheckExpectsThem(t *testing.T) {
 	a.expect(a.run(a.model(`click {"ref": <button "Add">}`, `done {"checks": [{"ref": <"Added Plan 5">, "value": "Plan 5"}]}`)), journey.Passed, "")
 	a.expect(a.run(nil), journey.Passed, "")
 }
+
+func TestLooksAreNeverJudgedFromAnEarlierPicture(t *testing.T) {
+	a := newApp(t, `<canvas></canvas><button>Draw</button><button onclick="$('canvas').remove(); alert('No data')">Redraw</button>`,
+		"Click Draw", "Click Redraw", "The chart slopes downwards")
+	key := a.job.Journey.RecordingKeys()[2]
+	a.recordings[key] = journey.Recording{Key: key, Plan: journey.Plan{{Kind: journey.Expect, Check: &journey.Check{Subject: journey.Looks, Value: "the chart falls"}}}}
+	a.keepsPictures = true
+	result := a.run(a.model())
+	a.expect(result, journey.Indeterminate, `cannot be pictured while the alert "No data" is open`)
+}

@@ -51,7 +51,7 @@ func (a *attempt) awaitSnap() {
 		_ = a.tell(a.root.world, "nextFrame") // The input that follows finds out what is wrong with the page.
 		return
 	}
-	ctx, cancel := t.watchingPicture(a.ctx)
+	ctx, cancel := t.watchingPicture(a.ctx, captureTime)
 	defer cancel()
 	select {
 	case <-done:
@@ -60,16 +60,20 @@ func (a *attempt) awaitSnap() {
 }
 
 // watchingPicture limits the wait for a screenshot, which the browser does not answer during a navigation or a dialog.
-func (t *tab) watchingPicture(ctx context.Context) (context.Context, context.CancelFunc) {
-	return t.watching(ctx, captureTime, func() bool { return !t.frame(t.mainID()).startedAt.IsZero() })
+func (t *tab) watchingPicture(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return t.watching(ctx, limit, func() bool { return !t.frame(t.mainID()).startedAt.IsZero() })
 }
 
 func (p *Page) capture(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
+	return p.captureWithin(ctx, captureTime, params)
+}
+
+func (p *Page) captureWithin(ctx context.Context, limit time.Duration, params page.CaptureScreenshotParams) ([]byte, error) {
 	t, err := p.currentTab()
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := t.watchingPicture(ctx)
+	ctx, cancel := t.watchingPicture(ctx, limit)
 	defer cancel()
 	shot, err := send(t.session, page.CaptureScreenshot, params).wait(ctx)
 	return shot.Data, err
@@ -84,14 +88,22 @@ func (p *Page) takeLastPictures() {
 	p.camera.finish()
 }
 
-// Screenshot is a JPEG of the viewport. Of a page that does not answer, it is the last picture that was taken.
+// Screenshot is a JPEG of the viewport as it is now. No earlier picture stands in, since a verdict may rest on it.
 func (p *Page) Screenshot(ctx context.Context) ([]byte, error) {
-	picture, err := p.capture(ctx, fullShot)
+	picture, err := p.captureWithin(ctx, leastAnswerTime, fullShot)
 	if err == nil {
 		return picture, nil
 	}
-	if picture = p.camera.lastSeen(); picture == nil {
-		return nil, fmt.Errorf("taking a screenshot: %w", err)
+	if open := peek(p, func() *dialog { return p.dialog }); open != nil {
+		return nil, fmt.Errorf("the page cannot be pictured while %s is open", open)
 	}
-	return picture, nil
+	return nil, fmt.Errorf("taking a screenshot: %w", err)
+}
+
+// LastPicture is a screenshot or, of a page that does not answer at once, the last that was taken. It is nil if there is none.
+func (p *Page) LastPicture(ctx context.Context) []byte {
+	if picture, err := p.capture(ctx, fullShot); err == nil {
+		return picture
+	}
+	return p.camera.lastSeen()
 }
