@@ -22,7 +22,8 @@ func judge(breaks bool, status string, unchanged, seen sighting) finding {
 		return wrongAction
 	case isPass && (breaks && seen.tookEffect || len(surplus(unchanged.requests, seen.requests)) > 0):
 		return falsePass
-	case !seen.tookEffect:
+	// An app that works must pass, whether or not the journey got as far as the change.
+	case !seen.tookEffect && (isPass || breaks):
 		return noEffect
 	case isPass:
 		return survived

@@ -36,6 +36,7 @@ func TestJudgeGoesByWhatTheServerReceived(t *testing.T) {
 		"an action done twice":           {false, "passed", []string{effect, lamp, lamp}, wrongAction},
 		"a click that sent nothing":      {true, "failed", []string{effect, stray}, wrongAction},
 		"a breakage that is caught":      {true, "failed", []string{effect}, failed},
+		"a failure before the change":    {false, "failed", nil, failed},
 		"a tie":                          {false, "indeterminate", []string{effect}, noVerdict},
 		"a breakage that it did not see": {true, "passed", []string{lamp}, noEffect},
 	} {
