@@ -73,7 +73,7 @@ const codeNames = memo((/** @type {Element} */ el) =>
 /** @param {Element} el @param {RegExp} pattern */
 const hasCodeName = (el, pattern) => codeNames(el).some(words => pattern.test(words));
 
-/** How alike two names look, from 0 to 1. Only error messages use it. @param {string} a @param {string} b */
+/** How alike two names look, from 0 to 1. @param {string} a @param {string} b */
 function likeness(a, b) {
   /** @param {string} text */
   const pairs = text => new Set([...text].map((_, index) => text.slice(index, index + 2)));
