@@ -19,6 +19,7 @@ import (
 	"approxima/internal/catalog"
 	"approxima/internal/client"
 	"approxima/internal/intake"
+	"approxima/internal/journey"
 	"approxima/internal/project"
 	"approxima/internal/report"
 	"approxima/internal/transfer"
@@ -111,6 +112,8 @@ func (p *program) importProject(ctx context.Context, apps appHome, f importFlags
 func packProject(path string) (root string, archive []byte, err error) {
 	info, err := os.Stat(path)
 	switch root = project.Root(path); {
+	case err != nil && journey.IsBrowserAddress(path):
+		return "", nil, project.AddressAsPath
 	case errors.Is(err, fs.ErrNotExist):
 		return "", nil, fmt.Errorf("%s: there is no such file or folder. Check the path", path)
 	case err != nil:

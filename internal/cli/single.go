@@ -37,6 +37,9 @@ func (p *program) runFile(ctx context.Context, file string) error {
 	if missing == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder. Name one journey's file, or use: approxima run %s", file, file)
 	}
+	if missing != nil && journey.IsBrowserAddress(file) {
+		return project.AddressAsPath
+	}
 	// The manager has chosen the journey, and waits for the end.
 	f := runFlags{isSingle: true, unread: []string{"suite", "tag", "failed", "shard", "watch", "server", "app", "demo", "demo-bugs", "demo-redesign"}}
 	var flags pflag.FlagSet

@@ -12,6 +12,9 @@ import (
 
 const longestBrowserAddress = 8000
 
+// ShortestPathToken is the length from which a part of a browser's path may be a token.
+const ShortestPathToken = 16
+
 // RemoteBrowser is a browser that something else starts. The zero value means the runner's own.
 type RemoteBrowser struct {
 	Name string `json:"name,omitempty"`
@@ -34,6 +37,9 @@ func ValidBrowserName(name string) bool { return browserName.MatchString(name) }
 
 // IsBrowserAddress tells what is meant as an address from a path or a name.
 func IsBrowserAddress(text string) bool { return addressSigns.MatchString(text) }
+
+// NamesCredential reports whether a key in a browser's address says that its value is one.
+func NamesCredential(key string) bool { return credentialsKey.MatchString(key) }
 
 // URL parses the address. Its errors quote no part of it.
 func (b RemoteBrowser) URL() (*url.URL, error) {
@@ -80,7 +86,7 @@ func (b RemoteBrowser) Secrets() []string {
 		found = append(found, address.User.Username()+":"+password)
 	}
 	for part := range strings.SplitSeq(address.Path, "/") {
-		if len(part) >= 16 {
+		if len(part) >= ShortestPathToken {
 			found = append(found, part)
 		}
 	}
@@ -106,7 +112,7 @@ func credentialsIn(value any, isCredential bool) (found []string) {
 		}
 	case map[string]any:
 		for key, item := range value {
-			found = append(found, credentialsIn(item, isCredential || credentialsKey.MatchString(key))...)
+			found = append(found, credentialsIn(item, isCredential || NamesCredential(key))...)
 		}
 	}
 	return found

@@ -7,7 +7,7 @@ import (
 
 var (
 	secretLinePattern  = regexp.MustCompile(`(?i)pass|totp|secret|proxy|webhook|auth|headers`)
-	secretBlockPattern = regexp.MustCompile(`^[\s-]*["']?(?:credentials|basic_auth|headers|proxy|notify)["']?\s*:`)
+	secretBlockPattern = regexp.MustCompile(`^[\s-]*["']?(?:browsers|credentials|basic_auth|headers|proxy|notify)["']?\s*:`)
 	echoPattern        = regexp.MustCompile(`^(?:YAML joins|YAML reads ..+ as syntax, and|this is not valid YAML)`)
 )
 

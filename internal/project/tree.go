@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"approxima/internal/journey"
 )
 
 const maxFileSize = 1 << 20
@@ -109,7 +111,14 @@ func (c content) linesWithin(file string, most int64) ([]string, []Problem) {
 	return lines, nil
 }
 
+// AddressAsPath does not repeat the address, which may hold a token.
+var AddressAsPath = Problem{Cause: "an address stands where the path of a file or folder belongs",
+	Suggestion: "An app's address goes after --url, and a remote browser's after --browser"}
+
 func unreadable(name string, err error) Problem {
+	if journey.IsBrowserAddress(name) && !errors.Is(err, fs.ErrPermission) {
+		return AddressAsPath
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return Problem{File: name, Cause: "there is no such file or folder", Suggestion: "Check the path"}
 	}

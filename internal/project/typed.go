@@ -2,11 +2,14 @@ package project
 
 import (
 	"maps"
+	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"approxima/internal/catalog"
 	"approxima/internal/journey"
+	"approxima/internal/secret"
 )
 
 // lifter takes the secrets out of a project's settings and leaves variables in their place, as a server stores them.
@@ -41,7 +44,50 @@ func (s *Settings) liftSecrets(read settings) []Problem {
 			n.Secret = l.password(n.Secret, listed.origin("notify"), listed.Name, "webhook secret")
 		}
 	}
+	for i, b := range s.browsers {
+		s.browsers[i].Address = l.browserAddress(b)
+	}
 	return l.problems
+}
+
+// browserAddress lifts each part that may be a token by itself, so that the host and the variables around it stay.
+func (l lifter) browserAddress(b journey.RemoteBrowser) string {
+	lift := func(typed, what string, isCredential bool, decode func(string) (string, error)) string {
+		value := filled(typed, nil)
+		if decoded, err := decode(value); err == nil {
+			value = decoded
+		}
+		if len(journey.VariablesIn(typed)) > 0 || !isCredential && secret.Ordinary(value) {
+			return typed
+		}
+		return l.lift(value, b.Name, "browser", what)
+	}
+	rest, query, hasQuery := strings.Cut(strings.TrimSpace(b.Address), "?")
+	address := schemePattern.FindString(rest)
+	rest = rest[len(address):]
+	if at := strings.LastIndex(rest, "@"); at >= 0 {
+		user, password, hasPassword := strings.Cut(rest[:at], ":")
+		// A user with no password is a token.
+		if address += lift(user, "user", password == "", url.PathUnescape); hasPassword {
+			address += ":" + lift(password, "password", true, url.PathUnescape)
+		}
+		address, rest = address+"@", rest[at+1:]
+	}
+	parts := strings.Split(rest, "/")
+	for i, part := range parts {
+		if i > 0 && len(part) >= journey.ShortestPathToken {
+			parts[i] = lift(part, "path", true, func(asTyped string) (string, error) { return asTyped, nil })
+		}
+	}
+	if address += strings.Join(parts, "/"); !hasQuery {
+		return address
+	}
+	pairs := strings.Split(query, "&")
+	for i, pair := range pairs {
+		key := pair[:strings.Index(pair, "=")+1]
+		pairs[i] = key + lift(pair[len(key):], strings.TrimSuffix(key, "="), journey.NamesCredential(key), url.QueryUnescape)
+	}
+	return address + "?" + strings.Join(pairs, "&")
 }
 
 func (l lifter) connection(c *journey.Connection, e environment) {
