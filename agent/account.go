@@ -156,7 +156,7 @@ func (r *run) asksAtStart(door journey.Door, login journey.Login) (why string, i
 }
 
 func (r *run) startAddress() string {
-	start, _ := addressOf(r.job.BaseURL, r.current.filled(r.job.Journey.Start)) // With no start, no page is opened.
+	start, _ := journey.AddressOf(r.job.BaseURL, r.current.filled(r.job.Journey.Start)) // With no start, no page is opened.
 	return start
 }
 
@@ -167,7 +167,7 @@ func (r *run) isAtProvider(address string) bool {
 }
 
 func (r *run) isLoginPage(address string) bool {
-	login, err := addressOf(r.job.BaseURL, r.job.Credential.Login)
+	login, err := journey.AddressOf(r.job.BaseURL, r.job.Credential.Login)
 	return signInAddress.MatchString(strings.ToLower(address)) || r.job.Credential.Login != "" && err == nil && isSamePage(address, login)
 }
 

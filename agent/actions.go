@@ -118,7 +118,7 @@ func opOf(toolName string, args arguments) (journey.Op, error) {
 
 func (c *conversation) act(ctx context.Context, op journey.Op, args arguments) (llm.Part, error) {
 	if op.Kind == journey.Open {
-		op.Values = []string{c.underBase(op.Value())}
+		op.Values = []string{journey.PathOf(c.job.BaseURL, op.Value())}
 	}
 	op = c.slotted(op, false)
 	var line *journey.Line

@@ -18,7 +18,7 @@ func (r *run) allows(address string) bool {
 	}
 	host := strings.ToLower(parsed.Hostname())
 	// The job's own values count, since a step or a loop's data may have given a variable another.
-	start, _ := addressOf(r.job.BaseURL, journey.Substitute(r.job.Journey.Start, func(name string) (string, bool) { return r.job.Variables[name], true })) // With no start, no step runs.
+	start, _ := journey.AddressOf(r.job.BaseURL, journey.Substitute(r.job.Journey.Start, func(name string) (string, bool) { return r.job.Variables[name], true })) // With no start, no step runs.
 	if home, err := url.Parse(start); err == nil {
 		if own := strings.ToLower(home.Hostname()); host == own || strings.HasSuffix(host, "."+own) {
 			return true
@@ -33,16 +33,4 @@ func hostRefusal(action, address string) string {
 		host = parsed.Hostname()
 	}
 	return fmt.Sprintf("%s %s, which is not the app's host. To allow it, add it to allowed_hosts in approxima.yaml, or pass --allow-host", action, host)
-}
-
-// underBase makes one of the app's addresses a path, so that a recording serves on another host too.
-func (r *run) underBase(address string) string {
-	base := strings.TrimSuffix(r.job.BaseURL, "/")
-	if rest, isOwn := strings.CutPrefix(address, base); isOwn && base != "" && (rest == "" || strings.ContainsRune("/?#", rune(rest[0]))) {
-		if root, err := url.Parse(base); err == nil && withoutBasePath(root, rest) != rest {
-			return root.EscapedPath() + rest // The address does hold the base's path twice.
-		}
-		return "/" + strings.TrimPrefix(rest, "/")
-	}
-	return address
 }

@@ -213,7 +213,7 @@ func (c *conversation) predicateOf(ctx context.Context, args arguments, isAlone 
 		check.Compare = cmp.Or(check.Compare, journey.Contains)
 	}
 	if check.Subject == journey.URL && check.Compare != journey.Matches {
-		check.Value = c.underBase(check.Value)
+		check.Value = journey.PathOf(c.job.BaseURL, check.Value)
 	}
 	if !check.Formula && check.Compare != journey.Matches {
 		op = c.slotted(op, false)

@@ -75,7 +75,7 @@ func (s *step) replayOp(ctx context.Context, op journey.Op) (journey.Outcome, er
 	switch {
 	case op.Kind == journey.Open:
 		// A recording is the model's work, so it is held to the same hosts.
-		if address, err := addressOf(s.job.BaseURL, s.filled(op.Value())); err == nil && !s.allows(address) {
+		if address, err := journey.AddressOf(s.job.BaseURL, s.filled(op.Value())); err == nil && !s.allows(address) {
 			return unsure(op, errors.New(hostRefusal("a recording may not open", address))), nil
 		}
 	case op.Optional:

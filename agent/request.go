@@ -154,7 +154,7 @@ func (s *step) fillAddress(address string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return addressOf(s.home(), strings.ReplaceAll(lead+rest, " ", "%20"))
+	return journey.AddressOf(s.home(), strings.ReplaceAll(lead+rest, " ", "%20"))
 }
 
 // home is the base URL or, for a journey with none, the origin of its start.

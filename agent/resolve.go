@@ -104,13 +104,13 @@ func (s *step) resolve(unresolved journey.Op) (journey.Op, error) {
 	if check := op.Check; err == nil && check != nil && check.Subject == journey.URL && check.Compare == journey.Equals && strings.HasPrefix(check.Value, "/") {
 		// A path means the same in a check as in "Go to".
 		if base, parseErr := url.Parse(s.job.BaseURL); parseErr == nil {
-			check.Value = strings.TrimSuffix(base.Path, "/") + withoutBasePath(base, check.Value)
+			check.Value = strings.TrimSuffix(base.Path, "/") + journey.WithoutBasePath(base, check.Value)
 		}
 	}
 	for i := 0; i < len(op.Values) && err == nil; i++ {
 		switch value := op.Values[i]; {
 		case op.Kind == journey.Open:
-			op.Values[i], err = addressOf(s.job.BaseURL, value)
+			op.Values[i], err = journey.AddressOf(s.job.BaseURL, value)
 			if err == nil && !s.allows(op.Values[i]) && slices.ContainsFunc(journey.VariablesIn(unresolved.Values[i]), func(name string) bool { return slices.Contains(s.job.Secrets, name) }) {
 				err = errors.New(hostRefusal("a secret may not be sent to", op.Values[i]))
 			}
@@ -119,37 +119,4 @@ func (s *step) resolve(unresolved journey.Op) (journey.Op, error) {
 		}
 	}
 	return op, err
-}
-
-// addressOf puts a path under the base URL, whose own path it keeps.
-func addressOf(base, path string) (string, error) {
-	// A path is often typed with spaces or a percent sign, which the browser copes with and url.Parse does not.
-	if scheme, _, found := strings.Cut(path, "://"); found && !strings.ContainsAny(scheme, "/?#") {
-		return path, nil
-	}
-	if base == "" {
-		return "", fmt.Errorf("%s needs a base URL: give one with --url", journey.Quote(path))
-	}
-	root, err := url.Parse(base)
-	if err != nil || path == "" {
-		return base, err
-	}
-	root.RawQuery, root.Fragment = "", ""
-	if strings.HasPrefix(path, "?") || strings.HasPrefix(path, "#") {
-		return root.String() + path, nil
-	}
-	if rest := withoutBasePath(root, path); rest != path {
-		return strings.TrimSuffix(root.String(), "/") + rest, nil
-	}
-	return strings.TrimSuffix(root.String(), "/") + "/" + strings.TrimPrefix(path, "/"), nil
-}
-
-// withoutBasePath cuts the base URL's own path from one that begins with it, as one copied from the address bar does.
-func withoutBasePath(base *url.URL, path string) string {
-	for _, own := range []string{base.Path, base.EscapedPath()} {
-		if rest, found := strings.CutPrefix(path, strings.TrimSuffix(own, "/")); found && (rest == "" || strings.ContainsRune("/?#", rune(rest[0]))) {
-			return rest
-		}
-	}
-	return path
 }

@@ -19,7 +19,7 @@ func (c *conversation) vetAction(op journey.Op, line *journey.Line) error {
 	case op.Kind == journey.Store && (isGiven || slices.Contains(journey.BuiltInVariables, op.Value())):
 		return refuse("$%s is taken; choose another name", op.Value())
 	case op.Kind == journey.Open:
-		address, err := addressOf(c.job.BaseURL, c.filled(op.Value()))
+		address, err := journey.AddressOf(c.job.BaseURL, c.filled(op.Value()))
 		if err != nil {
 			return refuse("%v", err)
 		}

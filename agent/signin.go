@@ -131,7 +131,7 @@ func (s *signing) signIn(ctx context.Context) (login journey.Login, err error) {
 	if s.credential.Skill != nil {
 		page = cmp.Or(s.credential.Skill.Start, page)
 	}
-	if address, _ := addressOf(s.job.BaseURL, page); page != "" && !isSamePage(door.URL, address) { // Opening it words the error.
+	if address, _ := journey.AddressOf(s.job.BaseURL, page); page != "" && !isSamePage(door.URL, address) { // Opening it words the error.
 		if door, err = s.open(ctx, page); err != nil {
 			return login, err
 		}

@@ -56,7 +56,7 @@ func (r *run) placeOf(outline journey.Outline) place {
 	for i := range outline.Lines {
 		outline.Lines[i].InView = false
 	}
-	return place{r.underBase(outline.URL), sha256.Sum256([]byte(stateOf(outline))), fmt.Sprint(outline.Sent, outline.Storage)}
+	return place{journey.PathOf(r.job.BaseURL, outline.URL), sha256.Sum256([]byte(stateOf(outline))), fmt.Sprint(outline.Sent, outline.Storage)}
 }
 
 func (t *trail) see(outline journey.Outline) {

@@ -119,7 +119,10 @@ func (p *program) awaitRemotely(ctx context.Context, f runFlags, api *client.Cli
 		if base == "" || path != base && !strings.HasPrefix(path, base+"/") {
 			return p.awaitAll(ctx, f.wait.patience, []awaited{{address: path}})
 		}
-		path = strings.TrimPrefix(path, base)
+		if path == base {
+			path = ""
+		}
+		path = journey.PathOf(base, path)
 	}
 	return p.await(ctx, "the app to answer the server", time.Now(), f.wait.patience, func(ctx context.Context) (deployment.Readiness, error) {
 		found, err := api.Probe(ctx, suite.ID, catalog.Probe{RunOptions: f.remote.options, Path: path})

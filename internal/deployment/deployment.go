@@ -35,7 +35,9 @@ func Under(base, path string) string {
 	if path == "" {
 		return base
 	}
-	return strings.TrimRight(base, "/") + "/" + strings.TrimLeft(path, "/")
+	// The slash keeps a whole address from leading to another host. A bad base gives what Probe cannot read.
+	address, _ := journey.AddressOf(base, "/"+strings.TrimLeft(path, "/"))
+	return address
 }
 
 // sameOrigin reports whether two addresses share their scheme, host and port.

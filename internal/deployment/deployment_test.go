@@ -39,3 +39,12 @@ func TestWhatCountsAsReady(t *testing.T) {
 		t.Errorf("a certificate that nobody vouches for gave %+v", got)
 	}
 }
+
+func TestAPathLeadsWhereItDoesInAStep(t *testing.T) {
+	const base = "http://app.test/shop"
+	for path, want := range map[string]string{"": "", "/healthz": "/healthz", "/shop/healthz": "/healthz", "http://other.test": "/http://other.test"} {
+		if got := Under(base, path); got != base+want {
+			t.Errorf("%q leads to %s", path, got)
+		}
+	}
+}

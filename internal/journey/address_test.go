@@ -1,4 +1,4 @@
-package agent
+package journey
 
 import "testing"
 
@@ -11,17 +11,18 @@ func TestAPathIsPutUnderTheBaseOnce(t *testing.T) {
 		{"/shop/", "/", "/shop/"},
 		{"/shop/", "/shop/cart", "/shop/cart"},
 		{"/shop/", "/shop/?page=2", "/shop/?page=2"},
+		{"/shop", "/shop?page=2", "/shop?page=2"},
+		{"/shop", "#top", "/shop#top"},
 		{"/shop", "/shopping", "/shop/shopping"},
 		{"/shop", "shop/cart", "/shop/shop/cart"},
 		{"/my%20shop", "/my%20shop/cart", "/my%20shop/cart"},
 	} {
-		var r run
-		r.job.BaseURL = origin + c.base
-		got, err := addressOf(r.job.BaseURL, c.path)
+		base := origin + c.base
+		got, err := AddressOf(base, c.path)
 		if err != nil || got != origin+c.want {
 			t.Errorf("%s under %s is %s, %v; want %s", c.path, c.base, got, err, c.want)
 		}
-		if replayed, err := addressOf(r.job.BaseURL, r.underBase(got)); err != nil || replayed != got {
+		if replayed, err := AddressOf(base, PathOf(base, got)); err != nil || replayed != got {
 			t.Errorf("%s under %s is replayed as %s, %v", got, c.base, replayed, err)
 		}
 	}
