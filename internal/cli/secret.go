@@ -13,7 +13,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/client"
-	"approxima/internal/project"
+	"approxima/internal/journey"
 	"approxima/internal/report"
 	"approxima/internal/transfer"
 )
@@ -43,8 +43,8 @@ It adds the secret or replaces its value, and lists those that still await one.`
 		Example: `  approxima secret set PASSWORD
   printenv API_KEY | approxima secret set --server https://qa.example.com --app Shop --env staging API_KEY`,
 		RunE: func(command *cobra.Command, names []string) error {
-			if len(names) != 1 || !project.ValidName(names[0]) {
-				return errors.New("give the secret's name alone: its value is asked for, or read from standard input. " + nameRule)
+			if len(names) != 1 || !journey.ValidVariableName(names[0]) {
+				return errors.New("give the secret's name alone: its value is asked for, or read from standard input. " + journey.VariableNameRule)
 			}
 			if err := refuseEmpty(command.Flags(), "app", "env"); err != nil {
 				return err

@@ -47,8 +47,8 @@ func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, err
 	}
 	for i, assignment := range f.assignments {
 		name, value, found := strings.Cut(assignment, "=")
-		if name = strings.TrimSpace(name); !found || !project.ValidName(name) {
-			faults = append(faults, fmt.Errorf("--var number %d is not NAME=VALUE. %s", i+1, nameRule))
+		if name = strings.TrimSpace(name); !found || !journey.ValidVariableName(name) {
+			faults = append(faults, fmt.Errorf("--var number %d is not NAME=VALUE. %s", i+1, journey.VariableNameRule))
 		}
 		options.Variables[name] = value
 	}
@@ -58,8 +58,8 @@ func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, err
 			continue
 		}
 		for name := range strings.SplitSeq(list, ",") {
-			if name = strings.TrimSpace(name); !project.ValidName(name) {
-				faults = append(faults, fmt.Errorf("--secret takes the name of an environment variable. %s", nameRule))
+			if name = strings.TrimSpace(name); !journey.ValidVariableName(name) {
+				faults = append(faults, fmt.Errorf("--secret takes the name of an environment variable. %s", journey.VariableNameRule))
 			}
 			options.Secrets = append(options.Secrets, name)
 			redactor.Add(name, os.Getenv(name))
@@ -68,8 +68,6 @@ func (f *variableFlags) options(redactor *secret.Redactor) (project.Options, err
 	}
 	return options, errors.Join(faults...)
 }
-
-const nameRule = `A name begins with a letter or "_", and is written without its "$"`
 
 // learnSecrets adds those that only the projects' files name.
 func (p *program) learnSecrets(jobs []journey.Job) {

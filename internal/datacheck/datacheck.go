@@ -14,6 +14,8 @@ import (
 
 	"github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/spec"
+
+	"approxima/internal/journey"
 )
 
 // Subject is what is checked. A place in it is a JSONPath, "text" or "header NAME".
@@ -119,14 +121,12 @@ func ExpectFault(expect map[string]json.RawMessage) string {
 	return ""
 }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 // NameFault says why a text cannot name a variable, or is empty.
 func NameFault(name string) string {
-	if variableName.MatchString(name) {
+	if journey.ValidVariableName(name) {
 		return ""
 	}
-	return fmt.Sprintf("%q cannot name a variable; use letters, digits and _, with no $, as in ORDER_ID", name)
+	return fmt.Sprintf("%q cannot name a variable. %s", name, journey.VariableNameRule)
 }
 
 // SaveFault says what is wrong with a `save`, or is empty.

@@ -232,7 +232,7 @@ func named(name string) []string {
 }
 
 func nameFaults(name string) map[string]string {
-	if name != "" && !CanNameVariable(name) {
+	if name != "" && !journey.ValidVariableName(name) {
 		return map[string]string{"as": "as needs the name of a variable, with no dollar sign, such as ITEM"}
 	}
 	return map[string]string{}

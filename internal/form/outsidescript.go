@@ -53,7 +53,7 @@ func (s *Script) Faults() map[string]string {
 		faults["file"] = "a variable may not choose the script that runs. Write the file's path out"
 	}
 	for _, name := range s.Secrets {
-		if !CanNameVariable(name) {
+		if !journey.ValidVariableName(name) {
 			faults["secrets"] = `secrets lists the names of variables, without their "$", such as [API_KEY]`
 		}
 	}

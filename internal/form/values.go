@@ -3,8 +3,6 @@ package form
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
-	"strings"
 )
 
 // Value is any JSON, as it was written.
@@ -28,11 +26,4 @@ func marshal(value any) (Value, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	return bytes.TrimSpace(out.Bytes()), err
-}
-
-var variableName = regexp.MustCompile(`^[\pL_][\pL\pN_ .-]*$`)
-
-// CanNameVariable reports whether steps could refer to a variable of this name.
-func CanNameVariable(name string) bool {
-	return variableName.MatchString(name) && name == strings.TrimSpace(name)
 }

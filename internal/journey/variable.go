@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // VariablePattern matches $NAME, ${NAME} and {{Name with spaces}}, and the
@@ -16,6 +17,17 @@ var VariablePattern = regexp.MustCompile(
 var BuiltInVariables = []string{
 	"RANDOM_EMAIL", "RANDOM_NAME", "RANDOM_NUMBER", "RANDOM_PASSWORD", "RANDOM_STRING",
 	"RANDOM_USERNAME", "TIMESTAMP", "TODAY", "TOMORROW", "UUID",
+}
+
+const longestVariableName = 200
+
+// VariableNameRule says what ValidVariableName accepts.
+const VariableNameRule = `A variable's name begins with a letter or "_", and has up to 200 letters, digits, spaces, "_", "." and "-", with no "$"`
+
+// ValidVariableName reports whether a variable may have this name, wherever it is set or saved.
+func ValidVariableName(name string) bool {
+	found, isOne := NamedVariable("{{" + name + "}}")
+	return isOne && found == name && utf8.RuneCountInString(name) <= longestVariableName
 }
 
 // VariablesIn lists the names that text refers to, in order.

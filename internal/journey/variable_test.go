@@ -2,6 +2,7 @@ package journey_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -44,4 +45,15 @@ func TestValuesAreInsertedAsTheyAre(t *testing.T) {
 			t.Fatalf("%q became %q", value, got)
 		}
 	})
+}
+
+func TestWhatMayNameAVariable(t *testing.T) {
+	for name, want := range map[string]bool{
+		"ORDER_ID": true, "_a": true, "Name with spaces": true, "Größe": true, "api.key-2": true, strings.Repeat("é", 200): true,
+		"": false, "$A": false, "2nd": false, " A": false, "A ": false, "A=b": false, "A}}{{B": false, strings.Repeat("a", 201): false,
+	} {
+		if got := journey.ValidVariableName(name); got != want {
+			t.Errorf("%q: got %t", name, got)
+		}
+	}
 }

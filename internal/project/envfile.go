@@ -3,6 +3,8 @@ package project
 import (
 	"regexp"
 	"strings"
+
+	"approxima/internal/journey"
 )
 
 var assignmentPattern = regexp.MustCompile(`^[\s\pZ]*(?:export\s+)?([^=:]*?)[\s\pZ]*[=:]([\s\pZ]*)(.*)$`)
@@ -24,7 +26,7 @@ func readEnv(files source, path string) (map[string]string, error) {
 			continue
 		}
 		found := assignmentPattern.FindStringSubmatch(lines[i])
-		if found == nil || !ValidName(found[1]) {
+		if found == nil || !journey.ValidVariableName(found[1]) {
 			d.report(i+1, "the line does not set a variable", `Write NAME=value, or start a comment with "#"`)
 			continue
 		}

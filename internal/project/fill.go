@@ -16,7 +16,7 @@ import (
 func SecretName(parts ...string) string {
 	name := strings.ToUpper(strings.ReplaceAll(slug.Make(strings.Join(parts, " ")), "-", "_"))
 	// Of many words the last say what the secret is.
-	if name = name[max(0, len(name)-80):]; !ValidName(name) {
+	if name = name[max(0, len(name)-80):]; !journey.ValidVariableName(name) {
 		return "SECRET_" + name
 	}
 	return name

@@ -132,8 +132,8 @@ func (d *document) environment(listed field) environment {
 func (d *document) variables(f field) map[string]string {
 	variables := map[string]string{}
 	for _, variable := range d.fields(f, "COUPON: SPRING10") {
-		if !ValidName(variable.key) {
-			d.report(variable.line, journey.Quote(variable.key)+" cannot name a variable", nameRule)
+		if !journey.ValidVariableName(variable.key) {
+			d.report(variable.line, journey.Quote(variable.key)+" cannot name a variable", journey.VariableNameRule)
 		}
 		variables[variable.key] = d.exactText(variable)
 	}
@@ -149,20 +149,12 @@ func (d *document) secrets(f field) []string {
 		}
 	}
 	d.words(f, func(name string, line int) {
-		if !ValidName(name) {
-			d.report(line, "this cannot name a secret", nameRule)
+		if !journey.ValidVariableName(name) {
+			d.report(line, "this cannot name a secret", journey.VariableNameRule)
 		}
 		names = append(names, name)
 	})
 	return names
-}
-
-const nameRule = `A name begins with a letter or "_", and has no "$" or "="`
-
-// ValidName reports whether steps can refer to a variable of this name.
-func ValidName(name string) bool {
-	reference := "{{" + name + "}}"
-	return journey.VariablePattern.FindString(reference) == reference && name == strings.TrimSpace(name)
 }
 
 // job returns what all journeys of the project share, once options have had their say.

@@ -122,8 +122,8 @@ func (d *document) skillStep(item field, fields []field) (step journey.Step) {
 
 func (d *document) arguments(with field) (arguments map[string]string) {
 	for _, f := range d.fields(with, "with: {USER: ada}") {
-		if !form.CanNameVariable(f.key) {
-			d.report(f.line, journey.Quote(f.key)+" cannot name an argument", "Use letters, digits and _, with no $, as in: with: {USER: ada}")
+		if !journey.ValidVariableName(f.key) {
+			d.report(f.line, journey.Quote(f.key)+" cannot name an argument", journey.VariableNameRule)
 		}
 		if arguments == nil {
 			arguments = map[string]string{}

@@ -71,7 +71,7 @@ func TestAnySettingsReadBackAsTheyWereRendered(t *testing.T) {
 			Filter(func(text string) bool {
 				return text != "" && !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' })
 			})
-		variable := rapid.Map(awkward, func(text string) string { return "A" + text + "z" }).Filter(ValidName)
+		variable := rapid.Map(awkward, func(text string) string { return "A" + text + "z" }).Filter(journey.ValidVariableName)
 		environment := name.Draw(t, "environment")
 		want := Settings{
 			Name: name.Draw(t, "name"), Environments: []catalog.Environment{{Name: environment, URL: "http://[::1]:80/a#b"}},

@@ -48,8 +48,8 @@ func (t *stepTidier) steps(path string, given []catalog.Step, depth int) []catal
 			step.With = nil
 		}
 		for _, name := range slices.Sorted(maps.Keys(step.With)) {
-			if t.hasData = true; !form.CanNameVariable(name) {
-				t.faults[key+".with"] = journey.Quote(name) + " cannot name an argument. Use letters, digits and _, with no $."
+			if t.hasData = true; !journey.ValidVariableName(name) {
+				t.faults[key+".with"] = journey.Quote(name) + " cannot name an argument. " + journey.VariableNameRule + "."
 			}
 		}
 		steps = append(steps, step)

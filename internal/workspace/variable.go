@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"approxima/internal/catalog"
-	"approxima/internal/project"
+	"approxima/internal/journey"
 	"approxima/store"
 )
 
@@ -79,8 +79,8 @@ func checkVariable(app catalog.App, variable catalog.Variable, former store.Vari
 
 // variable repeats neither the name nor the value, since a secret may have been pasted into either.
 func (f faults) variable(nameField, valueField, name, value string) {
-	if len(name) > maxNameLength || !project.ValidName(name) {
-		f.add(nameField, `A variable's name begins with a letter or "_", has no "$" or "=", and has up to %d characters.`, maxNameLength)
+	if !journey.ValidVariableName(name) {
+		f.add(nameField, "%s.", journey.VariableNameRule)
 	}
 	if len(value) > maxValueSize {
 		f.add(valueField, "A value may have up to %d KB. Shorten it.", maxValueSize>>10)
