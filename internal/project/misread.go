@@ -75,7 +75,9 @@ func (p *proofreader) quoted(e entry) int {
 		if i > e.index {
 			text = p.lines[i]
 		}
-		p.spellTabs(i, text, quote)
+		if quote == '"' {
+			p.spellTabs(i, text, 0)
+		}
 		end := closingQuote(text, quote)
 		if end < 0 {
 			continue
@@ -98,16 +100,26 @@ func (p *proofreader) quoted(e entry) int {
 
 var tabEscapes = strings.NewReplacer(`\\`, `\\`, "\\\t", `\t`, "\t", `\t`)
 
-// spellTabs escapes the tabs of a text in double quotes, with which rest, the end of a line, goes on.
+// spellTabs escapes the tabs of the texts in double quotes that go on at those places of rest, the end of a line.
 // For each bare one the parser skips a character after the closing quote, which can cost a whole step.
-func (p *proofreader) spellTabs(index int, rest string, quote byte) {
-	inside, after := strings.TrimRight(rest, " \t"), ""
-	if end := closingQuote(rest, quote); end >= 0 {
-		inside, after = rest[:end], rest[end:]
+func (p *proofreader) spellTabs(index int, rest string, places ...int) {
+	if len(places) == 0 || !strings.Contains(rest, "\t") {
+		return
 	}
-	if quote == '"' && strings.Contains(rest[:len(rest)-len(after)], "\t") {
-		p.lines[index] = strings.TrimSuffix(p.lines[index], rest) + tabEscapes.Replace(inside) + after
+	var line strings.Builder
+	line.WriteString(strings.TrimSuffix(p.lines[index], rest))
+	done := 0
+	for _, at := range places {
+		line.WriteString(rest[done:at])
+		inside := rest[at:]
+		if end := closingQuote(inside, '"'); end >= 0 {
+			inside, done = inside[:end], at+end
+		} else {
+			inside, done = strings.TrimRight(inside, " \t"), len(rest)
+		}
+		line.WriteString(tabEscapes.Replace(inside))
 	}
+	p.lines[index] = line.String() + rest[done:]
 }
 
 // bracketed skips a list or mapping in brackets, which may span lines.
@@ -120,9 +132,12 @@ func (p *proofreader) bracketed(e entry) int {
 		if i == e.index {
 			line = e.value
 		}
+		var inDoubleQuotes []int
 		for at := 0; at < len(line); at++ {
+			if quote == '"' {
+				inDoubleQuotes = append(inDoubleQuotes, at)
+			}
 			if quote != 0 {
-				p.spellTabs(i, line[at:], quote)
 				end := closingQuote(line[at:], quote)
 				if end < 0 {
 					break
@@ -161,9 +176,11 @@ func (p *proofreader) bracketed(e entry) int {
 				return p.refuse(e, "YAML reads the leading "+e.value[:1]+" as syntax")
 			}
 			if depth == 0 {
+				p.spellTabs(i, line, inDoubleQuotes...)
 				return i
 			}
 		}
+		p.spellTabs(i, line, inDoubleQuotes...)
 	}
 	p.refuse(e, "the opening "+e.value[:1]+" is never closed")
 	return p.abandon(e)
