@@ -89,7 +89,9 @@ func TestRunsWithLittleToShowSayWhatHappened(t *testing.T) {
 	if actions := page.Find(".heading .actions > *"); actions.Length() > 0 {
 		t.Errorf("a run of the command line offers %q", actions.Text())
 	}
-	wantText(t, fetch(t, server, "/runs/local/logs?log=Console").Find("#log-lines"), "could not be read")
+	logs := fetch(t, server, "/runs/local/logs?log=Console")
+	wantText(t, logs.Find("#log-lines"), "could not be read")
+	wantText(t, logs.Find(".log-choice label").First(), "unavailable")
 	if others := fetch(t, server, page.Find(".heading a").AttrOr("href", "")).Find("tbody tr"); others.Length() != 1 {
 		t.Errorf("its other runs are %q", others.Text())
 	}
