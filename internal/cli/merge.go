@@ -70,6 +70,9 @@ func (p *program) merge(ctx context.Context, f runFlags, paths, folders []string
 	}
 	unwritten := writeOutputs(outputs)
 	report.WriteTotals(p.stdout, results, found.locate)
+	if shortfall := shard.Shortfall(parts); shortfall != "" {
+		p.print("%s", shortfall)
+	}
 	if found.missed {
 		p.warn("some pictures and logs were not found. Put each shard's artifacts folder beside its report, name its data folder with --data, or give the shards' --s3")
 	}

@@ -48,11 +48,23 @@ func Merge(parts []Part) ([]journey.Result, error) {
 		if !present[index] {
 			results = append(results, journey.Result{
 				Name: fmt.Sprint("Shard ", report.Shard{Index: index, Count: split.Count}), Status: journey.Indeterminate,
-				Reason: "Its report was not among those merged, so its journeys have no verdict.",
+				Reason: "Its report was not among those merged, so its journeys have no verdict. " + Shortfall(parts),
 			})
 		}
 	}
 	return results, nil
+}
+
+// Shortfall says what the totals leave out of parts that Merge accepts, and is empty if they are all there.
+func Shortfall(parts []Part) string {
+	split, runs := parts[0].Shard, 0
+	if len(parts) == split.Count {
+		return ""
+	}
+	for _, part := range parts {
+		runs += len(part.Journeys)
+	}
+	return fmt.Sprintf("Merged %d of %d shards, with %d of %d runs; the totals count each missing shard as one.", len(parts), split.Count, runs, split.Total)
 }
 
 func check(parts []Part) error {
