@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -40,22 +41,40 @@ func claimSpool(data string) (spool, error) {
 	}
 }
 
-// sweep removes the files that have waited too long, and the folder if no others are left. It counts those.
-func (s spool) sweep() (left int) {
+// expireAt expires files at each tick until ctx ends. A worker may run for months, and it never
+// returns to what waits for a bucket that its server no longer names, as after a restore.
+func (s spool) expireAt(ctx context.Context, ticks <-chan time.Time) {
+	for {
+		select {
+		case <-ticks:
+			s.expire()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// expire removes the files that have waited too long, and counts the others.
+func (s spool) expire() (left int) {
 	_ = filepath.WalkDir(s.path, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return nil
 		}
 		switch info, err := entry.Info(); {
-		case err != nil || info.Size() == 0:
+		case err != nil:
 		case time.Since(info.ModTime()) > spoolPatience:
 			_ = os.Remove(path)
-		default:
+		case info.Size() > 0:
 			left++
 		}
 		return nil
 	})
-	if left == 0 {
+	return left
+}
+
+// sweep is expire for a spool that is not in use, whose folder goes too if nothing is left.
+func (s spool) sweep() (left int) {
+	if left = s.expire(); left == 0 {
 		_ = os.RemoveAll(s.path)
 	}
 	return left

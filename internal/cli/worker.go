@@ -154,6 +154,7 @@ func (p *program) work(ctx context.Context, f *workerFlags, log *slog.Logger) er
 
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
+	go spool.expireAt(serving, time.Tick(time.Hour))
 	go func() {
 		defer stop()
 		awaitStop(serving, signals, f.drain, log, worker.Drain)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -66,5 +67,22 @@ func TestASpoolIsInheritedUntilNothingWaitsInIt(t *testing.T) {
 	heir.release(log)
 	if _, err := os.Stat(heir.path); err == nil {
 		t.Error("a spool with only an old file was left")
+	}
+}
+
+func TestARunningWorkerDropsWhatHasWaitedTooLong(t *testing.T) {
+	t.Parallel()
+	s, ticks := spool{path: t.TempDir()}, make(chan time.Time)
+	for name, age := range map[string]time.Duration{"old.jpg": spoolPatience + time.Hour, "new.jpg": time.Hour} {
+		path := filepath.Join(s.path, name)
+		if err := errors.Join(os.WriteFile(path, []byte("unsent"), 0o600), os.Chtimes(path, time.Time{}, time.Now().Add(-age))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	go s.expireAt(t.Context(), ticks)
+	ticks <- time.Now()
+	ticks <- time.Now() // It is taken once the first is done with.
+	if left, err := os.ReadDir(s.path); err != nil || len(left) != 1 || left[0].Name() != "new.jpg" {
+		t.Errorf("it holds %v, %v", left, err)
 	}
 }
