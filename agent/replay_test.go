@@ -42,3 +42,20 @@ func TestARelationIsCheckedOnEveryReplay(t *testing.T) {
 	a.change("total += price", "total += 2 * price")
 	a.expect(a.run(a.model()), journey.Failed, `to be "26", but saw "$45.00"`, "Desk lamp")
 }
+
+func TestANewPhraseIsRecordedWithoutItsSelector(t *testing.T) {
+	a := newApp(t, `<h1>Desk</h1><button onclick="did('in'); $('span').append('Hello, Robin')">Enter</button><span class="muted"></span>`, "Get inside somehow")
+	a.teach(`click {"ref": <button>}` + "\n" + `done {"checks": [{"ref": <"Hello, Robin">, "value": "Hello, Robin"}]}`)
+	a.change(`"muted"`, `"quiet"`)
+	a.expect(a.run(nil), journey.Passed, "", "in")
+	a.change("Hello, Robin", "Hello, undefined")
+	a.expect(a.run(nil), journey.Failed, "Hello, Robin", "in")
+}
+
+func TestANamesakeDoesNotStandInForARecordedElement(t *testing.T) {
+	const button = `<button onclick="did('button'); this.after('File sent')">Export</button>`
+	a := newApp(t, `<nav><a href="#" onclick="did('link')">Export</a></nav>`+button, "Get the data out somehow")
+	a.teach(`click {"ref": <button>}` + "\n" + `done {"checks": [{"value": "File sent"}]}`)
+	a.change(button, "")
+	a.expect(a.run(nil), journey.Failed, "Export")
+}

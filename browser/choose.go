@@ -75,6 +75,10 @@ func (a *attempt) selectValue(value string, adds bool) error {
 		case "group":
 			return a.clickOption(value, &field.element, 0)
 		}
+		if field.Role == "radio" || field.Role == "checkbox" {
+			// The last box of a group opens no list, so a click would choose it.
+			return a.clickOption(value, &field.element, 0)
+		}
 		if a.op.Kind == journey.Deselect {
 			if removed, err := a.removeChip(field, value); err != nil || removed {
 				return err

@@ -21,6 +21,8 @@ type control struct {
 	Disabled, ReadOnly, Gone, Multiline, Password bool
 	Options                                       []option
 	Boxes                                         []int
+	// Typed is what it held after the latest key, if that is known.
+	Typed *string
 }
 
 func (a *attempt) inspect(e element) (control, error) {
@@ -178,8 +180,9 @@ func (a *attempt) keeps(field control, text string) (bool, error) {
 	if amount, err := strconv.ParseFloat(text, 64); err == nil && (strings.ContainsAny(text, ".-") || have != want && strings.Trim(strings.Replace(have, want, "", 1), "0") == "") {
 		return slices.Equal(compare.Numbers(now.Value), []float64{amount}) || now.Value == text, nil
 	}
-	// A field that sends what was typed may empty itself, as one for a code does.
-	if now.Value == "" && a.hasRequested() {
+	// A field that sends what was typed may empty itself, as one for a code does. One that drops each key never had it to send.
+	hadAll := now.Typed == nil || strings.Contains(bare(*now.Typed), want) || strings.ContainsAny(text, ",\n")
+	if now.Value == "" && hadAll && a.hasRequested() {
 		return true, nil
 	}
 	if want == "" {

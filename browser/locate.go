@@ -98,8 +98,8 @@ type finding struct {
 	absent *journey.Target
 	scopes int
 	busy   bool
-	// doubtful says that a control with no words on it may be the target.
-	doubtful bool
+	// doubt is what the target may be after all, though it was not found.
+	doubt string
 }
 
 // standing ranks readings that all failed, by how much of each was found.
@@ -180,10 +180,10 @@ func unscoped(target *journey.Target) *journey.Target {
 
 func (a *attempt) searchView(v *view, target *journey.Target, within int, found *finding) error {
 	answer, err := call[struct {
-		Missing        string
+		Missing, Doubt string
 		Scopes         int
 		ScopedFrames   []cdp.FrameID
-		Busy, Doubtful bool
+		Busy           bool
 		Candidates     []element
 	}](a, v.world, "find", target, found.purpose, within, !a.op.IsCheck())
 	if err != nil {
@@ -194,7 +194,7 @@ func (a *attempt) searchView(v *view, target *journey.Target, within int, found 
 		found.absent = absent
 	}
 	found.scopes, found.busy = found.scopes+answer.Scopes, found.busy || answer.Busy
-	found.doubtful = found.doubtful || answer.Doubtful
+	found.doubt = cmp.Or(found.doubt, answer.Doubt)
 	for _, e := range answer.Candidates {
 		e.view, e.offset = v, target.Offset
 		e.Box = box{v.origin.X + e.Box.X*v.scale, v.origin.Y + e.Box.Y*v.scale, e.Box.Width * v.scale, e.Box.Height * v.scale}
@@ -309,8 +309,8 @@ func (a *attempt) missing(found finding, isNamed bool) *fault {
 	switch {
 	case found.beforeOrdinal > 0:
 		f.reason += fmt.Sprintf(", which has only %d", found.beforeOrdinal)
-	case found.doubtful:
-		f.cause, f.reason = journey.Unsure, f.reason+", unless it is one of the icons that have no label"
+	case found.doubt != "":
+		f.cause, f.reason = journey.Unsure, f.reason+", unless it is "+found.doubt
 	case absent.Described() && (!isNamed || absent.Role == journey.RoleIcon || absent.Role == journey.RoleImage || absent.Name == ""):
 		f.cause = journey.Unsure
 		f.reason = "could not locate " + absent.String() + "; name it by its label or heading, in quotes"

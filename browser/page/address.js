@@ -73,7 +73,7 @@ function labelsForValue(el, expected) {
   const expectsPartOfLabel = !!inline && (hasPhrase(expected, inline) || hasPhrase(textOf(el), expected) && !hasPhrase(textOf(el).slice(inline.length), expected));
   const before = lineage(el).take(3).flatMap(level => [level.previousElementSibling, level.nextElementSibling]).map(peer => peer ? textOf(peer) : '')
     .filter(text => /^[\p{L} ]{2,30}:?$/u.test(text)).toArray();
-  const labels = [...inline && !expectsPartOfLabel ? [inline] : [], ...regionNames(el), ...closestOf(el, ROW) && !closestOf(el, 'tfoot') && cellsOf(closestOf(el, ROW) ?? el).length > 2 ? [] : before];
+  const labels = [...inline && !expectsPartOfLabel ? [inline] : [], ...regionNames(el), ...el.matches(ITEM) || closestOf(el, ROW) && !closestOf(el, 'tfoot') && cellsOf(closestOf(el, ROW) ?? el).length > 2 ? [] : before];
   const owner = nearestAbove(parentOf(el), roleOf) ?? [el.previousElementSibling, el.nextElementSibling].find(peer => peer && roleOf(peer));
   const title = elementsUnder(el).slice(1, 5).find(inner => headingLevel(inner) || inner.matches('legend, caption'));
   const kinds = ['dialog', 'table', 'list', 'form', 'sidebar', 'navigation', 'header', 'footer', 'message', 'canvas'].filter(role => el.matches(REGIONS[role][0]));

@@ -164,6 +164,7 @@ function watchInput() {
     addEventListener(type, guardPointer, true);
   }
   for (const type of MUTED_EVENTS) addEventListener(type, muteNudge, true);
+  addEventListener('input', noteTyped, true);
   addEventListener('scroll', noteScroll, { capture: true, passive: true });
 }
 

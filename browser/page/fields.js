@@ -12,6 +12,15 @@ function digitBoxes(el) {
   return boxes[0] === el ? boxes : [el];
 }
 
+/** What each field held after the latest key, before the page could change it. @type {WeakMap<EventTarget, string>} */
+const typedValues = new WeakMap();
+
+/** @param {Event} event */
+function noteTyped(event) {
+  const field = focusedElement();
+  if (event.isTrusted && field) typedValues.set(field, field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : field.textContent ?? '');
+}
+
 /** What a field holds, as a person reads it. @param {Element} el @returns {string} */
 function valueIn(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => option.label).join(', ');
@@ -49,7 +58,7 @@ function inspectControl(match) {
   else if (roleOf(el) === 'dropdown') kind = 'widget';
   return {
     kind, row: isBox(el) && el.isConnected ? textOf(itemAround(el)).slice(0, 200) : '', role: roleOf(el), address: origin === 'null' ? location.href : origin, where: describe(el), value: valueIn(el), checked: checkedState(el), expanded: expandedState(el),
-    disabled: isDisabled(el), readOnly: el.matches('[readonly], [aria-readonly=true]'), gone: !el.isConnected,
+    typed: typedValues.get(el) ?? null, disabled: isDisabled(el), readOnly: el.matches('[readonly], [aria-readonly=true]'), gone: !el.isConnected,
     multiline: !(el instanceof HTMLInputElement), password: el.matches('[type=password]'),
     // In a list of single choice, aria-selected also marks the option that is merely highlighted.
     selected: closestOf(el, '[aria-multiselectable=true]') ? el.matches('[aria-selected=true]') : null,

@@ -82,11 +82,18 @@ function findTexts(target, roots, purpose) {
     if (control || label) return [];
     const listener = listenerDepth(el), isLive = looksClickable(el) || listener >= 0 && listener <= 2 && !lineage(el).take(listener + 1).some(isPageRoot);
     if (rank < 3 && !(rank === 2 && isLive && !looksClickable(parentOf(el) ?? el)) && (needsToBeControl || isLive || rank < 2)) return [];
-    if (isLive) return isWholeNameOfWidget(el, wanted) ? [{ el, rank: IMPLIED_RANKS + (looksClickable(el) ? 12 : 11) }] : [];
+    // What is drawn as a button passes for one as well as a link does.
+    const fit = target.role === 'button' && rank === 3 && isDrawnAsButton(el) ? 10 + NAMED.own : looksClickable(el) ? 12 : 11;
+    if (isLive) return isWholeNameOfWidget(el, wanted) ? [{ el, rank: IMPLIED_RANKS + fit }] : [];
     // Clicking a heading that nothing listens to would pass for clicking the button that is gone.
     return needsToBeControl || listener < 0 || nearestAbove(el, headingLevel) && listener > 4 ? [] : [{ el, rank: PLAIN_TEXT_RANK + rank }];
   });
 }
+
+/** An underlined link is no button on a page that has buttons: the one that is meant may be gone. A recording knows better. @param {Element} el @param {Target} target */
+const isLinkForButton = (el, target) => target.role === 'button' && !target.signals && roleOf(el) === 'link' && !!textOf(el) &&
+  styleOf(el).textDecorationLine.includes('underline') && !el.matches(':hover') && !isDrawnAsButton(el) && !hasCodeName(el, /\b(btn|button)\b/) &&
+  elementsIn(wholePage()).some(other => roleOf(other) === 'button' && isVisible(other));
 
 /** Whether a text is the whole name of the clickable thing around it. @param {Element} el @param {string} wanted */
 function isWholeNameOfWidget(el, wanted) {
@@ -159,7 +166,8 @@ function findByWords(target, roots, purpose) {
     const inItems = purpose === 'tick' ? bestOf(itemsCalled({ name: wanted }, roots)).flatMap(item => findControls({}, nodesOf(item), purpose))
       .filter(({ el }) => isBox(el) && !labelsOf(el).some(textOf)).map(({ el }) => ({ el, rank: 18 })) : [];
     const opener = purpose === 'select' ? findTexts(target, roots, 'click').filter(match => match.rank > IMPLIED_RANKS).map(({ el }) => ({ el, rank: 12 })) : [];
-    const inColumn = target.within?.role === 'row' ? findByWords({ column: wanted, within: target.within }, roots, purpose).map(({ el }) => ({ el, rank: 45 })) : [];
+    const inColumn = target.within?.role === 'row' ? findByWords({ column: wanted, within: target.within }, roots, purpose)
+      .filter(({ el }) => isBox(el) || !labelsOf(el).some(label => /\p{L}{4}/u.test(textOf(label)))).map(({ el }) => ({ el, rank: 45 })) : [];
     const codes = purpose === 'fill' ? elementsIn(roots).filter(el => roleOf(el) === 'field' && digitBoxes(el).length > 1 &&
       lineage(el).take(4).some(above => textOf(above).length < 200 && hasPhrase(textOf(above), wanted))).map(el => ({ el, rank: 10 })) : [];
     return [...controls, ...findFieldGroups(target, roots, purpose), ...inItems, ...opener, ...inColumn, ...codes];
@@ -174,7 +182,7 @@ function findByWords(target, roots, purpose) {
     const controls = findControls(target, roots, purpose);
     if (!wanted) return controls;
     if (isFieldRole) return controls.length ? controls : [...findFieldGroups(target, roots, 'select'), ...role === 'dropdown' && purpose === 'click' ? findTexts(target, roots, purpose) : []];
-    return [...controls, ...findTexts(target, roots, purpose)];
+    return [...controls.filter(({ el }) => purpose !== 'click' || !isLinkForButton(el, target)), ...findTexts(target, roots, purpose)];
   }
   if (role && wanted && (purpose === 'click' || purpose === 'point' && role !== 'column' && role !== 'section')) {
     // A person clicks a card, menu or section by its title.

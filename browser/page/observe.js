@@ -57,7 +57,10 @@ const picturesIn = nodes => elementsIn(nodes).filter(el => el.matches(REGIONS.im
 /** The texts that a region can be said to show; the first is all of it. @param {Match} match @param {Question} question */
 function textsOf(match, question) {
   const { el } = match, nodes = nodesOf(match);
-  if (match.text !== undefined) return [match.text];
+  if (match.text !== undefined) {
+    const isSeen = question.negated || plain(visibleText(nodes, { uncovered: match.text, without: isStruckOut })).includes(plain(match.text));
+    return [isSeen ? match.text : ''];
+  }
   if (!match.parts && isField(el) && !isBox(el) && roleOf(el) !== 'listbox') return [valueIn(el)];
   // Covered text cannot be seen, but neither is it gone.
   const text = visibleText(nodes, { uncovered: question.negated ? '' : question.value });

@@ -120,6 +120,14 @@ function codedAs(roots, spellings) {
   return [];
 }
 
+/** A dialog that no markup names is known by its look: something to press, in front of a dimmed page. */
+function unmarkedDialogs() {
+  const veil = veilOver(document), dimming = veil ? alphaOf(styleOf(veil).backgroundColor) : 0;
+  if (!veil || dimming < FAINTEST || dimming > 0.95 || styleOf(veil).position !== 'fixed' || styleOf(veil).zIndex.startsWith('-')) return [];
+  const front = nearestAbove(elementAt(centreOf(viewportBox())), el => styleOf(el).position === 'fixed');
+  return front && elementsUnder(front).some(el => roleOf(el) === 'button' && isVisible(el)) ? [front] : [];
+}
+
 /** Regions of a kind, by markup first. @param {Node[]} roots @param {string} role */
 function regionsOfKind(roots, role) {
   const all = elementsIn(roots).filter(el => isRegion(el, role) && (role === 'list' ? isLaidOut(el) : isVisible(el)));
@@ -131,7 +139,7 @@ function regionsOfKind(roots, role) {
   }
   if (role === 'dialog') {
     const floating = all.filter(el => textOf(el) || el.querySelector('iframe')).filter(el => el.matches(REGIONS.dialog[0]) || nearestAbove(el, above => /fixed|absolute/.test(styleOf(above).position)));
-    return outermost(floating);
+    return floating.length ? outermost(floating) : unmarkedDialogs().filter(el => roots.some(root => holds(root, el)));
   }
   if (role === 'message') return outermost(all.filter(el => textOf(el) && textOf(el).length < 1000));
   if (role === 'list' || role === 'table' || role === 'form') {
@@ -139,6 +147,12 @@ function regionsOfKind(roots, role) {
     if (marked.length) return (role === 'table' ? innermost : outermost)(inContent(marked));
   }
   return outermost(all);
+}
+
+/** Whether a text goes on as the name of another thing: "Report (copy)" is not "Report". A note in an element of its own, or an address, is no such part. @param {Element} el @param {string} wanted */
+function namesVariant(el, wanted) {
+  const variant = new RegExp(`${phrasePattern(wanted).source} ?([(\\[][^@)\\]]*\\p{L}[^@)\\]]*[)\\]]|- copy\\b)`, 'u');
+  return [...childrenOf(el)].some(child => child instanceof Text && variant.test(plain(child.data)));
 }
 
 /** @param {Target} target @param {Node[]} roots @returns {Match[]} */
@@ -150,7 +164,8 @@ function itemsCalled(target, roots) {
     return (rows.length ? rows.filter(isDataRow) : coded.length ? coded : itemsIn(roots)).map(el => ({ el, rank: 50 }));
   }
   const wanted = target.name, fields = elementsIn(roots).filter(el => el instanceof HTMLInputElement && takesText(el) && el.closest(ROW) && isCalled(el.value, wanted));
-  const texts = target.partial ? holdersOf(roots, wanted).filter(el => hasPhrase(textOf(runAround(el)), wanted)).map(el => ({ el, rank: 1 })) : textsCalled(roots, wanted);
+  const texts = target.partial ? holdersOf(roots, wanted).filter(el => hasPhrase(textOf(runAround(el)), wanted)).map(el => ({ el, rank: 1 }))
+    : textsCalled(roots, wanted).filter(({ el, rank }) => rank > 1 || !namesVariant(el, wanted));
   return [...texts, ...fields.filter(isVisible).map(el => ({ el, rank: 1 }))].flatMap(({ el, rank }) => {
     const item = target.role === 'row' && closestOf(el, ROW) || itemAround(el);
     if (item.matches(ROW) && isHeaderRow(item) || target.role === 'row' && item === el && !el.matches(ITEM) && isRegion(el, 'message')) return [];

@@ -85,6 +85,7 @@ function edgeOf(el, target) {
     wanted && [textOf(el), ...ownNames(el)].some(label => plain(label) === plain(wanted)),
     wanted && isCalled(el instanceof HTMLInputElement && roleOf(el) === 'button' ? el.value : textOf(el), wanted),
     noun && !(noun in ROLE_FITS) && lineage(el).take(5).some(above => hasCodeName(above, new RegExp(`\\b${escaped(noun)}s?\\b`))),
+    target.role === 'button' && !roleOf(el) && isDrawnAsButton(el),
     !wanted && el === focusedElement(),
     form && takesText(focusedElement() ?? el) && el.matches('button, [type=submit]') && /** @type {HTMLButtonElement} */ (el).form === form,
   ];
@@ -134,6 +135,12 @@ function nearestTo(target, purpose, roots) {
   return innermost([...pool.slice(0, 600), ...wanted ? holdersOf(roots, wanted).slice(0, 20).filter(el => !nearestAbove(el, roleOf)) : []])
     .filter(faceOf).map(el => ({ el, score: likeness(wanted, ownNames(el)[0] ?? placeholdersOf(el)[0] ?? '') }))
     .toSorted((a, b) => b.score - a.score).slice(0, 5).map(({ el, score }) => ({ label: describeInPlace(el), score }));
+}
+
+/** What a target that was not found may be after all, or ''. @param {Target} target @param {Node[]} roots */
+function doubtAbout(target, roots) {
+  if (hasWordlessRival(target, roots)) return 'one of the icons that have no label';
+  return !target.anchor && findControls(target, roots, 'click').some(({ el }) => isLinkForButton(el, target)) ? 'the link of that name; if so, call it a link' : '';
 }
 
 /** Whether a control that shows no words may be the target, going by its id or class. @param {Target} target @param {Node[]} roots */

@@ -54,6 +54,10 @@ const looksLikeHeading = el => !!nearestAbove(el, above => headingLevel(above) |
 const looksClickable = el => /pointer|grab|move/.test(styleOf(el).cursor) ||
   lineage(el).take(3).some(above => above.matches('[onclick], [draggable=true], [tabindex="0"], label'));
 
+/** Whether an element has a box of its own, with a border or a ground, that the pointer can press. @param {Element} el */
+const isDrawnAsButton = el => lineage(el).take(2).some(part => styleOf(part).cursor === 'pointer' &&
+  (parseFloat(styleOf(part).borderLeftWidth) > 0 || alphaOf(styleOf(part).backgroundColor) > FAINTEST));
+
 const ROW = 'tr, [role=row]';
 const ITEM = `${ROW}, li, [role=listitem], [role=treeitem], [role=option], article, [role=article]`;
 const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';

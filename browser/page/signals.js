@@ -26,6 +26,9 @@ const familyOf = role => BOX_ROLES.includes(role) ? 'box' : VALUE_ROLES.includes
 /** @param {Element} el */
 const labelOf = el => shortened(spokenName(el), 120);
 
+/** How a rival is listed that has the element's name and another role. @param {Element} el */
+const asNamesake = el => `${labelOf(el)} (${roleOf(el)})`;
+
 /** @param {Element} el @param {boolean} byPosition @returns {Signals} */
 function signalsOf(el, byPosition) {
   const label = labelOf(el), family = familyOf(roleOf(el));
@@ -34,7 +37,9 @@ function signalsOf(el, byPosition) {
   for (const above of lineage(el).drop(1)) {
     for (const other of elementsUnder(above).values().filter(inner => roleOf(inner) && familyOf(roleOf(inner)) === family).take(100)) {
       const rival = faceOf(other) && rivals.size < MOST_RIVAL_NAMES ? labelOf(other) : '';
-      if (rival && !isCalled(rival, label) && !VOLATILE.test(rival)) rivals.add(rival);
+      if (!rival || VOLATILE.test(rival)) continue;
+      if (!isCalled(rival, label)) rivals.add(rival);
+      else if (roleOf(other) !== roleOf(el)) rivals.add(asNamesake(other));
     }
     if (rivals.size >= MOST_RIVAL_NAMES) break;
   }
@@ -50,6 +55,7 @@ function isAsRecorded(el, target) {
   const { signals } = target;
   if (!signals) return true;
   if (familyOf(roleOf(el)) !== familyOf(signals.role ?? '')) return false;
+  if (signals.rivals?.includes(asNamesake(el)) && !sharedMarks(el, signals).length) return false;
   // A target with no name of its own finds whatever now has its place or class.
   return !!target.name || !signals.label || isCalled(labelOf(el), signals.label);
 }

@@ -26,7 +26,13 @@ function isDataRow(row) {
 /** The header rows over a row: its table's, or those of a table that is only a header. @param {Element} row */
 function headerRowsFor(row) {
   const table = closestOf(row, TABLE);
-  if (!table) return [...parentOf(row)?.children ?? [], parentOf(row)?.previousElementSibling].flatMap(first => first && first !== row ? [first] : []).slice(0, 1);
+  if (!table) {
+    let before = parentOf(row)?.previousElementSibling;
+    while (before?.childElementCount === 1) before = before.firstElementChild;
+    // In a grid of plain elements, the header is the first of the rows or stands before them.
+    const first = [...parentOf(row)?.children ?? []].find(peer => peer !== row);
+    return [first, before?.childElementCount === row.childElementCount || !first ? before : null].flatMap(header => header ?? []);
+  }
   const rows = allRowsOf(table), headers = rows.slice(0, 4).filter(isHeaderRow);
   if (headers.length) return headers;
   const split = lineage(table).take(4).flatMap(above => above.querySelectorAll('thead tr')).next().value;
@@ -58,7 +64,7 @@ function cellUnder(row, header) {
 /** @param {Element} row @param {string} column a header, or a number from 1 @returns {Element[]} */
 function cellsInColumn(row, column) {
   const headers = headerRowsFor(row).flatMap(cellsOf).filter(header => headsColumn(header, column));
-  if (headers.length) return headers.flatMap(header => cellUnder(row, header) ?? []);
+  if (headers.length) return [...new Set(headers.flatMap(header => cellUnder(row, header) ?? []))];
   return /^\d+$/.test(column) ? cellsOf(row).filter(isVisible).slice(Number(column) - 1, Number(column)) : [];
 }
 

@@ -182,13 +182,22 @@ function isBehindCurtain(el) {
     !(hasArea(onScreenPart(el)) && (styleOf(el).pointerEvents === 'none' || !holds(veil, elementAt(centreOf(onScreenPart(el))) ?? veil))) && !styleOf(veil).zIndex.startsWith('-');
 }
 
+/** Whether a part of an element is drawn over all of a box. It needs no hit test, so it also holds off the screen. @param {Element} el @param {Box} box */
+const drawsOver = (el, box) => [...el.children].some(child => {
+  const { position, zIndex, backgroundColor } = styleOf(child);
+  if (position !== 'absolute' || zIndex.startsWith('-') || alphaOf(backgroundColor) <= 0.95 || strengthOf(child) <= 0.95 || !isVisible(child)) return false;
+  const sheet = overlap(boxOf(child), clipOf(child)), slack = 2;
+  return sheet.left <= box.left + slack && sheet.top <= box.top + slack && sheet.right >= box.right - slack && sheet.bottom >= box.bottom - slack &&
+    styleOf(child).clipPath === 'none' && styleOf(child).mixBlendMode === 'normal';
+});
+
 /**
  * Whether something opaque lies over a text. A pinned bar does not count, since
  * the text can be scrolled out from under it.
  * @param {Node} text @param {Element} el its parent
  */
 function isCovered(text, el) {
-  if (isBehindCurtain(el)) return true;
+  if (isBehindCurtain(el) || drawsOver(el, boxOf(text))) return true;
   const box = boxOf(text), part = onScreenPart(el, box);
   if (!hasArea(part) || styleOf(el).pointerEvents === 'none') return false;
   const { y } = centreOf(part);

@@ -112,6 +112,8 @@ var (
 	addressRunsIn = regexp.MustCompile(`\w[-.+_]$`)
 	addressRunsOn = regexp.MustCompile(`^[-.]\w`)
 	beginsAmount  = regexp.MustCompile(`^\p{Sc}?\d`)
+	beginsKey     = regexp.MustCompile(`[a-z]{2}[._]$`)
+	capitalised   = regexp.MustCompile(`^\p{Lu}\p{Ll}+$`)
 	endsInNegator = regexp.MustCompile(`(^|[^\pL])(not|no|never|no longer|cannot|\pL+n't)( (yet|be|been))? $|(^|[^\pL])(un|non)-$`)
 )
 
@@ -160,11 +162,14 @@ func Mentions(text, phrase string) bool {
 	return occurs(fold(text), phrase, func(int, int) bool { return true })
 }
 
-// Shows is Mentions, except that "Not saved" does not show "Saved".
+// Shows is Mentions, except that neither "Not saved" nor the untranslated key "cart.saved" shows "Saved".
 func Shows(text, phrase string) bool {
 	folded := fold(text)
-	return occurs(folded, phrase, func(start, _ int) bool {
-		return !endsInNegator.MatchString(folded[max(0, start-24):start])
+	return occurs(folded, phrase, func(start, end int) bool {
+		before := folded[max(0, start-24):start]
+		key := beginsKey.FindString(before)
+		isKey := key != "" && capitalised.MatchString(phrase) && strings.Contains(text, key+folded[start:end])
+		return !isKey && !endsInNegator.MatchString(before)
 	})
 }
 

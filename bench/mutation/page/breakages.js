@@ -91,6 +91,7 @@ const BREAKAGES = {
       return (el instanceof HTMLInputElement || el instanceof HTMLSelectElement) && spot.isField && !isBox(spot) && (() => {
         const { value } = el;
         intercept(el, 'input', () => { el.value = value; });
+        intercept(el, 'change', swallow);
       });
     },
   },

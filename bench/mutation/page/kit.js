@@ -7,8 +7,13 @@ const has = flag => new URLSearchParams(location.search).has(flag);
 /** A page's script is changed along with its markup, so it finds what has a new id or class. @param {string} selector */
 const $ = selector => Reflect.get(window, 'renamed')?.get(selector) ?? document.querySelector(selector);
 
-/** @param {string | EventTarget} target @param {string} type @param {EventListener} handler */
-const on = (target, type, handler) => (typeof target === 'string' ? $(target) : target)?.addEventListener(type, handler);
+/** Likewise, an event on a new part of a button is the button's. @param {string | EventTarget} target @param {string} type @param {EventListener} handler */
+function on(target, type, handler) {
+  (typeof target === 'string' ? $(target) : target)?.addEventListener(type, (/** @type {Event} */ event) => {
+    const control = event.target instanceof Element && event.target.closest('a, button');
+    handler(control ? Object.defineProperty(event, 'target', { value: control, configurable: true }) : event);
+  });
+}
 
 const answers = Object.assign(document.createElement('div'), { role: 'log' });
 
