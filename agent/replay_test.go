@@ -45,7 +45,7 @@ func TestARelationIsCheckedOnEveryReplay(t *testing.T) {
 
 func TestANewPhraseIsRecordedWithoutItsSelector(t *testing.T) {
 	a := newApp(t, `<h1>Desk</h1><button onclick="did('in'); $('span').append('Hello, Robin')">Enter</button><span class="muted"></span>`, "Get inside somehow")
-	a.teach(`click {"ref": <button>}` + "\n" + `done {"checks": [{"ref": <"Hello, Robin">, "value": "Hello, Robin"}]}`)
+	a.teach(`click {"ref": <button>}`, `done {"checks": [{"ref": <"Hello, Robin">, "value": "Hello, Robin"}]}`)
 	a.change(`"muted"`, `"quiet"`)
 	a.expect(a.run(nil), journey.Passed, "", "in")
 	a.change("Hello, Robin", "Hello, undefined")

@@ -140,10 +140,13 @@ function isCodedAs(el, wanted) {
 /**
  * How far a text is from a field that it could label: to its left, above it,
  * floating in it or, for a box, to its right. Infinity if it is none of these.
- * @param {Box} text @param {Element} field
+ * Where the writing runs from right to left, the sides are swapped.
+ * @param {Box} caption @param {Element} field
  */
-function labelDistance(text, field) {
-  const box = boxOf(faceOf(field) ?? field), shared = overlap(text, box);
+function labelDistance(caption, field) {
+  const isMirrored = styleOf(parentOf(field) ?? field).direction === 'rtl';
+  const [text, box] = [caption, boxOf(faceOf(field) ?? field)].map(one => isMirrored ? { left: -one.right, right: -one.left, top: one.top, bottom: one.bottom } : one);
+  const shared = overlap(text, box);
   const sameLine = shared.bottom - shared.top > 2, sameColumn = shared.right - shared.left > 0;
   if (sameLine && sameColumn) return 0;
   if (sameLine && text.left >= box.right - 2) return isBox(field) ? (text.left - box.right) / 8 : Infinity;
