@@ -135,7 +135,7 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 	})
 	clearsTheWay := op.Optional && (c.missed.kind == journey.TargetBlocked || strings.Contains(line.State, "collapsed"))
 	if signals := missed.Target.Signals; signals != nil && !isLater && !clearsTheWay &&
-		slices.ContainsFunc(signals.Rivals, func(rival string) bool { return compare.Same(c.filled(rival), line.Text) }) {
+		slices.ContainsFunc(signals.Rivals, func(rival string) bool { return isRival(c.filled(rival), *line) }) {
 		return refuse("%s was already there beside %s, so it is not that element renamed. If that one is gone, call fail", journey.Quote(line.Text), missed.Target)
 	}
 	if was, is := strings.ToLower(c.filled(missed.Target.Name)), strings.ToLower(line.Text); was != "" &&
@@ -147,6 +147,11 @@ func (c *conversation) vetHealing(op journey.Op, line *journey.Line) error {
 		return refuse("that element does not belong to %s. If that one has none, call fail", owner)
 	}
 	return nil
+}
+
+// isRival also knows a rival with the element's own name, which is recorded with its role: "Export (link)".
+func isRival(rival string, line journey.Line) bool {
+	return compare.Same(rival, line.Text) || rival == line.Text+" ("+line.Kind+")"
 }
 
 // completes reports whether an action is the one op that was handed over, on another target.

@@ -251,6 +251,12 @@ func (c *conversation) needsNoSelector(op journey.Op) bool {
 		op.Kind != journey.Expect || check.Subject != journey.Text || check.Compare != journey.Contains || check.Every || check.Formula {
 		return false
 	}
+	// A refusal or an advertisement may repeat what the journey has entered or chosen, so that proves something only where it belongs.
+	if slices.ContainsFunc(c.reached, func(earlier *step) bool {
+		return slices.ContainsFunc(earlier.done, func(done journey.Op) bool { return !done.IsCheck() && c.mentions(done, phrase) })
+	}) {
+		return false
+	}
 	others := slices.DeleteFunc(slices.Clone(c.latest.Lines), func(line journey.Line) bool { return !compare.Mentions(line.Text, phrase) })
 	return len(strings.Fields(phrase)) > 1 && len(others) == 1 && !compare.Mentions(shownText(c.before.Lines), phrase)
 }

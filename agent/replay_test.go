@@ -59,3 +59,20 @@ func TestANamesakeDoesNotStandInForARecordedElement(t *testing.T) {
 	a.change(button, "")
 	a.expect(a.run(nil), journey.Failed, "Export")
 }
+
+func TestWhatTheJourneyEnteredIsCheckedWhereItBelongs(t *testing.T) {
+	const adding = `$('span').append($('input').value)`
+	a := newApp(t, `<h1>Desk</h1><input aria-label="Task"><button onclick="`+adding+`">Add</button><span class="tasks"></span>`,
+		`Enter "Buy milk" in the Task field`, "Get it onto the list somehow")
+	a.teach(`click {"ref": <button>}`, `done {"checks": [{"ref": <"Buy milk">, "value": "Buy milk"}]}`)
+	a.change(adding, `$('h1').append(': no room for ', $('input').value); $('span').append('None')`)
+	a.expect(a.run(nil), journey.Failed, "Buy milk")
+}
+
+func TestHealingDoesNotTakeANamesake(t *testing.T) {
+	const button = `<button onclick="did('button'); this.after('File sent')">Export</button>`
+	a := newApp(t, `<nav><a href="#" onclick="did('link')">Export</a></nav>`+button, "Get the data out somehow")
+	a.teach(`click {"ref": <button>}` + "\n" + `done {"checks": [{"value": "File sent"}]}`)
+	a.change(button, "")
+	a.refuses(`click {"ref": <link "Export">}`, "was already there")
+}

@@ -296,6 +296,9 @@ func (a *attempt) evaluatePresence() error {
 	if !a.isNegated() {
 		return a.afterUncovering(a.missing(found, false))
 	}
+	if found.variant != "" {
+		return found.variantFault()
+	}
 	if found.busy {
 		return a.voided("that part of the page is still busy")
 	}

@@ -100,6 +100,8 @@ type finding struct {
 	busy   bool
 	// doubt is what the target may be after all, though it was not found.
 	doubt string
+	// variant is the name of a row that is not the target for a step that uses it, but may be for one that wants it gone.
+	variant string
 }
 
 // standing ranks readings that all failed, by how much of each was found.
@@ -181,6 +183,7 @@ func unscoped(target *journey.Target) *journey.Target {
 func (a *attempt) searchView(v *view, target *journey.Target, within int, found *finding) error {
 	answer, err := call[struct {
 		Missing, Doubt string
+		Variant        string
 		Scopes         int
 		ScopedFrames   []cdp.FrameID
 		Busy           bool
@@ -194,7 +197,7 @@ func (a *attempt) searchView(v *view, target *journey.Target, within int, found 
 		found.absent = absent
 	}
 	found.scopes, found.busy = found.scopes+answer.Scopes, found.busy || answer.Busy
-	found.doubt = cmp.Or(found.doubt, answer.Doubt)
+	found.doubt, found.variant = cmp.Or(found.doubt, answer.Doubt), cmp.Or(found.variant, answer.Variant)
 	for _, e := range answer.Candidates {
 		e.view, e.offset = v, target.Offset
 		e.Box = box{v.origin.X + e.Box.X*v.scale, v.origin.Y + e.Box.Y*v.scale, e.Box.Width * v.scale, e.Box.Height * v.scale}
@@ -321,6 +324,14 @@ func (a *attempt) missing(found finding, isNamed bool) *fault {
 	root := a.root
 	f.candidates = func() []string { return a.nearest(root, absent, use) }
 	return f
+}
+
+// variantFault keeps "Report (locked)" from passing for the absence of the Report row.
+func (f finding) variantFault() *fault {
+	return &fault{
+		cause: journey.Unsure, awaited: journey.Quote(f.variant) + " to go",
+		reason: fmt.Sprintf("%s may be %s; to tell them apart, check a text that only one of them has", journey.Quote(f.variant), f.target),
+	}
 }
 
 func (a *attempt) nearest(root *view, target *journey.Target, use purpose) []string {

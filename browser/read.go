@@ -254,6 +254,8 @@ func (a *attempt) count() ([]string, error) {
 		return nil, a.missing(found, false)
 	case found.scopes > 1:
 		return nil, &fault{cause: journey.Unsure, reason: fmt.Sprintf("%d regions match %s; say which to count in", found.scopes, target.Within)}
+	case found.variant != "" && isAbsence(a.op):
+		return nil, found.variantFault()
 	case found.busy:
 		return nil, a.mismatch("that part of the page is still busy")
 	}

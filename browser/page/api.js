@@ -60,6 +60,7 @@ const calls = {
       missing, scopes, scopedFrames: missing ? [] : framesIn(roots).map(frame => frame.id),
       busy: !missing && purpose === 'presence' && roots.some(root => root instanceof Element && (nearestAbove(root, isBusy) || elementsUnder(root).some(isBusy))),
       doubt: !matches.length && !missing && /^(click|tick)$/.test(purpose) && target.name ? doubtAbout(target, roots) : '',
+      variant: !matches.length && !missing && purpose === 'presence' ? variantOf(target, roots) : '',
       candidates: inScreenOrder(lead ? matches.slice(0, 1) : matches).map(match => candidate(match, target, ranked && matches.length <= MOST_RIVALS)),
     };
   },

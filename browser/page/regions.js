@@ -155,6 +155,12 @@ function namesVariant(el, wanted) {
   return [...childrenOf(el)].some(child => child instanceof Text && variant.test(plain(child.data)));
 }
 
+/** The text of a row or card that was passed over as a variant of the target, or ''. @param {Target} target @param {Node[]} roots */
+function variantOf({ role, name }, roots) {
+  const variant = name && (role === 'row' || role === 'item') && textsCalled(roots, name).find(({ el }) => namesVariant(el, name) && !isInMessage(el));
+  return variant ? shortened(textOf(variant.el), 60) : '';
+}
+
 /** @param {Target} target @param {Node[]} roots @returns {Match[]} */
 function itemsCalled(target, roots) {
   if (!target.name) {
