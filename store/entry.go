@@ -86,3 +86,8 @@ func (s *Store) Revisions(ctx context.Context, entryID string, paging catalog.Pa
 	})
 	return page, err
 }
+
+// MoveEntry gives a journey or skill another path, and makes no revision.
+func (s *Store) MoveEntry(ctx context.Context, id, path string) error {
+	return s.alter(ctx, "the journey or skill", `UPDATE entries SET path = ?, path_key = ? WHERE id = ?`, path, strings.ToLower(path), id)
+}

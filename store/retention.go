@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"approxima/internal/catalog"
-	"approxima/internal/journey"
 )
 
 // KeptRun is a run that has ended, with the room that it takes.
@@ -147,29 +146,5 @@ func (s *Store) MarkPruned(ctx context.Context, ids []string) error {
 // UnknownRuns lists those of the ids that no run has.
 func (s *Store) UnknownRuns(ctx context.Context, ids []string) ([]string, error) {
 	return listOf(ctx, s, "the runs", itself[string],
-		`SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = value)`, jsonList(append([]string{}, ids...)))
-}
-
-// Compact gives the database's free room back to the disk. Other writers wait meanwhile.
-func (s *Store) Compact(ctx context.Context) error {
-	if _, err := s.db.ExecContext(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`); err != nil {
-		return fmt.Errorf("compact the database: %w", err)
-	}
-	return nil
-}
-
-// dropPrunedKeys leaves a result no key that would lead nowhere.
-func dropPrunedKeys(result *journey.Result) {
-	if !result.Pruned {
-		return
-	}
-	result.Screenshot, result.ConsoleLog, result.NetworkLog = "", "", ""
-	for i := range result.Suggestions {
-		result.Suggestions[i].Picture = ""
-	}
-	for step := range journey.WalkResults(result.Steps) {
-		for i := range step.Evidence {
-			step.Evidence[i].Picture, step.Evidence[i].Before = "", ""
-		}
-	}
+		`SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = value)`, jsonList(ids))
 }

@@ -12,9 +12,6 @@ import (
 	"approxima/internal/journey"
 )
 
-// ErrNotFound means that nothing is stored under an id.
-var ErrNotFound = catalog.ErrNotFound
-
 const resultColumns = `name, lower_name, file, status, reason, started_at, duration_ms, model_calls,
 	screenshot, console_log, network_log, model, agent, input_tokens, cached_tokens, output_tokens, cost_usd, left_out, should_fail,
 	browser, prompt_hash, suggestions, discovery, review_ms`
@@ -166,4 +163,20 @@ func (db *statements) steps(ctx context.Context, runID string) ([]journey.StepRe
 		return err
 	})
 	return steps, err
+}
+
+// dropPrunedKeys leaves a result no key that would lead nowhere.
+func dropPrunedKeys(result *journey.Result) {
+	if !result.Pruned {
+		return
+	}
+	result.Screenshot, result.ConsoleLog, result.NetworkLog = "", "", ""
+	for i := range result.Suggestions {
+		result.Suggestions[i].Picture = ""
+	}
+	for step := range journey.WalkResults(result.Steps) {
+		for i := range step.Evidence {
+			step.Evidence[i].Picture, step.Evidence[i].Before = "", ""
+		}
+	}
 }

@@ -4,10 +4,8 @@ package store
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,8 +13,12 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/pressly/goose/v3"
+
+	"approxima/internal/catalog"
 )
+
+// DatabaseName is the database's file in a data folder. SQLite keeps others beside it, whose names begin alike.
+const DatabaseName = "approxima.db"
 
 const (
 	lockName     = "approxima.lock"
@@ -35,11 +37,8 @@ const (
 		"&_pragma=journal_size_limit(33554432)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
 )
 
-//go:embed migrations/*.sql
-var migrationFiles embed.FS
-
-// ErrNewer means that a later version of Approxima has migrated the database.
-var ErrNewer = errors.New("it was written by a newer version of Approxima")
+// ErrNotFound means that nothing is stored under an id.
+var ErrNotFound = catalog.ErrNotFound
 
 // Store is the database of one data folder. Goroutines and processes may share it.
 type Store struct {
@@ -102,51 +101,4 @@ func (s *Store) Close() error {
 func dataSource(path, settings string) string {
 	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
 	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: settings}).String()
-}
-
-func migrate(ctx context.Context, db *sql.DB, path string) error {
-	files, err := fs.Sub(migrationFiles, "migrations")
-	if err != nil {
-		return fmt.Errorf("read the migrations: %w", err)
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return fmt.Errorf("read the migrations: %w", err)
-	}
-	found, err := schemaVersion(ctx, path)
-	if err != nil {
-		return fmt.Errorf("read the schema's version: %w", err)
-	}
-	sources := provider.ListSources()
-	if known := sources[len(sources)-1].Version; found > known {
-		return fmt.Errorf("%w (schema %d, and this one knows %d)", ErrNewer, found, known)
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return fmt.Errorf("migrate: %w", err)
-	}
-	// SQLite opens a write-protected file without complaint.
-	if _, err := db.ExecContext(ctx, `DELETE FROM runs WHERE false`); err != nil {
-		return fmt.Errorf("try a write: %w", err)
-	}
-	return nil
-}
-
-// schemaVersion reads through a connection of its own, since the pragmas of a
-// writable one already alter the file. A new database has version 0.
-func schemaVersion(ctx context.Context, path string) (version int64, err error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return 0, nil
-	}
-	db, err := openPool(path, readOnly)
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	var versioned bool
-	err = db.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = 'goose_db_version'`).Scan(&versioned)
-	if err != nil || !versioned {
-		return 0, err
-	}
-	err = db.QueryRowContext(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&version)
-	return version, err
 }

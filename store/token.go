@@ -14,16 +14,6 @@ const (
 	maxCookies = 100
 )
 
-// ifEver is inMillis for a column in which 0 means never.
-type ifEver inMillis
-
-func (c ifEver) Scan(stored any) error {
-	if stored == int64(0) {
-		return nil
-	}
-	return inMillis(c).Scan(stored)
-}
-
 func tokenColumns(t *catalog.Token) []any {
 	return []any{&t.ID, &t.Name, inMillis{&t.CreatedAt}, ifEver{&t.LastUsedAt}}
 }

@@ -18,9 +18,6 @@ import (
 	"approxima/internal/journey"
 )
 
-// DatabaseName is the database's file in a data folder. SQLite keeps others beside it, whose names begin alike.
-const DatabaseName = "approxima.db"
-
 // IsFull reports whether a write, to the database or to any file, failed for want of room.
 func IsFull(err error) bool {
 	if fault, is := errors.AsType[*sqlite.Error](err); is {
@@ -57,6 +54,14 @@ func (s *Store) Flush(ctx context.Context) error {
 	}
 	if err != nil {
 		return fmt.Errorf("flush the database: %w", err)
+	}
+	return nil
+}
+
+// Compact gives the database's free room back to the disk. Other writers wait meanwhile.
+func (s *Store) Compact(ctx context.Context) error {
+	if _, err := s.db.ExecContext(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`); err != nil {
+		return fmt.Errorf("compact the database: %w", err)
 	}
 	return nil
 }

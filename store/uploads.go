@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,11 +10,10 @@ import (
 // ReviewUploads takes the size of what a bucket holds of some runs, and notes it where it is more than was measured.
 // It returns those of the ids that no run has, and those whose artifacts were removed.
 func (s *Store) ReviewUploads(ctx context.Context, sizes map[string]int64) (unknown, pruned map[string]bool, err error) {
-	encoded, _ := json.Marshal(sizes) // Such a map always can be.
 	err = s.withStatements(ctx, nil, func(db *statements) error {
 		return db.exec(ctx, `
 			UPDATE kept_runs SET artifact_bytes = found.value FROM json_each(?1) AS found
-			WHERE run_id = found.key AND run_id IN (SELECT key FROM json_each(?1)) AND NOT pruned AND artifact_bytes < found.value`, string(encoded))
+			WHERE run_id = found.key AND run_id IN (SELECT key FROM json_each(?1)) AND NOT pruned AND artifact_bytes < found.value`, inJSON{sizes})
 	})
 	if err != nil {
 		return nil, nil, fmt.Errorf("note the sizes of runs: %w", err)

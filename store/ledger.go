@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 )
 
 // Ledger returns what was last saved of an app's imports and exports, or nil.
@@ -22,9 +21,4 @@ func (s *Store) Ledger(ctx context.Context, appID string) (ledger []byte, err er
 // SaveLedger replaces it.
 func (s *Store) SaveLedger(ctx context.Context, appID string, ledger []byte) error {
 	return s.alter(ctx, "the app's imports", `REPLACE INTO ledgers (app_id, ledger) VALUES (?, ?)`, appID, ledger)
-}
-
-// MoveEntry gives a journey or skill another path, and makes no revision.
-func (s *Store) MoveEntry(ctx context.Context, id, path string) error {
-	return s.alter(ctx, "the journey or skill", `UPDATE entries SET path = ?, path_key = ? WHERE id = ?`, path, strings.ToLower(path), id)
 }

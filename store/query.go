@@ -3,10 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
-	"encoding/json"
 	"fmt"
-	"time"
 )
 
 // listOf reads a T from each row, into the places that columns gives. The list is never nil.
@@ -63,27 +60,5 @@ func (s *Store) alter(ctx context.Context, what, statement string, arguments ...
 	case touched == 0:
 		return fmt.Errorf("%s was %w", what, ErrNotFound)
 	}
-	return nil
-}
-
-// inJSON is a column that holds a value as JSON. To be read, the value must be a pointer.
-type inJSON struct{ value any }
-
-func (c inJSON) Value() (driver.Value, error) {
-	text, err := json.Marshal(c.value)
-	return string(text), err
-}
-
-func (c inJSON) Scan(stored any) error {
-	text, _ := stored.(string)
-	return json.Unmarshal([]byte(text), c.value)
-}
-
-// inMillis reads a column of Unix milliseconds.
-type inMillis struct{ time *time.Time }
-
-func (c inMillis) Scan(stored any) error {
-	milliseconds, _ := stored.(int64)
-	*c.time = time.UnixMilli(milliseconds).UTC()
 	return nil
 }
