@@ -127,12 +127,26 @@ function describeInPlace(el) {
   return `${describe(el)}${place} at ${Math.round(x)},${Math.round(y)}`;
 }
 
+const LEAST_TEXT_LIKENESS = 0.4;
+
+/** The controls and the texts that resemble a missing text. @param {string} wanted @param {Element[]} controls @param {Node[]} roots */
+function similarTo(wanted, controls, roots) {
+  /** @param {string} text */
+  const isAlike = text => likeness(wanted, text.slice(0, 1000)) >= LEAST_TEXT_LIKENESS;
+  // The source text is cheap to compare, and so thins out what has to be measured.
+  const texts = elementsIn(roots).filter(el => [...el.childNodes].some(node => node instanceof Text && /\S/.test(node.data)))
+    .slice(0, 5000).filter(el => isAlike(el.textContent ?? '')).slice(0, 100);
+  return [...controls, ...texts].filter(el => isAlike(ownNames(el)[0] ?? placeholdersOf(el)[0] ?? ''));
+}
+
 /** What is on the page in place of a missing target. @param {Target} target @param {Purpose} purpose @param {Node[]} roots */
 function nearestTo(target, purpose, roots) {
   const wanted = target.name ?? target.column ?? '', isRegionSought = purpose === 'scope' || purpose === 'value';
   const roles = purpose === 'option' ? ROLE_FITS.option[0] : fitsFor(target, purpose).flat();
-  const pool = elementsIn(roots).filter(el => isRegionSought ? headingLevel(el) || el.matches('th, dt, label, tr > :first-child, li') : roles.includes(roleOf(el)));
-  return innermost([...pool.slice(0, 600), ...wanted ? holdersOf(roots, wanted).slice(0, 20).filter(el => !nearestAbove(el, roleOf)) : []])
+  const pool = elementsIn(roots).filter(el => isRegionSought ? headingLevel(el) || el.matches('th, dt, label, tr > :first-child, li') : roles.includes(roleOf(el))).slice(0, 600);
+  // Any button may be a missing one under a new name, but an unrelated element says nothing of a missing text.
+  const isTextSought = wanted && (!target.role || target.role === 'message') && (purpose === 'presence' || target.quoted && (isRegionSought || purpose === 'element'));
+  return innermost([...isTextSought ? similarTo(wanted, pool, roots) : pool, ...wanted ? holdersOf(roots, wanted).slice(0, 20).filter(el => !nearestAbove(el, roleOf)) : []])
     .filter(faceOf).map(el => ({ el, score: likeness(wanted, ownNames(el)[0] ?? placeholdersOf(el)[0] ?? '') }))
     .toSorted((a, b) => b.score - a.score).slice(0, 5).map(({ el, score }) => ({ label: describeInPlace(el), score }));
 }
