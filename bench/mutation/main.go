@@ -106,8 +106,9 @@ func (s settings) measure(ctx context.Context) error {
 // wants matches -only against a trial's id, or against as many of its parts as are given.
 func (s settings) wants(id string) bool {
 	return s.only == "" || slices.ContainsFunc(strings.Split(s.only, ","), func(pattern string) bool {
-		parts := strings.Split(pattern, "/")
-		matches, _ := path.Match(path.Join(parts[:min(len(parts), strings.Count(id, "/")+1)]...), id) // A bad pattern matches nothing.
+		wanted, parts := strings.Split(pattern, "/"), strings.Split(id, "/")
+		shared := min(len(wanted), len(parts))
+		matches, _ := path.Match(path.Join(wanted[:shared]...), path.Join(parts[:shared]...)) // A bad pattern matches nothing.
 		return matches
 	})
 }
