@@ -134,7 +134,7 @@ function findFieldGroups(target, roots, purpose) {
     const [only, ...others] = purpose === 'fill' && fields.length > 1 ? fields.filter(takesText) : fields;
     const captions = nodesOf(group).flatMap(node => node instanceof Element ? looseTextsIn(node) : []).filter(text => !isCalled(text.textContent ?? '', target.name ?? ''));
     if (only && !others.length && !ownNames(only).length && !placeholdersOf(only).length &&
-      !captions.some(text => labelDistance(boxOf(text), only) < 60)) return [{ el: only, rank: 20 }];
+      !captions.some(text => labelDistance(text, only) < 60)) return [{ el: only, rank: 20 }];
     const widgets = outermost(all.filter(el => !isCalled(textOf(el), target.name ?? '') && isVisible(el) && (roleOf(el) === 'button' || styleOf(el).cursor === 'pointer')));
     return purpose === 'select' && !fields.length && widgets.length === 1 ? [{ el: widgets[0], rank: 15 }] : [];
   });

@@ -137,15 +137,24 @@ function isCodedAs(el, wanted) {
   return !!words && elementsUnder(el).some(part => codeNames(part).some(code => code.replace(/^(fa|bi|mdi|icon|btn|lucide) | (icon|btn|button)$/g, '') === words));
 }
 
+/** Whether a text and a field are laid out from right to left. @param {Node} text @param {Element} field */
+function runsLeftwards(text, field) {
+  const own = parentOf(text);
+  // The order of cells is the table's, and within one line it is that of the words' own script.
+  const holder = nearestAbove(own, above => holds(above, field) && !/^table-(row|header|footer)/.test(styleOf(above).display));
+  return !!own && !!holder && styleOf(holder).direction === 'rtl' &&
+    (!holds(runAround(own), field) || /[\p{Script=Arabic}\p{Script=Hebrew}]/u.test(text.textContent ?? ''));
+}
+
 /**
  * How far a text is from a field that it could label: to its left, above it,
  * floating in it or, for a box, to its right. Infinity if it is none of these.
  * Where the writing runs from right to left, the sides are swapped.
- * @param {Box} caption @param {Element} field
+ * @param {Node} caption @param {Element} field
  */
 function labelDistance(caption, field) {
-  const isMirrored = styleOf(parentOf(field) ?? field).direction === 'rtl';
-  const [text, box] = [caption, boxOf(faceOf(field) ?? field)].map(one => isMirrored ? { left: -one.right, right: -one.left, top: one.top, bottom: one.bottom } : one);
+  const isMirrored = runsLeftwards(caption, field);
+  const [text, box] = [boxOf(caption), boxOf(faceOf(field) ?? field)].map(one => isMirrored ? { left: -one.right, right: -one.left, top: one.top, bottom: one.bottom } : one);
   const shared = overlap(text, box);
   const sameLine = shared.bottom - shared.top > 2, sameColumn = shared.right - shared.left > 0;
   if (sameLine && sameColumn) return 0;
@@ -161,7 +170,7 @@ const looseTextsIn = memo((/** @type {Element} */ root) => elementsUnder(root).f
 
 /** @param {Element} field */
 const hasTextBeside = field => lineage(field).take(3).some(above =>
-  elementsUnder(above).length < 50 && looseTextsIn(above).some(text => labelDistance(boxOf(text), field) < 60));
+  elementsUnder(above).length < 50 && looseTextsIn(above).some(text => labelDistance(text, field) < 60));
 
 const fieldsUnder = memo((/** @type {Element} */ root) => elementsUnder(root).filter(el => isField(el) && faceOf(el)));
 
@@ -178,14 +187,14 @@ function fieldBeside(text) {
   /** @param {Element} field */
   const isUnlabelled = field => !labelsOf(field).some(own => textOf(own) && !holds(own, text)) &&
     // A field with a name of its own takes a second only from a caption that is plainly its.
-    (!ownNames(field).length || !nearestAbove(parentOf(text), headingLevel) && (texts.length === 1 || labelDistance(boxOf(text), field) < 20));
+    (!ownNames(field).length || !nearestAbove(parentOf(text), headingLevel) && (texts.length === 1 || labelDistance(text, field) < 20));
   const faces = outermost(fields.map(field => faceOf(field) ?? field));
   const isSmallGroup = group !== document.body && !group.matches('main, form') && texts.length <= 8;
   if (faces.length === 1 && isSmallGroup && texts[0] === text && (group.matches(ROW) || texts.length === 1)) return isUnlabelled(fields[0]) ? fields[0] : null;
-  const [field] = fields.toSorted((a, b) => labelDistance(boxOf(text), a) - labelDistance(boxOf(text), b) || 0);
-  const distance = labelDistance(boxOf(text), field);
+  const [field] = fields.toSorted((a, b) => labelDistance(text, a) - labelDistance(text, b) || 0);
+  const distance = labelDistance(text, field);
   const isNearest = faces.length === 1 && isSmallGroup && texts[0] === text ||
-    texts.every(other => holds(parentOf(text) ?? text, other) && parentOf(text) !== group || labelDistance(boxOf(other), field) >= distance);
+    texts.every(other => holds(parentOf(text) ?? text, other) && parentOf(text) !== group || labelDistance(other, field) >= distance);
   return distance < Infinity && isNearest && isUnlabelled(field) ? field : null;
 }
 
