@@ -22,7 +22,7 @@ func roundsOr(usual int) int { return cmp.Or(int(*askedRounds), usual) }
 func BenchmarkPlaywright(b *testing.B) {
 	program, workers := build(b), min(runtime.GOMAXPROCS(0), 4)
 	b.Run("light", func(b *testing.B) {
-		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 20}, workers), program, roundsOr(3))
+		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 20}, workers), program, roundsOr(2))
 	})
 	b.Run("heavy", func(b *testing.B) {
 		sideBySide(newRace(b, workload{journeys: 20, tasks: 2, rows: 2000}, workers), program, roundsOr(1))
@@ -94,7 +94,7 @@ func sideBySide(r *race, program string, rounds int) {
 
 func growth(b *testing.B, program string, workers, rounds int) {
 	var entrants []entrant
-	for _, size := range []workload{{4, 2, 200}, {4, 32, 200}, {40, 2, 200}, {4, 2, 2000}} {
+	for _, size := range []workload{{2, 2, 200}, {2, 32, 200}, {20, 2, 200}, {2, 2, 2000}} {
 		r := newRace(b, size, workers)
 		name := fmt.Sprintf("%d journeys of %d steps, %d rows", size.journeys, 4+3*size.tasks, size.rows)
 		ours := r.approxima(program)
