@@ -28,7 +28,6 @@ let sightings = [];
 const removedElements = [];
 let textBeforeAction = '';
 let isLookPlanned = false;
-let lookCountedAt = -Infinity;
 
 const watchedRoots = new WeakSet();
 const observer = new MutationObserver(records => {
@@ -84,11 +83,8 @@ const isInMessage = el => !!nearestAbove(el, above => isRegion(above, 'message')
 function lookAtChanges() {
   forget();
   const before = sightings;
-  // A page that animates is looked at in every frame, which must not use the looks up sooner.
-  const counts = performance.now() - lookCountedAt >= LOOK_EVERY_MS;
-  if (counts) lookCountedAt = performance.now();
   for (const [el, looks] of watched) {
-    if (counts) watched.set(el, looks - 1);
+    watched.set(el, looks - 1);
     if (!el.isConnected || (el.textContent ?? '').length > LONGEST_MESSAGE || !looks) watched.delete(el);
     if (!watched.has(el) || !isVisible(el) || nearestAbove(el, isEditableRoot)) continue;
     const text = visibleText([el], { uncovered: textOf(el) }).split('\n').filter(line => !textBeforeAction.includes(line)).join('\n');
