@@ -230,9 +230,7 @@ func (c *conversation) predicateOf(ctx context.Context, args arguments, isAlone 
 		// It pointed at a toast that has gone since, which the page as a whole remembers.
 		op.Target, args.Ref, err = nil, 0, nil
 	}
-	if err == nil && c.needsNoSelector(op) {
-		op.Target = op.Target.Within
-	}
+	op.Check.Distinct = err == nil && c.isDistinct(op)
 	if check.Subject == journey.Text && op.Kind == journey.ExpectNot {
 		// The model sees what came and went, so it is the judge of whether that matters.
 		op.Check.Lapses = true
@@ -243,9 +241,9 @@ func (c *conversation) predicateOf(ctx context.Context, args arguments, isAlone 
 	return predicate{op, int(args.Ref)}, err
 }
 
-// needsNoSelector reports whether a check's own words single out its element: a phrase that the step
-// has brought, and that the page shows once. A selector would only tie it to today's classes and tags.
-func (c *conversation) needsNoSelector(op journey.Op) bool {
+// isDistinct reports whether a check's own words single out its element: a phrase that the step
+// has brought, and that the page shows once.
+func (c *conversation) isDistinct(op journey.Op) bool {
 	check, target, phrase := op.Check, op.Target, c.filled(op.Check.Value)
 	if target == nil || target.CSS == "" || target.Ordinal != 0 || len(c.binding) > 0 || c.latest == nil ||
 		op.Kind != journey.Expect || check.Subject != journey.Text || check.Compare != journey.Contains || check.Every || check.Formula {

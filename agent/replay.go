@@ -80,6 +80,8 @@ func (s *step) replayOp(ctx context.Context, op journey.Op) (journey.Outcome, er
 		}
 	case op.Optional:
 		return s.doIfPresent(ctx, op), nil
+	case op.Check != nil && op.Check.Distinct:
+		return s.checkPhrase(ctx, op), nil
 	case op.Check != nil && op.Check.Subject == journey.Looks:
 		outcome, err := s.judge(ctx, op)
 		if err == nil {
@@ -139,6 +141,27 @@ func (s *step) doIfPresent(ctx context.Context, op journey.Op) journey.Outcome {
 	return outcome
 }
 
+// checkPhrase looks beyond its element only if the settled page has none by that selector, as after a change of classes.
+func (s *step) checkPhrase(ctx context.Context, op journey.Op) journey.Outcome {
+	s.caption(op)
+	outcome := s.perform(ctx, []journey.Op{op, {Kind: journey.Wait}}, s.job.Timeout)
+	if outcome.Choice == 1 && outcome.Cause == "" {
+		outcome = s.perform(ctx, []journey.Op{widened(op)}, s.job.Timeout)
+		// They would describe the scope, and the op stays in the plan with its selector.
+		outcome.Signals = nil
+	}
+	s.keep(op, outcome)
+	return outcome
+}
+
+// widened is the check of a distinct phrase without its selector, and any other as it is.
+func widened(op journey.Op) journey.Op {
+	if op.Check.Distinct && op.Target != nil {
+		op.Target = op.Target.Within
+	}
+	return op
+}
+
 // dismissKnownBanners tries the optional actions of the journey's other steps,
 // since a banner may come at another moment than when it was recorded.
 func (s *step) dismissKnownBanners(ctx context.Context) bool {
@@ -174,7 +197,7 @@ func (s *step) witnessesAlreadyHold(ctx context.Context, plan journey.Plan) stri
 		return ""
 	}
 	for _, op := range witnesses {
-		if s.perform(ctx, []journey.Op{op}, 0).Cause != "" {
+		if s.perform(ctx, []journey.Op{widened(op)}, 0).Cause != "" {
 			return ""
 		}
 	}

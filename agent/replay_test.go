@@ -43,13 +43,20 @@ func TestARelationIsCheckedOnEveryReplay(t *testing.T) {
 	a.expect(a.run(a.model()), journey.Failed, `to be "26", but saw "$45.00"`, "Desk lamp")
 }
 
-func TestANewPhraseIsRecordedWithoutItsSelector(t *testing.T) {
+func TestANewPhraseOutlivesItsSelector(t *testing.T) {
 	a := newApp(t, `<h1>Desk</h1><button onclick="did('in'); $('span').append('Hello, Robin')">Enter</button><span class="muted"></span>`, "Get inside somehow")
 	a.teach(`click {"ref": <button>}`, `done {"checks": [{"ref": <"Hello, Robin">, "value": "Hello, Robin"}]}`)
 	a.change(`"muted"`, `"quiet"`)
 	a.expect(a.run(nil), journey.Passed, "", "in")
 	a.change("Hello, Robin", "Hello, undefined")
 	a.expect(a.run(nil), journey.Failed, "Hello, Robin", "in")
+}
+
+func TestAPhraseElsewhereDoesNotExcuseItsElement(t *testing.T) {
+	a := newApp(t, editor, keepDraft)
+	a.teach(clickSave + `done {"checks": [{"ref": <"Unsaved>, "value": "All stored"}]}`)
+	a.change(brokenStore, `$('h1').textContent = 'All stored';`)
+	a.expect(a.run(nil), journey.Failed, "Unsaved changes", "save")
 }
 
 func TestANamesakeDoesNotStandInForARecordedElement(t *testing.T) {

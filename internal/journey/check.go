@@ -9,6 +9,8 @@ type Check struct {
 	Value   string     `json:"value,omitempty"`
 	// Lapses says that an absence is about something going away, so it may have been shown since the last action.
 	Lapses bool `json:"lapses,omitempty"`
+	// Distinct says that Value singles out its element, so the target's scope may stand in for a selector that finds nothing.
+	Distinct bool `json:"distinct,omitempty"`
 	// Formula says that Value is arithmetic on variables: "$BEFORE + 2 * $PRICE".
 	Formula bool `json:"formula,omitempty"`
 	// Every says that the target means several elements, and the check is about all of them.
