@@ -18,6 +18,7 @@ import (
 
 	"approxima/internal/catalog"
 	"approxima/internal/fleet"
+	"approxima/internal/porttest"
 	"approxima/internal/runner"
 )
 
@@ -138,13 +139,8 @@ func (l *load) delays(standIn *timedStandIn, from, to time.Time) (delays []time.
 }
 
 func startNATS(b *testing.B) (_ *os.Process, url string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		b.Fatal(err)
-	}
-	address := listener.Addr().(*net.TCPAddr)
-	_ = listener.Close()
-	command := exec.Command("nats-server", "-js", "-a", "127.0.0.1", "-p", strconv.Itoa(address.Port), "-sd", b.TempDir())
+	port := porttest.Spare()
+	command := exec.Command("nats-server", "-js", "-a", "127.0.0.1", "-p", port, "-sd", b.TempDir())
 	if err := command.Start(); err != nil {
 		b.Fatal(err)
 	}
@@ -153,10 +149,10 @@ func startNATS(b *testing.B) (_ *os.Process, url string) {
 		_ = command.Wait()
 	})
 	await(b, "NATS listens", func() bool {
-		conn, err := net.Dial("tcp", address.String())
+		conn, err := net.Dial("tcp", "127.0.0.1:"+port)
 		return err == nil && conn.Close() == nil
 	})
-	return command.Process, "nats://" + address.String()
+	return command.Process, "nats://127.0.0.1:" + port
 }
 
 func startWorkers(b *testing.B, url string, standIn *timedStandIn) {

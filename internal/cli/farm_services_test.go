@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -16,6 +15,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"approxima/internal/porttest"
 
 	"github.com/tidwall/gjson"
 )
@@ -122,7 +123,7 @@ func newFarm(t *testing.T) *farm {
 	f := &farm{machine: newMachine(t), till: &till{counts: map[string]int{}, gates: map[string]chan struct{}{}}}
 	app := httptest.NewServer(f.till)
 	t.Cleanup(app.Close)
-	f.app, f.natsPort = app.URL, f.unusedPort()
+	f.app, f.natsPort = app.URL, porttest.Spare()
 	t.Cleanup(func() {
 		if logs, _ := filepath.Glob(filepath.Join(f.folder, "log*")); t.Failed() {
 			for _, log := range logs {
@@ -132,15 +133,6 @@ func newFarm(t *testing.T) *farm {
 	})
 	f.startNATS()
 	return f
-}
-
-func (f *farm) unusedPort() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		f.Fatal(err)
-	}
-	defer listener.Close()
-	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
 }
 
 // service starts another program than Approxima. It is killed after the processes that start later have ended.

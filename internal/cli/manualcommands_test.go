@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -23,6 +22,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"approxima/internal/notify/mailtest"
+	"approxima/internal/porttest"
 )
 
 type readerKey struct{}
@@ -44,25 +44,13 @@ var readerCommands = map[string]func(*reader, []string){
 	// "stand-in NAMED LOCAL" replaces an address or a path in the examples that follow.
 	"stand-in": func(r *reader, args []string) { r.standIns = slices.Concat(args[:2], r.standIns) },
 	// "spare NAME" sets $NAME to a free port.
-	"spare": func(r *reader, args []string) {
-		port, err := sparePort()
-		r.Check(err)
-		r.Setenv(args[0], port)
-	},
+	"spare": func(r *reader, args []string) { r.Setenv(args[0], porttest.Spare()) },
 	// "daemon COMMAND" starts a server that no example does.
 	"daemon": func(r *reader, args []string) { r.daemon("", args[0]) },
 	// "keep NAME" sets $NAME to the last standard output.
 	"keep": func(r *reader, args []string) { r.Setenv(args[0], strings.TrimSpace(r.ReadFile("stdout"))) },
 	"imap": (*reader).serveIMAP, "smtp": (*reader).serveSMTP, "mailed": (*reader).awaitMail,
 	"workbook": (*reader).workbook, "assistant": (*reader).assistant,
-}
-
-func sparePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
 }
 
 func newReader(t *testing.T, env *testscript.Env, pages manual) error {
@@ -72,16 +60,14 @@ func newReader(t *testing.T, env *testscript.Env, pages manual) error {
 		return err
 	}
 	env.Defer(func() { _ = os.RemoveAll(temporary) })
-	serverPort, noServerPort := sparePort()
-	inboxPort, noInboxPort := sparePort()
-	app := newManualApp(env.WorkDir, "127.0.0.1:"+inboxPort)
+	app := newManualApp(env.WorkDir, "127.0.0.1:"+porttest.Spare())
 	site := httptest.NewServer(app)
 	env.Defer(site.Close)
 	// A host that a program knows by itself, and that no example names, is asked for here and not reached.
 	deadEnd := httptest.NewServer(http.NotFoundHandler())
 	env.Defer(deadEnd.Close)
 	env.Vars = append(env.Vars, "http_proxy="+deadEnd.URL, "https_proxy="+deadEnd.URL, "no_proxy=localhost,127.0.0.1")
-	server := "127.0.0.1:" + serverPort
+	server := "127.0.0.1:" + porttest.Spare()
 	env.Vars = append(env.Vars, "TMPDIR="+temporary, "HOME="+filepath.Join(env.WorkDir, ".home"), "APP="+site.URL, "APP_HOST="+site.Listener.Addr().String(), "SERVER=http://"+server,
 		"APPROXIMA_ADDR="+server, "APPROXIMA_BROWSER="+os.Getenv("APPROXIMA_BROWSER"),
 		// An example that sets a provider's key must not reach that provider.
@@ -90,7 +76,7 @@ func newReader(t *testing.T, env *testscript.Env, pages manual) error {
 		"localhost:3000", site.Listener.Addr().String(), "https://staging.example.com", site.URL,
 		"127.0.0.1:8787", server, "https://qa.example.com", "http://" + server, "127.0.0.1:1025", app.inbox,
 	}}
-	return errors.Join(noServerPort, noInboxPort, os.Mkdir(env.Getenv("HOME"), 0o700))
+	return os.Mkdir(env.Getenv("HOME"), 0o700)
 }
 
 func (r *reader) in(ts *testscript.TestScript) *reader {

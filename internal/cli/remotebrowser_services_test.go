@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"approxima/browser"
+	"approxima/internal/porttest"
 )
 
 const driverToken = "driver-path-5501-9f3e7a"
@@ -36,7 +37,7 @@ func (f *farm) startDriver() driver {
 		options["args"] = []string{"--no-sandbox"}
 	}
 	capabilities, _ := json.Marshal(map[string]any{"goog:chromeOptions": options})
-	port := f.unusedPort()
+	port := porttest.Spare()
 	started := f.service("chromedriver", "--port="+port, "--url-base="+driverToken)
 	f.eventually("ChromeDriver", func() bool { return strings.Contains(f.read(started.log), "started successfully") })
 	base := "http://127.0.0.1:" + port + "/" + driverToken

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -25,6 +24,7 @@ import (
 
 	"approxima/internal/artifact"
 	"approxima/internal/artifact/bucket"
+	"approxima/internal/porttest"
 )
 
 const (
@@ -41,21 +41,12 @@ type seaweed struct {
 	client    *minio.Client
 }
 
-func (m machine) spareAddress() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		m.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
 func newSeaweed(m machine) *seaweed {
 	m.write("s3.json", fmt.Sprintf(`{"identities": [{"name": "tester", "credentials": [{"accessKey": %q, "secretKey": %q}], "actions": ["Admin", "Read", "Write", "List"]}]}`, seaweedKey, seaweedSecret))
 	s := &seaweed{machine: m, arguments: []string{"server", "-dir", m.TempDir(), "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3.ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.volumeSizeLimitMB=16", "-volume.max=30", "-volume.minFreeSpace=0", "-s3", "-s3.config=s3.json", "-s3.port.iceberg=0"}}
 	for _, flag := range []string{"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc", "s3.port"} {
-		s.address = m.spareAddress()
+		s.address = "127.0.0.1:" + porttest.Spare()
 		s.arguments = append(s.arguments, "-"+flag+"="+strings.TrimPrefix(s.address, "127.0.0.1:"))
 	}
 	var err error
@@ -63,7 +54,6 @@ func newSeaweed(m machine) *seaweed {
 		m.Fatal(err)
 	}
 	s.up()
-	m.Cleanup(s.kill)
 	return s
 }
 
@@ -75,9 +65,16 @@ func (s *seaweed) key() []string {
 func (s *seaweed) up() {
 	s.command = exec.Command("weed", s.arguments...)
 	s.command.Dir, s.command.Env = s.folder, []string{"HOME=" + s.folder}
+	var printed bytes.Buffer
+	s.command.Stdout, s.command.Stderr = &printed, &printed
 	if err := s.command.Start(); err != nil {
 		s.Fatal(err)
 	}
+	s.Cleanup(func() {
+		if s.kill(); s.Failed() {
+			s.Logf("SeaweedFS printed:\n%s", &printed)
+		}
+	})
 	s.eventually("SeaweedFS", func() bool {
 		_ = s.client.MakeBucket(s.Context(), "pictures", minio.MakeBucketOptions{})
 		// It takes one object, and may then stall while it makes its volumes.
@@ -137,12 +134,12 @@ func TestServiceS3(t *testing.T) {
 		return found
 	}
 	for variable, want := range map[string]string{
-		"APPROXIMA_S3=s3://absent/qa":                    `has no bucket "absent"`,
-		"APPROXIMA_S3=pictures":                          "s3://BUCKET/PREFIX",
-		"AWS_ACCESS_KEY_ID=stranger":                     "Mend AWS_ACCESS_KEY_ID",
-		"AWS_SECRET_ACCESS_KEY=wrong":                    "does not accept the secret key. Mend AWS_SECRET_ACCESS_KEY",
-		"AWS_SECRET_ACCESS_KEY=":                         "needs a key",
-		"AWS_ENDPOINT_URL_S3=http://" + m.spareAddress(): "does not answer",
+		"APPROXIMA_S3=s3://absent/qa":                              `has no bucket "absent"`,
+		"APPROXIMA_S3=pictures":                                    "s3://BUCKET/PREFIX",
+		"AWS_ACCESS_KEY_ID=stranger":                               "Mend AWS_ACCESS_KEY_ID",
+		"AWS_SECRET_ACCESS_KEY=wrong":                              "does not accept the secret key. Mend AWS_SECRET_ACCESS_KEY",
+		"AWS_SECRET_ACCESS_KEY=":                                   "needs a key",
+		"AWS_ENDPOINT_URL_S3=http://127.0.0.1:" + porttest.Spare(): "does not answer",
 	} {
 		backed.withVariable(variable).start("serve", "--addr", "127.0.0.1:0", "--data", "wrong").exits(3, want)
 	}

@@ -20,6 +20,8 @@ import (
 	"testing"
 	"time"
 
+	"approxima/internal/porttest"
+
 	"github.com/gorilla/websocket"
 	"github.com/nats-io/nats.go"
 	"github.com/tidwall/gjson"
@@ -104,7 +106,7 @@ func TestServiceASuiteHasTheSameVerdictsOnWorkers(t *testing.T) {
 			"credentials: {member: {login: /members, username: robin, password: " + clubPassword + ", max_sessions: 1}}\n",
 		"a-member.yaml": member, "b-member.yaml": member, "c-member.yaml": member,
 		"d-failing.yaml":     "steps: [Reload the page, {request: GET /, status: 418}, Reload the page]\n",
-		"e-unreachable.yaml": "start: http://127.0.0.1:" + f.unusedPort() + "/\nsteps: [Reload the page]\n",
+		"e-unreachable.yaml": "start: http://127.0.0.1:" + porttest.Spare() + "/\nsteps: [Reload the page]\n",
 		"f-upload.yaml": fmt.Sprintf("start: /attach\nsteps: [Upload \"card.bin\" to the Card field, Click \"Send\"]\nexpect: The page shows \"Received %x\"\n",
 			sha256.Sum256(card)),
 		"card.bin":       string(card),

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -15,18 +14,14 @@ import (
 	"testing"
 
 	"approxima/docs"
+	"approxima/internal/porttest"
 )
 
 // natsOfTheManual starts a nats-server with the users and permissions that docs/scaling.md recommends, and gives the URL of each user.
 func (m machine) natsOfTheManual() (server, worker string) {
 	manual, _ := docs.Pages.ReadFile("scaling.md")
 	m.write("nats.conf", regexp.MustCompile(`(?s)authorization \{.*?\n\}`).FindString(string(manual)))
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		m.Fatal(err)
-	}
-	address := listener.Addr().String()
-	_ = listener.Close()
+	address := "127.0.0.1:" + porttest.Spare()
 	nats := exec.Command("nats-server", "-c", "nats.conf", "-js", "-sd", "nats", "-l", "nats.log", "-a", "127.0.0.1", "-p", strings.TrimPrefix(address, "127.0.0.1:"))
 	nats.Dir, nats.Env = m.folder, []string{"SERVER_PASSWORD=hunter-for-servers", "WORKER_PASSWORD=hunter-for-workers"}
 	if err := nats.Start(); err != nil {

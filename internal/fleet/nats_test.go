@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"approxima/internal/crew"
+	"approxima/internal/porttest"
 )
 
 const patience = 20 * time.Second
@@ -50,10 +51,7 @@ func (l *logBook) String() string {
 
 func newSite(t *testing.T, config string) *site {
 	t.Parallel()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	s := &site{T: t, address: listener.Addr().String(), store: t.TempDir(), config: filepath.Join(t.TempDir(), "nats.conf")}
-	must(t, listener.Close())
+	s := &site{T: t, address: "127.0.0.1:" + porttest.Spare(), store: t.TempDir(), config: filepath.Join(t.TempDir(), "nats.conf")}
 	s.URL = "nats://" + s.address
 	s.configure(fmt.Sprintf("jetstream { store_dir: %q }\n%s", s.store, config))
 	s.start()
