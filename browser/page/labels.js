@@ -195,7 +195,21 @@ function fieldBeside(text) {
   const distance = labelDistance(text, field);
   const isNearest = faces.length === 1 && isSmallGroup && texts[0] === text ||
     texts.every(other => holds(parentOf(text) ?? text, other) && parentOf(text) !== group || labelDistance(other, field) >= distance);
-  return distance < Infinity && isNearest && isUnlabelled(field) ? field : null;
+  return distance < Infinity && isNearest && isUnlabelled(field) && !isSpokenFor(field, text, texts) ? field : null;
+}
+
+/**
+ * Whether a field is another's than that of a text beside it, as when the text's own field has gone and the rest have moved up.
+ * @param {Element} field @param {Node} text @param {Node[]} texts all that could label it
+ */
+function isSpokenFor(field, text, texts) {
+  /** @param {Node} node */
+  const labelAround = node => nearestAbove(parentOf(node), above => above instanceof HTMLLabelElement);
+  const label = labelAround(text), meant = label ? attr(label, 'for') : '';
+  const isOrphan = !!label && !!meant && !referredBy(label, 'for').length && attr(field, 'name') !== meant;
+  if (isOrphan && placeholdersOf(field).length && texts.length > 1) return true;
+  const wrapper = lineage(field).find(above => looseTextsIn(above).length);
+  return !!wrapper && !holds(wrapper, text) && looseTextsIn(wrapper).some(own => labelAround(own) && labelDistance(own, field) <= labelDistance(text, field));
 }
 
 /** The fields that are labelled by a text standing beside them. @param {Node[]} roots @param {string} wanted */
