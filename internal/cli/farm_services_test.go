@@ -145,11 +145,18 @@ func (f *farm) service(program string, arguments ...string) *process {
 	command := exec.Command(program, arguments...)
 	command.Dir, command.Stdout, command.Stderr = f.folder, log, log
 	command.Env = append([]string{"HOME=" + f.folder, "TMPDIR=" + f.folder}, f.variables...)
+	// ChromeDriver ends only the script that starts Debian's headless shell, and leaves the browser in its group.
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := command.Start(); err != nil {
 		f.Fatalf("%v. Run these tests with make test-services", err)
 	}
 	p := &process{machine: f.machine, command: command, log: filepath.Base(log.Name())}
-	f.Cleanup(func() { p.end(os.Kill) })
+	f.Cleanup(func() {
+		if command.ProcessState == nil {
+			_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
+		}
+		p.end(os.Kill)
+	})
 	return p
 }
 
