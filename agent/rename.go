@@ -77,6 +77,9 @@ func essence(op journey.Op) journey.Op {
 	if op.Target != nil {
 		op.Target.Signals = nil
 	}
+	if op.Check != nil {
+		op.Check.Distinct = false
+	}
 	if len(op.Values) == 0 {
 		op.Values = nil
 	}

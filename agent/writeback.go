@@ -141,7 +141,7 @@ func (c *conversation) simplifyChecks(made []*move, now journey.Outline) {
 		isUnnamed := op.Target.CSS != "" || compare.Mentions(c.filled(op.Target.Name), value)
 		first := slices.IndexFunc(now.Lines, mentions)
 		if isUnnamed && first >= 0 && !slices.ContainsFunc(now.Lines[first+1:], mentions) && !slices.ContainsFunc(c.trail.beforeAction.Lines, mentions) {
-			op.Target = nil
+			op.Target, check.Distinct = nil, false
 		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 // Write words an op as a step whose first reading is that op. It reports false
 // if the grammar has no such step, as for an optional click, a formula or a
-// claim about looks. Why, Witness and Signals are no part of a step, and a
-// target with no Noun may get the usual one for its role.
+// claim about looks. Why, Witness, Distinct and Signals are no part of a step,
+// and a target with no Noun may get the usual one for its role.
 func Write(op journey.Op) (string, bool) {
 	needsCheck := op.IsCheck() || op.Kind == journey.Store
 	if op.Optional || needsCheck != (op.Check != nil) {
@@ -45,6 +45,7 @@ func readsAs(step string, op journey.Op) bool {
 	align(read.Target, wanted.Target)
 	align(read.To, wanted.To)
 	if read.Check != nil && wanted.Check != nil {
+		wanted.Check.Distinct = false
 		align(read.Check.Other, wanted.Check.Other)
 	}
 	return fingerprint(journey.Plan{read}) == fingerprint(journey.Plan{wanted})
