@@ -244,9 +244,8 @@ func (c *conversation) predicateOf(ctx context.Context, args arguments, isAlone 
 // isDistinct reports whether a check's own words single out its element: a phrase that the step
 // has brought, and that the page shows once.
 func (c *conversation) isDistinct(op journey.Op) bool {
-	check, target, phrase := op.Check, op.Target, c.filled(op.Check.Value)
-	if target == nil || target.CSS == "" || target.Ordinal != 0 || len(c.binding) > 0 || c.latest == nil ||
-		op.Kind != journey.Expect || check.Subject != journey.Text || check.Compare != journey.Contains || check.Every || check.Formula {
+	phrase := c.filled(op.Check.Value)
+	if !seeksPhraseInElement(op) || op.Target.CSS == "" || op.Target.Ordinal != 0 || len(c.binding) > 0 || c.latest == nil {
 		return false
 	}
 	// A refusal or an advertisement may repeat what the journey has entered or chosen, so that proves something only where it belongs.
@@ -255,6 +254,19 @@ func (c *conversation) isDistinct(op journey.Op) bool {
 	}) {
 		return false
 	}
-	others := slices.DeleteFunc(slices.Clone(c.latest.Lines), func(line journey.Line) bool { return !compare.Mentions(line.Text, phrase) })
-	return len(strings.Fields(phrase)) > 1 && len(others) == 1 && !compare.Mentions(shownText(c.before.Lines), phrase)
+	return len(strings.Fields(phrase)) > 1 && linesMentioning(c.latest.Lines, phrase) == 1 && !compare.Mentions(shownText(c.before.Lines), phrase)
+}
+
+func seeksPhraseInElement(op journey.Op) bool {
+	check := op.Check
+	return op.Kind == journey.Expect && op.Target != nil && check.Subject == journey.Text && check.Compare == journey.Contains && !check.Formula && !check.Every
+}
+
+func linesMentioning(lines []journey.Line, phrase string) (count int) {
+	for _, line := range lines {
+		if compare.Mentions(line.Text, phrase) {
+			count++
+		}
+	}
+	return count
 }

@@ -72,13 +72,9 @@ func isSameName(a, b string) bool { return a == b || compare.Same(bare(a), bare(
 
 // essence is a copy of an op without what no step says.
 func essence(op journey.Op) journey.Op {
-	op = op.Rewritten(bare)
-	op.Why, op.Witness = "", false
+	op = op.Stated().Rewritten(bare)
 	if op.Target != nil {
 		op.Target.Signals = nil
-	}
-	if op.Check != nil {
-		op.Check.Distinct = false
 	}
 	if len(op.Values) == 0 {
 		op.Values = nil

@@ -130,8 +130,7 @@ func (c *conversation) simplifyChecks(made []*move, now journey.Outline) {
 		}
 		op := &m.ops[0]
 		check, value := op.Check, c.filled(op.Check.Value)
-		mentions := func(line journey.Line) bool { return compare.Mentions(line.Text, value) }
-		if op.Kind != journey.Expect || op.Target == nil || check.Subject != journey.Text || check.Compare != journey.Contains || check.Formula || check.Every {
+		if !seeksPhraseInElement(*op) {
 			continue
 		}
 		// A refusal often quotes what was entered, so that proves something only where it belongs.
@@ -139,8 +138,7 @@ func (c *conversation) simplifyChecks(made []*move, now journey.Outline) {
 			continue
 		}
 		isUnnamed := op.Target.CSS != "" || compare.Mentions(c.filled(op.Target.Name), value)
-		first := slices.IndexFunc(now.Lines, mentions)
-		if isUnnamed && first >= 0 && !slices.ContainsFunc(now.Lines[first+1:], mentions) && !slices.ContainsFunc(c.trail.beforeAction.Lines, mentions) {
+		if isUnnamed && linesMentioning(now.Lines, value) == 1 && linesMentioning(c.trail.beforeAction.Lines, value) == 0 {
 			op.Target, check.Distinct = nil, false
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"approxima/internal/clock"
 	"approxima/internal/demo"
 )
 
@@ -51,8 +52,5 @@ func newSite(name string, isRedesigned bool) (http.Handler, error) {
 }
 
 func pause(r *http.Request, length time.Duration) {
-	select {
-	case <-time.After(length):
-	case <-r.Context().Done():
-	}
+	_ = clock.Sleep(r.Context(), length) // A client that has left needs no answer.
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"approxima/internal/clock"
 )
 
 // bell wakes one goroutine, once for any number of rings.
@@ -44,9 +46,5 @@ func (q *queue[T]) take() []T {
 
 // pause says whether ctx outlived the wait.
 func pause(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(wait):
-	}
-	return ctx.Err() == nil
+	return clock.Sleep(ctx, wait) == nil && ctx.Err() == nil
 }

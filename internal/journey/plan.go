@@ -143,6 +143,16 @@ func (o Op) Rewritten(rewrite func(string) string) Op {
 // Clone returns a deep copy.
 func (o Op) Clone() Op { return o.Rewritten(func(text string) string { return text }) }
 
+// Stated is a deep copy without what only a recording knows of the op, and no step says.
+func (o Op) Stated() Op {
+	o = o.Clone()
+	o.Why, o.Witness = "", false
+	if o.Check != nil {
+		o.Check.Distinct = false
+	}
+	return o
+}
+
 // Variables lists those that a replay of the plan fills in.
 func (p Plan) Variables() []string {
 	var names []string

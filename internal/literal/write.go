@@ -39,13 +39,10 @@ func readsAs(step string, op journey.Op) bool {
 	if err != nil || len(readings[0]) != 1 {
 		return false
 	}
-	keep := func(text string) string { return text }
-	read, wanted := readings[0][0], op.Rewritten(keep)
-	wanted.Why, wanted.Witness = "", false
+	read, wanted := readings[0][0], op.Stated()
 	align(read.Target, wanted.Target)
 	align(read.To, wanted.To)
 	if read.Check != nil && wanted.Check != nil {
-		wanted.Check.Distinct = false
 		align(read.Check.Other, wanted.Check.Other)
 	}
 	return fingerprint(journey.Plan{read}) == fingerprint(journey.Plan{wanted})
